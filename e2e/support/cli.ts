@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+export const ELECTRON = process.env.ARENA_TEST_ELECTRON;
+
+/** The platform's real sample, or null where the shared material is absent. */
+export const SAMPLE = [resolve('../shared/data/arena-sample.zip')].find(existsSync) ?? null;
+
+/** Starts the built command line with its data in `home`. */
+export function startArena(args, { home, env = {} }) {
+  return spawn(ELECTRON, [resolve('out/main/cli.js'), ...args], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ARENA_HOME: home, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+}
+
+/** Runs the built command line to its end. */
+export async function arena(args, options) {
+  const child = startArena(args, options);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  return { code, stdout, stderr };
+}

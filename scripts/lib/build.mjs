@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, ROOT, SetupError, tell } from './run.mjs';
+
+const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer'];
+const SOURCE_FILES = ['electron.vite.config.ts', 'package.json', 'package-lock.json'];
+const STAMP = join(ROOT, 'out', 'sources.sha256');
+
+/** @returns {string} */
+function fingerprintSources() {
+  const inFolders = SOURCE_FOLDERS.flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((name) =>
+      join(folder, name),
+    ),
+  );
+  const hash = createHash('sha256');
+  for (const name of [...SOURCE_FILES, ...inFolders].sort()) {
+    const stats = statSync(join(ROOT, name));
+    if (stats.isFile() && !name.includes('.test.')) {
+      hash.update(`${name} ${stats.size} ${stats.mtimeMs}\n`);
+    }
+  }
+  return hash.digest('hex');
+}
+
+export function ensureBuild() {
+  const fingerprint = fingerprintSources();
+  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === fingerprint) return;
+  tell('Building');
+  rmSync(STAMP, { force: true });
+  const builder = join(ROOT, 'node_modules/electron-vite/bin/electron-vite.js');
+  if (!attempt(process.execPath, [builder, 'build', '--logLevel', 'warn'])) {
+    throw new SetupError('The build failed.');
+  }
+  writeFileSync(STAMP, fingerprint);
+}

@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, ROOT, SetupError, tell } from './run.mjs';
+
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
+function lockedPackages(lockFile) {
+  const path = join(ROOT, lockFile);
+  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
+}
+
+/** @returns {boolean} */
+function isInstalled() {
+  const installed = lockedPackages('node_modules/.package-lock.json');
+  return Object.entries(lockedPackages('package-lock.json')).every(
+    ([path, { version, optional }]) =>
+      path === '' || optional || installed[path]?.version === version,
+  );
+}
+
+export function ensureDependencies() {
+  if (isInstalled()) return;
+  tell('Installing dependencies');
+  const args = ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  if (!attempt('npm', args, { shell: process.platform === 'win32' })) {
+    throw new SetupError('The dependencies could not be installed.');
+  }
+  if (!existsSync(join(ROOT, 'node_modules/keytar/build/Release/keytar.node'))) {
+    tell('keytar did not build, so sign-ins will last only until the app closes.');
+    tell('To try again, install a C++ compiler and the libsecret headers, then run: npm ci');
+  }
+}

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { ensureBuild } from './build.mjs';
+import { ensureDependencies } from './dependencies.mjs';
+import { ensureElectron } from './electronRuntime.mjs';
+import { foreground, ROOT } from './run.mjs';
+import { ensureSystemPackages, RUNTIME_PACKAGES, WINDOW_PACKAGES } from './systemPackages.mjs';
+
+/**
+ * Sets up whatever is missing, then runs the command line on Electron's own Node.
+ * @param {string[]} args
+ * @param {{ forWindow: boolean }} options
+ * @returns {Promise<number>}
+ */
+export function launch(args, { forWindow }) {
+  ensureSystemPackages([...RUNTIME_PACKAGES, ...(forWindow ? WINDOW_PACKAGES : [])]);
+  ensureDependencies();
+  const electron = ensureElectron({ quiet: !forWindow });
+  ensureBuild();
+
+  // npm runs a script in the project's folder, but file names are relative to where the user is.
+  const startedByNpm = process.env.npm_package_json === join(ROOT, 'package.json');
+  return foreground(electron, [join(ROOT, 'out/main/cli.js'), ...args], {
+    cwd: (startedByNpm && process.env.INIT_CWD) || process.cwd(),
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+}

@@ -1,0 +1,65 @@
+import { attempt, capture, tell } from './run.mjs';
+
+/** Electron links these even when it runs the command line; keytar compiles with the rest. */
+export const RUNTIME_PACKAGES = [
+  'libgtk-3-0',
+  'libnss3',
+  'libasound2',
+  'libgbm1',
+  'libsecret-1-dev',
+  'pkg-config',
+  'g++',
+  'make',
+];
+export const WINDOW_PACKAGES = ['fonts-noto-cjk'];
+export const TEST_PACKAGES = ['xvfb', 'xauth', 'dbus-x11', 'gnome-keyring', 'openssl'];
+
+const LISTING_FORMAT = '${db:Status-Status}\t${Package}\t${Provides}\n';
+
+/**
+ * @param {string[]} wanted
+ * @param {string} listing what dpkg-query prints for LISTING_FORMAT
+ * @returns {string[]}
+ */
+export function missingPackages(wanted, listing) {
+  const present = new Set(
+    listing.split('\n').flatMap((line) => {
+      const [status, name, provides = ''] = line.split('\t');
+      if (status !== 'installed') return [];
+      return [name, ...provides.split(', ').map((provided) => provided.split(' ')[0])];
+    }),
+  );
+  return wanted.filter((name) => !present.has(name));
+}
+
+/**
+ * Debian 13 and Ubuntu 24.04 renamed some libraries.
+ * @param {string} name
+ * @returns {string}
+ */
+function installableName(name) {
+  return capture('apt-cache', ['show', `${name}t64`]) ? `${name}t64` : name;
+}
+
+/**
+ * Installs what is missing as root on Debian and its kin, and otherwise prints the command.
+ * Set-up goes on either way: the user may have the same files from elsewhere.
+ * @param {string[]} wanted
+ */
+export function ensureSystemPackages(wanted) {
+  if (process.platform !== 'linux') return;
+  const listing = capture('dpkg-query', ['--show', `--showformat=${LISTING_FORMAT}`]);
+  if (listing === null) return;
+  const missing = missingPackages(wanted, listing);
+  if (missing.length === 0) return;
+
+  if (process.getuid?.() === 0) {
+    tell(`Installing system packages: ${missing.join(' ')}`);
+    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+    attempt('apt-get', ['update', '-qq'], { env });
+    const names = missing.map(installableName);
+    if (attempt('apt-get', ['install', '-y', '-qq', ...names], { env })) return;
+  }
+  tell('Some system packages are missing. Install them with:');
+  tell(`  sudo apt-get update && sudo apt-get install ${missing.map(installableName).join(' ')}`);
+}

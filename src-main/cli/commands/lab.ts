@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addLabCommand(program: Command): void {
+  program.command('lab');
+}

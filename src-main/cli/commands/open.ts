@@ -1,0 +1,36 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { access } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { Failure } from '@contract/failure';
+import type { Command } from 'commander';
+
+function hasDisplay(): boolean {
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
+}
+
+export function addOpenCommand(program: Command): void {
+  program
+    .command('open', { isDefault: true })
+    .description('open the app (the default command)')
+    .argument('[FILE...]', 'zips, folders or CSV files, read as one archive')
+    .action(async (files: string[]) => {
+      const paths = files.map((file) => resolve(file));
+      await Promise.all(paths.map((path) => access(path)));
+      if (!hasDisplay()) throw new Failure('no-display');
+
+      // This process is Electron acting as Node; the same program without the flag is the app.
+      const { ELECTRON_RUN_AS_NODE, ...env } = process.env;
+      // Chromium refuses to start as root with its sandbox on.
+      const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+      const appFolder = join(import.meta.dirname, '..', '..');
+      const app = spawn(process.execPath, [appFolder, ...flags, ...paths], {
+        env,
+        stdio: 'inherit',
+      });
+      process.on('SIGINT', () => app.kill()).on('SIGTERM', () => app.kill());
+      const [code] = (await once(app, 'exit')) as [number | null];
+      process.exitCode = code ?? 1;
+    });
+}

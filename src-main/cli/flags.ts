@@ -1,0 +1,25 @@
+import { millis, seconds, secondsToMillis, type Millis } from '@contract/time';
+import { InvalidArgumentError } from 'commander';
+import { parseISO } from 'date-fns/parseISO';
+
+const UNIX_SECONDS = /^\d{1,11}(?:\.\d+)?$/;
+const ISO_TIME = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
+
+/** Reads ISO 8601 or Unix seconds. A time without a zone is UTC, as everywhere on the platform. */
+export function timeFlag(text: string): Millis {
+  if (UNIX_SECONDS.test(text)) return secondsToMillis(seconds(Number(text)));
+  const match = ISO_TIME.exec(text);
+  const time = match ? parseISO(match[1] ? text : `${text}Z`).getTime() : NaN;
+  if (!(time >= 0)) {
+    throw new InvalidArgumentError('Use ISO 8601, such as 2024-06-17T19:10:00Z, or Unix seconds.');
+  }
+  return millis(time);
+}
+
+export function integerFlag(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Use a whole number from ${min} to ${max}.`);
+  };
+}

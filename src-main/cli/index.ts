@@ -1,0 +1,51 @@
+import { describeFailure, toFailureData } from '@contract/failure';
+import { Command, CommanderError } from 'commander';
+import packageJson from '../../package.json';
+import { addExportCommand } from './commands/export';
+import { addInjectCommand } from './commands/inject';
+import { addInspectCommand } from './commands/inspect';
+import { addLabCommand } from './commands/lab';
+import { addLogsCommand } from './commands/logs';
+import { addMetricCommand } from './commands/metric';
+import { addOpenCommand } from './commands/open';
+import { addTraceCommand } from './commands/trace';
+import { warn } from './output';
+
+const FAILURE = 1;
+const WRONG_USAGE = 2;
+
+// A reader such as `head` may stop early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') warn(`arena: ${describeFailure(toFailureData(error), 'en')}`);
+  process.exit(error.code === 'EPIPE' ? 0 : FAILURE);
+});
+
+const program = new Command('arena')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .exitOverride();
+
+// Commands import their engines when they run, so that each starts quickly.
+for (const add of [
+  addOpenCommand,
+  addInspectCommand,
+  addLogsCommand,
+  addTraceCommand,
+  addMetricCommand,
+  addInjectCommand,
+  addExportCommand,
+  addLabCommand,
+]) {
+  add(program);
+}
+
+try {
+  await program.parseAsync(process.argv, { from: 'node' });
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else {
+    warn(`arena: ${describeFailure(toFailureData(error), 'en')}`);
+    process.exitCode = FAILURE;
+  }
+}

@@ -1,0 +1,7 @@
+import type { Progress } from '@contract/progress';
+
+/** What long work takes from its caller. */
+export interface WorkContext {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}

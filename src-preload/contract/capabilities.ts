@@ -1,0 +1,32 @@
+/** What a server can do beyond the platform's protocol. `GET /capabilities` lists its own. */
+export type Capability =
+  /** Its telemetry comes from a model, and is labelled so wherever it shows. */
+  | 'simulated'
+  /** `/info` and `/user/modify` read and change the user's profile. */
+  | 'profile'
+  /** `/user/queryauthority` says which routes the user may open. */
+  | 'authority'
+  /** `/logout` revokes the token. */
+  | 'logout'
+  /** The owner reads unsent mail at `/outbox`. */
+  | 'outbox'
+  /** History rows carry the fault's `name`. */
+  | 'fault-names'
+  /** History holds every fault, also HTTP faults and those timed in `ms`. */
+  | 'complete-history'
+  /** Deleting an active fault stops it. */
+  | 'stop-on-delete'
+  /** A one-off fault does not fire again next year. */
+  | 'true-one-off';
+
+/** The seven permissions, named after the routes that they open. */
+export const PERMISSIONS = [
+  'faultInjection',
+  'dataMonitor',
+  'rankings',
+  'algorithmManagement',
+  'algorithmTemplate',
+  'evaluateData',
+  'userManagement',
+] as const;
+export type Permission = (typeof PERMISSIONS)[number];

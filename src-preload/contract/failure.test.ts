@@ -1,0 +1,29 @@
+import { readFile } from 'node:fs/promises';
+import { expect, test } from 'vitest';
+import { describeFailure, Failure, FAILURE_TEXTS, toResult, unwrap } from './failure';
+
+const placeholders = (text) => [...new Set(text.match(/\{\w+\}/g))].sort();
+
+test.each(Object.entries(FAILURE_TEXTS))('%s reads in both languages', (_code, { en, zh }) => {
+  expect(zh).toMatch(/\p{Script=Han}/u);
+  expect(placeholders(zh)).toEqual(placeholders(en));
+});
+
+test('a failure keeps its code and parameters across a process boundary', async () => {
+  const sent = await toResult(() =>
+    Promise.reject(new Failure('trace-not-found', { id: '$&{id}' })),
+  );
+  const received = structuredClone(sent);
+  expect(() => unwrap(received)).toThrow('No trace has the id $&{id}.');
+  expect(describeFailure(received.failure, 'zh')).toBe('没有 ID 为 $&{id} 的调用链。');
+});
+
+test('a missing file and a cancellation get their own codes', async () => {
+  expect((await toResult(() => readFile('/no/such/file'))).failure).toEqual({
+    code: 'file-missing',
+    params: { path: '/no/such/file' },
+  });
+  expect((await toResult(() => AbortSignal.abort().throwIfAborted())).failure.code).toBe(
+    'cancelled',
+  );
+});

@@ -1,0 +1,75 @@
+import { appFailures } from './failures/app';
+import { archiveFailures } from './failures/archive';
+import { labFailures } from './failures/lab';
+import { platformFailures } from './failures/platform';
+import { fillText, type Language, type TextParams } from './language';
+
+export const FAILURE_TEXTS = {
+  ...appFailures,
+  ...archiveFailures,
+  ...labFailures,
+  ...platformFailures,
+};
+export type FailureCode = keyof typeof FAILURE_TEXTS;
+
+/** A failure as it crosses a process boundary, where an Error would lose its fields. */
+export interface FailureData {
+  code: FailureCode;
+  params: TextParams;
+}
+
+export type Result<T> = { ok: true; value: T } | { ok: false; failure: FailureData };
+
+export function describeFailure({ code, params }: FailureData, language: Language): string {
+  return fillText(FAILURE_TEXTS[code][language], params);
+}
+
+/** Something that can go wrong in normal use. Any other error is a programming mistake. */
+export class Failure extends Error implements FailureData {
+  override readonly name = 'Failure';
+
+  constructor(
+    readonly code: FailureCode,
+    readonly params: TextParams = {},
+  ) {
+    super(describeFailure({ code, params }, 'en'));
+  }
+}
+
+export function hasCode(error: unknown, ...codes: FailureCode[]): error is Failure {
+  return error instanceof Failure && codes.includes(error.code);
+}
+
+const FILE_SYSTEM_CODES: Record<string, FailureCode> = {
+  ENOENT: 'file-missing',
+  ENOTDIR: 'file-missing',
+  EACCES: 'file-denied',
+  EPERM: 'file-denied',
+  EROFS: 'file-denied',
+  EISDIR: 'file-is-folder',
+  ENOSPC: 'disk-full',
+  EDQUOT: 'disk-full',
+};
+
+export function toFailureData(error: unknown): FailureData {
+  if (error instanceof Failure) return { code: error.code, params: error.params };
+  if (!(error instanceof Error)) return { code: 'unexpected', params: { reason: String(error) } };
+  if (error.name === 'AbortError') return { code: 'cancelled', params: {} };
+  const { code = '', path = '' } = error as { code?: string; path?: string };
+  const fileCode = FILE_SYSTEM_CODES[code];
+  if (fileCode) return { code: fileCode, params: { path } };
+  return { code: 'unexpected', params: { reason: error.message } };
+}
+
+export async function toResult<T>(work: () => T | Promise<T>): Promise<Result<T>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, failure: toFailureData(error) };
+  }
+}
+
+export function unwrap<T>(result: Result<T>): T {
+  if (result.ok) return result.value;
+  throw new Failure(result.failure.code, result.failure.params);
+}

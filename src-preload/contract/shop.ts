@@ -1,0 +1,43 @@
+/** The shop's services, with the port that the platform fills in for HTTP faults. */
+export const APP_PORTS = {
+  cartservice: 7070,
+  checkoutservice: 5050,
+  currencyservice: 7000,
+  emailservice: 5000,
+  frontend: 18080,
+  paymentservice: 50051,
+  productcatalogservice: 3550,
+  recommendationservice: 8080,
+  'redis-cart': 6379,
+  shippingservice: 50051,
+} as const;
+
+export type App = keyof typeof APP_PORTS;
+export const APPS = Object.keys(APP_PORTS) as [App, ...App[]];
+
+export function podsOf(app: App): string[] {
+  return Array.from({ length: app === 'redis-cart' ? 2 : 3 }, (_, index) => `${app}-${index}`);
+}
+
+/** `redis-cart-0` gives `redis-cart`. A name without a replica number is its own service. */
+export function serviceOf(pod: string): string {
+  return pod.replace(/-\d+$/, '');
+}
+
+/** Who calls whom in the deployment that the platform bundles. */
+export const CALL_GRAPH: readonly (readonly [caller: App, callee: App])[] = [
+  ['frontend', 'cartservice'],
+  ['frontend', 'checkoutservice'],
+  ['frontend', 'currencyservice'],
+  ['frontend', 'productcatalogservice'],
+  ['frontend', 'recommendationservice'],
+  ['frontend', 'shippingservice'],
+  ['checkoutservice', 'cartservice'],
+  ['checkoutservice', 'currencyservice'],
+  ['checkoutservice', 'emailservice'],
+  ['checkoutservice', 'paymentservice'],
+  ['checkoutservice', 'productcatalogservice'],
+  ['checkoutservice', 'shippingservice'],
+  ['recommendationservice', 'productcatalogservice'],
+  ['cartservice', 'redis-cart'],
+];
