@@ -1,0 +1,27 @@
+import { isApiKey } from '@contract/accountRules';
+import { Failure } from '@contract/failure';
+import type { PlatformClient } from '../platform';
+import { proxyFromEnvironment } from '../platform/proxyFromEnvironment';
+
+export interface ServerFlags {
+  server: string;
+  caFile?: string;
+}
+
+/** A client for `--server`, with or without its `/api`, signed in with `ARENA_API_KEY`. */
+export async function connect(
+  { server, caFile }: ServerFlags,
+  signal?: AbortSignal,
+): Promise<PlatformClient> {
+  const { createPlatformClient, normalizeBaseUrl, testConnection } = await import('../platform');
+  const given = normalizeBaseUrl(server);
+  const secret = process.env.ARENA_API_KEY?.trim();
+  if (!secret) throw new Failure('api-key-missing');
+  if (!isApiKey(secret)) throw new Failure('api-key-malformed');
+
+  const route = { caFile, proxyUrl: proxyFromEnvironment(given, process.env) };
+  const baseUrl = await testConnection({ ...route, baseUrl: given }, signal);
+  const credential = { scheme: 'apikey', secret } as const;
+  const client = createPlatformClient({ ...route, baseUrl, credential });
+  return signal ? client.withSignal(signal) : client;
+}

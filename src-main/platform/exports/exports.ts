@@ -1,0 +1,55 @@
+import { Failure } from '@contract/failure';
+import type { Manifest, Signal } from '@contract/manifest';
+import type { TimeRange } from '@contract/time';
+import type { WorkContext } from '../../jobs/work';
+import { writeWhole } from '../../storage/writeWhole';
+import { ENDPOINTS, type Endpoint } from '../endpoints';
+import type { Call, Transport } from '../http/transport';
+import { fetchSignal } from './fetchSignal';
+import { fetchZip } from './fetchZip';
+import { saveWindow, type WindowRequest } from './saveWindow';
+
+/** A file appears at `path` only as a whole zip. A failure leaves an existing one as it was. */
+export class Exports {
+  constructor(private readonly transport: Transport) {}
+
+  /**
+   * One export as the server sends it; `step` is the seconds between metric points. No rows is
+   * `export-empty`, except for faults: that none happened is worth a file.
+   */
+  download(
+    signal: Signal,
+    range: TimeRange,
+    step: number,
+    path: string,
+    context: WorkContext = {},
+  ): Promise<void> {
+    return writeWhole(path, async (temporaryPath) => {
+      const request = { signal, range, step };
+      const contents = await fetchSignal(this.transport, request, temporaryPath, context);
+      if (!contents || (!contents.hasRows && signal !== 'faults'))
+        throw new Failure('export-empty');
+    });
+  }
+
+  /** All four signals as one archive with a manifest. An empty signal is recorded there. */
+  saveWindow(request: WindowRequest, context: WorkContext = {}): Promise<Manifest> {
+    return saveWindow(this.transport, request, context);
+  }
+
+  /** The skeleton of an algorithm package; a split one trains and tests separately. */
+  algorithmTemplate(isSplit: boolean, path: string, context: WorkContext = {}): Promise<void> {
+    const query = { is_split: Number(isSplit) };
+    return this.#save(ENDPOINTS.packageTemplate, { ...context, query }, path);
+  }
+
+  sampleDataset(path: string, context: WorkContext = {}): Promise<void> {
+    return this.#save(ENDPOINTS.sampleDataset, context, path);
+  }
+
+  async #save(endpoint: Endpoint, call: Call, path: string): Promise<void> {
+    await writeWhole(path, (temporaryPath) =>
+      fetchZip(this.transport, endpoint, call, temporaryPath),
+    );
+  }
+}

@@ -1,0 +1,49 @@
+import { writeFile } from 'node:fs/promises';
+import { Failure } from '@contract/failure';
+import type { Endpoint } from '../endpoints';
+import type { Call, Transport } from '../http/transport';
+import { zipEntries } from './zipEntries';
+
+const ZIP_TYPES = /^application\/(?:zip|x-zip-compressed|octet-stream)/i;
+const HEAD_LENGTH = 4096;
+
+export interface ZipContents {
+  /** Whether any table has a row, or any ground truth a fault. */
+  hasRows: boolean;
+}
+
+function showsRows(name: string, head: string): boolean {
+  if (name.endsWith('.csv')) return /\n\s*\S/.test(head);
+  return name.endsWith('.json') && /\[\s*[^\s\]]/.test(head);
+}
+
+/** Downloads to `path`, then reads the zip through to prove it whole. */
+export async function fetchZip(
+  transport: Transport,
+  endpoint: Endpoint,
+  call: Call,
+  path: string,
+): Promise<ZipContents> {
+  // A place that cannot be written to fails now, not after minutes of waiting.
+  await writeFile(path, '');
+  await transport.stream(endpoint, ZIP_TYPES, call, ({ body }) => writeFile(path, body));
+
+  const signal = transport.signalFor(call);
+  const most = transport.connection.limits.download;
+  const contents: ZipContents = { hasRows: false };
+  let unpacked = 0;
+  for await (const { name, bytes, content } of zipEntries(path)) {
+    unpacked += bytes;
+    if (unpacked > most) {
+      const mebibytes = Math.floor(most / 2 ** 20);
+      throw new Failure('answer-too-large', { route: endpoint.path, mebibytes });
+    }
+    let head = '';
+    for await (const chunk of content) {
+      if (signal.aborted) throw new Failure('cancelled');
+      if (head.length < HEAD_LENGTH) head += chunk.toString('latin1', 0, HEAD_LENGTH);
+    }
+    contents.hasRows ||= showsRows(name, head);
+  }
+  return contents;
+}

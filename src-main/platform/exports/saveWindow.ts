@@ -1,0 +1,100 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { Failure } from '@contract/failure';
+import {
+  MANIFEST_NAME,
+  MANIFEST_VERSION,
+  SIGNALS,
+  SIMULATED_MARK,
+  type Manifest,
+} from '@contract/manifest';
+import { secondsToMillis, toIso, type Millis, type TimeRange } from '@contract/time';
+import type { WorkContext } from '../../jobs/work';
+import { writeWhole } from '../../storage/writeWhole';
+import type { Transport } from '../http/transport';
+import { checked, rangeQuery } from '../wire';
+import { fetchSignal, stepSchema } from './fetchSignal';
+import { zipEntries } from './zipEntries';
+import { writeZip, type AddFile } from './zipWriter';
+
+export interface WindowRequest {
+  range: TimeRange;
+  /** Seconds between metric points. */
+  step: number;
+  source: Manifest['source'];
+  path: string;
+  now: Millis;
+}
+
+const SIMULATED_TEXT = `This data is simulated. It comes from a model, not from a real system.
+这些数据是模拟数据，由模型生成，并非来自真实系统。
+`;
+
+/** An export's entry as the platform's dataset names it, and safe for any tool to extract. */
+function datasetName(name: string): string {
+  return name
+    .split('/')
+    .filter((part) => !/^\.{0,2}$/.test(part))
+    .join('/')
+    .replace(/[\p{Cc}:]/gu, '_')
+    .replace(/^metric\/metric\//, 'metric/');
+}
+
+export async function saveWindow(
+  transport: Transport,
+  { range, step, source, path, now }: WindowRequest,
+  context: WorkContext,
+): Promise<Manifest> {
+  const { start_time: start, end_time: end } = rangeQuery(range);
+  const manifest: Manifest = {
+    formatVersion: MANIFEST_VERSION,
+    savedAt: toIso(now),
+    source: { name: source.name, url: source.url, simulated: source.simulated },
+    range: { start: toIso(secondsToMillis(start)), end: toIso(secondsToMillis(end)) },
+    stepSeconds: checked(stepSchema, step),
+    emptySignals: [],
+    files: [],
+  };
+
+  async function copyFiles(partPath: string, add: AddFile): Promise<void> {
+    for await (const entry of zipEntries(partPath)) {
+      const name = datasetName(entry.name);
+      if (name === SIMULATED_MARK) manifest.source.simulated = true;
+      if (name === SIMULATED_MARK || name === MANIFEST_NAME) continue;
+      if (!name || manifest.files.some((file) => file.name === name)) {
+        throw new Failure('download-damaged');
+      }
+      manifest.files.push(await add(name, entry.content));
+    }
+  }
+
+  async function fill(partPath: string, add: AddFile): Promise<Manifest> {
+    let received = 0;
+    for (const signal of SIGNALS) {
+      const before = received;
+      const contents = await fetchSignal(transport, { signal, range, step }, partPath, {
+        signal: context.signal,
+        onProgress: ({ done }) => {
+          received = before + done;
+          context.onProgress?.({ done: received, total: null });
+        },
+      });
+      if (!contents?.hasRows) manifest.emptySignals.push(signal);
+      if (contents) await copyFiles(partPath, add);
+    }
+    if (manifest.source.simulated) await add(SIMULATED_MARK, [Buffer.from(SIMULATED_TEXT)]);
+    await add(MANIFEST_NAME, [Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`)]);
+    return manifest;
+  }
+
+  return writeWhole(path, async (temporaryPath) => {
+    await writeFile(temporaryPath, '');
+    // Beside the result, since the system's temporary folder may be small or held in memory.
+    const partPath = `${temporaryPath}.signal`;
+    const options = { mtime: new Date(now), signal: transport.signalFor(context) };
+    try {
+      return await writeZip(temporaryPath, options, (add) => fill(partPath, add));
+    } finally {
+      await rm(partPath, { force: true });
+    }
+  });
+}

@@ -1,0 +1,67 @@
+import { faultDefinitionSchema, repeatOf, type FaultDefinition } from '@contract/faultDefinition';
+import { TEMPLATES, type Template } from '@contract/faults';
+import type { SavedFault } from '@contract/savedFault';
+import { z } from 'zod';
+import { checked, unixTime } from './wire';
+
+/** The body of `/chaosmesh/inject`. Throws `invalid-input` for a fault that is not safe to send. */
+export function injectBody(definition: FaultDefinition): { data: Record<string, unknown> } {
+  const { effect, ...common } = checked(faultDefinitionSchema, definition);
+  const { template, ...fields } = effect;
+  const data: Record<string, unknown> = {
+    ...common,
+    inject_type: repeatOf(common.schedule) === 'once' ? 'experiment' : 'schedule',
+    fault_type: TEMPLATES[template].category,
+    selected_template: template,
+    historyLimit: '1000',
+    ...fields,
+  };
+  // A real server wraps this template's target in a list, so only a plain name comes out right.
+  if (template === 'network-loss' && effect.targetpods.length === 1) {
+    data.targetpods = effect.targetpods[0];
+  }
+  return { data };
+}
+
+const text = z.string().catch('');
+const podNames = z
+  .union([z.string(), z.array(z.union([z.string(), z.array(z.string())]))])
+  .catch([])
+  .transform((names) => [names].flat(2).filter(Boolean));
+
+// Lenient, since the server saves anything, and a bad fault must be listed to be deleted.
+const savedItem = z.object({
+  name: z.string(),
+  type: text,
+  schedule: text,
+  create_time: unixTime.nullable().catch(null),
+  fire_time: unixTime.nullable().catch(null),
+  spec: z
+    .looseObject({ app: text, duration: text, pods: podNames, targetpods: podNames })
+    .catch({ app: '', duration: '', pods: [], targetpods: [] }),
+});
+
+/** The server keeps only the category; the fields that are set tell its templates apart. */
+function templateOf({ type, spec }: z.infer<typeof savedItem>): Template | null {
+  if (type === 'http') return spec.delay ? 'http-delay' : 'http-abort';
+  if (type === 'network') return spec.latency ? 'network-delay' : 'network-loss';
+  if (type === 'stress') return spec.size ? 'memory' : 'cpu';
+  return type === 'pod' ? 'pod' : null;
+}
+
+export const savedFaultAnswer = z.looseObject({ name: z.string() }).transform((raw): SavedFault => {
+  const item = savedItem.parse(raw);
+  const { name, schedule, spec } = item;
+  const template = templateOf(item);
+  const common = { name, app: spec.app, pods: spec.pods, duration: spec.duration, schedule };
+  const definition = faultDefinitionSchema.safeParse({ ...common, effect: { ...spec, template } });
+  return {
+    ...common,
+    createdAt: item.create_time,
+    template,
+    repeat: repeatOf(schedule),
+    fireTime: item.fire_time,
+    definition: definition.data ?? null,
+    raw,
+  };
+});

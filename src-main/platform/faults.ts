@@ -1,0 +1,85 @@
+import { isWireDuration } from '@contract/duration';
+import { Failure, hasCode } from '@contract/failure';
+import type { FaultDefinition } from '@contract/faultDefinition';
+import { groupFaultRows, TEMPLATES, type Fault, type FaultRow } from '@contract/faults';
+import type { SavedFault } from '@contract/savedFault';
+import { floorSeconds, seconds, type Millis, type TimeRange } from '@contract/time';
+import { z } from 'zod';
+import { ENDPOINTS } from './endpoints';
+import { injectBody, savedFaultAnswer } from './faultWire';
+import type { Transport } from './http/transport';
+import { rangeQuery, unixTime } from './wire';
+
+const faultRow = z
+  .object({
+    timestamp: unixTime,
+    duration: z.number().transform(seconds),
+    failure_type: z.string(),
+    cmdb_id_list: z.string(),
+    name: z.string().nullish(),
+  })
+  .transform((row): FaultRow => ({
+    start: row.timestamp,
+    duration: row.duration,
+    type: row.failure_type,
+    pod: row.cmdb_id_list,
+    ...(row.name ? { name: row.name } : {}),
+  }));
+const faultRows = z
+  .object({ ground_truth: z.array(faultRow) })
+  .transform((all) => all.ground_truth);
+
+export class Faults {
+  constructor(private readonly transport: Transport) {}
+
+  /** Faults that began in the range, before its end. One that began earlier is not listed. */
+  async history(range: TimeRange): Promise<Fault[]> {
+    const query = rangeQuery(range);
+    return groupFaultRows(await this.transport.data(ENDPOINTS.faultHistory, faultRows, { query }));
+  }
+
+  /** Firings in the range that lie after `now`. */
+  async planned(range: TimeRange, now: Millis): Promise<Fault[]> {
+    const { start_time, end_time } = rangeQuery(range);
+    // The server leaves out a firing at the very start, and would list past ones too.
+    const query = { start_time: Math.max(start_time - 1, floorSeconds(now)), end_time };
+    if (query.start_time >= end_time) return [];
+    const rows = await this.transport
+      .data(ENDPOINTS.plannedFaults, faultRows, { query })
+      .catch((error: unknown) => this.#blameBadFaults(error));
+    if (rows.length === 0) return [];
+
+    // The rows carry only a category.
+    const templates = new Map((await this.saved()).map(({ name, template }) => [name, template]));
+    return groupFaultRows(
+      rows.map((row) => {
+        const template = templates.get(row.name ?? '');
+        return template ? { ...row, type: TEMPLATES[template].type } : row;
+      }),
+    );
+  }
+
+  saved(): Promise<SavedFault[]> {
+    return this.transport.data(ENDPOINTS.savedFaults, z.array(savedFaultAnswer));
+  }
+
+  /** Success means saved: the fault fires when its schedule says. */
+  async inject(definition: FaultDefinition): Promise<void> {
+    await this.transport.send(ENDPOINTS.injectFault, { json: injectBody(definition) });
+  }
+
+  /** An unknown name is no failure. */
+  remove(name: string): Promise<void> {
+    return this.transport.send(ENDPOINTS.deleteFault, { json: { name } });
+  }
+
+  /** One bad fault breaks the plan for everyone, and the server does not say which. */
+  async #blameBadFaults(error: unknown): Promise<never> {
+    if (!hasCode(error, 'server-refused')) throw error;
+    const saved = await this.saved().catch(() => []);
+    const names = saved
+      .filter(({ repeat, duration }) => repeat === null || !isWireDuration(duration))
+      .map(({ name }) => name);
+    throw names.length > 0 ? new Failure('fault-plan-broken', { names: names.join(', ') }) : error;
+  }
+}

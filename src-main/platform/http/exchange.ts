@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
+import { Failure } from '@contract/failure';
+import got, { type Request } from 'got';
+import type { WorkContext } from '../../jobs/work';
+import type { Endpoint } from '../endpoints';
+import type { Route } from './route';
+import { isHeaderSafe, type Credential } from './session';
+
+export interface Outgoing extends WorkContext {
+  endpoint: Endpoint;
+  credential: Credential | null;
+  query?: Record<string, string | number | undefined>;
+  json?: Record<string, unknown>;
+  /** Progress is that of this upload. */
+  form?: FormData;
+  connectMillis: number;
+  /** The longest silence once connected. */
+  silenceMillis: number;
+}
+
+export interface Incoming {
+  status: number;
+  headers: IncomingHttpHeaders;
+  /** Throws only `Failure`s. */
+  body: AsyncIterable<Buffer>;
+}
+
+/** Sends one request and has `consume` read the answer. Errors of got, which hold secrets, stop here. */
+export async function exchange<T>(
+  route: Route,
+  outgoing: Outgoing,
+  consume: (incoming: Incoming) => Promise<T>,
+): Promise<T> {
+  const { endpoint, credential, signal } = outgoing;
+  if (credential && !isHeaderSafe(credential.secret)) throw new Failure('session-rejected');
+  const over = new AbortController();
+  const agent = await route.agents(over.signal);
+  if (signal?.aborted) throw new Failure('cancelled');
+
+  const request = got.stream(route.baseUrl + endpoint.path, {
+    method: endpoint.method,
+    searchParams: outgoing.query,
+    json: outgoing.json,
+    body: outgoing.form,
+    headers: {
+      accept: 'application/json, */*;q=0.5',
+      'user-agent': 'arena-workstation',
+      authorization: credential ? `${credential.scheme} ${credential.secret}` : undefined,
+    },
+    agent,
+    signal,
+    // Stated, so that no environment variable can turn the checks off.
+    https: { rejectUnauthorized: true },
+    timeout: { socket: outgoing.silenceMillis },
+    followRedirect: false,
+    throwHttpErrors: false,
+    retry: { limit: 0 },
+  });
+  // Whoever waits below sees the error. One that comes between two waits must not be uncaught.
+  request.on('error', () => undefined);
+  if (outgoing.form) {
+    request.on(
+      'uploadProgress',
+      ({ transferred, total }: { transferred: number; total?: number }) =>
+        outgoing.onProgress?.({ done: transferred, total: total ?? null }),
+    );
+  }
+
+  let connected = false;
+  const connectTimer = setTimeout(() => {
+    request.destroy(Object.assign(new Error('No connection'), { code: 'ETIMEDOUT' }));
+  }, outgoing.connectMillis);
+  whenConnected(request, () => {
+    connected = true;
+    clearTimeout(connectTimer);
+  });
+
+  const fail = (error: unknown): never => {
+    if (connected && endpoint.effect === 'write') throw new Failure('outcome-unknown');
+    if (signal?.aborted) throw new Failure('cancelled');
+    throw connected ? brokenFailure(route, error) : connectFailure(route, error);
+  };
+  async function* body(): AsyncGenerator<Buffer> {
+    try {
+      for await (const chunk of request) yield chunk as Buffer;
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  try {
+    const [response] = (await once(request, 'response').catch(fail)) as [IncomingMessage];
+    const { statusCode: status = 0, headers } = response;
+    return await consume({ status, headers, body: body() });
+  } finally {
+    clearTimeout(connectTimer);
+    request.destroy();
+    over.abort();
+  }
+}
+
+/** Until then the server has seen nothing of the request. */
+function whenConnected(request: Request, listener: () => void): void {
+  const watch = (socket: Socket): void => {
+    if (socket instanceof TLSSocket && !socket.authorized) socket.once('secureConnect', listener);
+    else if (socket.connecting) socket.once('connect', listener);
+    else if (!socket.destroyed) listener();
+  };
+  request.once('request', (inner: ClientRequest) => {
+    if (inner.socket) watch(inner.socket);
+    else inner.once('socket', watch);
+  });
+}
+
+const codeOf = (error: unknown): string => (error as { code?: string }).code ?? 'unknown';
+
+function brokenFailure({ host }: Route, error: unknown): Failure {
+  return new Failure(codeOf(error) === 'ETIMEDOUT' ? 'server-timeout' : 'connection-lost', {
+    host,
+  });
+}
+
+function connectFailure({ host, proxy }: Route, error: unknown): Failure {
+  const reason = codeOf(error);
+  if (/CERT_ALTNAME|CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/.test(reason)) {
+    return new Failure('certificate-invalid', { host, reason });
+  }
+  if (/CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/.test(reason)) {
+    return new Failure('certificate-untrusted', { host, reason });
+  }
+  if (!proxy) return new Failure('server-unreachable', { host, reason });
+  const status = /^Bad response: (\d+)$/.exec((error as Error).message)?.[1];
+  return new Failure('proxy-failed', {
+    host,
+    proxy: proxy.host,
+    reason: status ? `HTTP ${status}` : reason,
+  });
+}

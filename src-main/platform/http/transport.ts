@@ -1,0 +1,216 @@
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, hasCode } from '@contract/failure';
+import { MINUTE, SECOND, systemClock, type Clock, type Millis } from '@contract/time';
+import type { z } from 'zod';
+import type { Endpoint } from '../endpoints';
+import { watchClockOffset } from './clockOffset';
+import {
+  answerFailure,
+  authFailure,
+  isSuccess,
+  parsePythonJson,
+  toEnvelope,
+  type Envelope,
+} from './envelope';
+import { exchange, type Incoming, type Outgoing } from './exchange';
+import { Route, type RouteOptions } from './route';
+import { Session, type Credential, type SessionOptions } from './session';
+
+/** In milliseconds. */
+const TIMEOUTS = {
+  /** For the name lookup, proxy, connection and TLS together. */
+  connect: 10 * SECOND,
+  /** The longest silence of a connected server. */
+  answer: 60 * SECOND,
+  /** The same for exports, searches and image builds. */
+  slow: 20 * MINUTE,
+  /** Before the first retry of a read; twice that before the second. */
+  retryDelay: 200,
+};
+
+/** In bytes. */
+const LIMITS = {
+  /** For an answer held in memory. */
+  answer: 128 * 2 ** 20,
+  /** For one that streams to disk, and for what a zip unpacks to. */
+  download: 64 * 2 ** 30,
+};
+
+const RETRIES = 2;
+
+export interface TransportOptions extends RouteOptions, SessionOptions {
+  /** The server's clock minus ours; 0 when under two seconds. Called first, then on a change. */
+  onClockOffset?: (offset: Millis) => void;
+  timeouts?: Partial<typeof TIMEOUTS>;
+  limits?: Partial<typeof LIMITS>;
+  clock?: Clock;
+}
+
+export interface Call extends Pick<Outgoing, 'query' | 'json' | 'form' | 'signal' | 'onProgress'> {
+  /** Sent in place of the session's, which the answer then leaves alone. */
+  credential?: Credential;
+  /** Added to the timeout. */
+  extraMillis?: number;
+  maxBytes?: number;
+}
+
+/** An answer that streams. */
+export interface Download {
+  body: AsyncIterable<Buffer>;
+  /** Throws the failure that an envelope found in the body stands for. */
+  judge: (body: unknown) => void;
+}
+
+interface Answer extends Incoming {
+  judge: (body: unknown) => Envelope;
+}
+
+/** What all the groups of one client share. */
+export class Connection {
+  readonly route: Route;
+  readonly session: Session;
+  readonly timeouts: typeof TIMEOUTS;
+  readonly limits: typeof LIMITS;
+  readonly noteDate: (date: string | undefined) => void;
+
+  constructor(options: TransportOptions) {
+    this.route = new Route(options);
+    this.session = new Session(options);
+    this.timeouts = { ...TIMEOUTS, ...options.timeouts };
+    this.limits = { ...LIMITS, ...options.limits };
+    this.noteDate = watchClockOffset(options.clock ?? systemClock, options.onClockOffset);
+  }
+}
+
+/** Turns endpoints into answers or `Failure`s. */
+export class Transport {
+  constructor(
+    readonly connection: Connection,
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  /** The answer's data, in the given shape. */
+  async data<T>(endpoint: Endpoint, schema: z.ZodType<T>, call: Call = {}): Promise<T> {
+    const result = schema.safeParse((await this.envelope(endpoint, call)).data);
+    if (!result.success) throw new Failure('bad-answer', { route: endpoint.path });
+    return result.data;
+  }
+
+  async send(endpoint: Endpoint, call: Call = {}): Promise<void> {
+    await this.envelope(endpoint, call);
+  }
+
+  envelope(endpoint: Endpoint, call: Call = {}): Promise<Envelope> {
+    return this.#retry(endpoint, () =>
+      this.#exchange(endpoint, call, (answer) => this.#readEnvelope(endpoint, answer, call)),
+    );
+  }
+
+  /** Hands `consume` an answer of the wanted content type. Once it has begun, nothing is retried. */
+  stream<T>(
+    endpoint: Endpoint,
+    wanted: RegExp,
+    call: Call,
+    consume: (download: Download) => Promise<T>,
+  ): Promise<T> {
+    let begun = false;
+    const attempt = (): Promise<T> =>
+      this.#exchange(endpoint, call, async (answer) => {
+        const { status, headers, judge } = answer;
+        if (status !== 200 || !wanted.test(headers['content-type'] ?? '')) {
+          await this.#readEnvelope(endpoint, answer, {});
+          throw new Failure('bad-answer', { route: endpoint.path });
+        }
+        begun = true;
+        const body = measured(endpoint, answer, this.connection.limits.download, call.onProgress);
+        return consume({ body, judge });
+      });
+    return this.#retry(endpoint, attempt, () => !begun);
+  }
+
+  async #readEnvelope(endpoint: Endpoint, answer: Answer, call: Call): Promise<Envelope> {
+    const type = answer.headers['content-type'] ?? '';
+    // A debug page is left unread.
+    if (/html/i.test(type)) return answer.judge(undefined);
+    const most = call.maxBytes ?? this.connection.limits.answer;
+    const text = (await buffer(measured(endpoint, answer, most))).toString();
+    return answer.judge(parsePythonJson(text));
+  }
+
+  #exchange<T>(endpoint: Endpoint, call: Call, read: (answer: Answer) => Promise<T>): Promise<T> {
+    const { route, session, timeouts, noteDate } = this.connection;
+    const credential = endpoint.open ? null : (call.credential ?? session.credential);
+    const secrets = [credential?.secret, call.json?.password].filter(
+      (secret): secret is string => typeof secret === 'string' && secret !== '',
+    );
+    const outgoing: Outgoing = {
+      ...call,
+      endpoint,
+      credential,
+      signal: this.signalFor(call),
+      connectMillis: timeouts.connect,
+      silenceMillis: (endpoint.slow ? timeouts.slow : timeouts.answer) + (call.extraMillis ?? 0),
+    };
+    return exchange(route, outgoing, (incoming) => {
+      noteDate(incoming.headers.date);
+      const wasCurrent = credential !== null && credential === session.credential;
+      session.followHeaders(credential, incoming.headers);
+      const afterHeaders = session.credential;
+      const judge = (body: unknown): Envelope => {
+        const envelope = toEnvelope(body);
+        const rejection = endpoint.open ? null : authFailure(incoming, envelope);
+        if (rejection) {
+          if (wasCurrent) session.end(afterHeaders, rejection);
+          throw rejection;
+        }
+        if (envelope && isSuccess(incoming, envelope)) return envelope;
+        throw answerFailure(endpoint, incoming, envelope, secrets);
+      };
+      return read({ ...incoming, judge });
+    });
+  }
+
+  /** Ends with the call's own signal or the client's. */
+  signalFor(call: Pick<Call, 'signal'>): AbortSignal {
+    return AbortSignal.any([this.signal, call.signal].filter((signal) => signal !== undefined));
+  }
+
+  async #retry<T>(endpoint: Endpoint, attempt: () => Promise<T>, may = () => true): Promise<T> {
+    for (let retries = 0; ; retries++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        const worthIt = endpoint.effect === 'read' && isPassingFault(error) && may();
+        if (!worthIt || retries === RETRIES) throw error;
+      }
+      await sleep(this.connection.timeouts.retryDelay * 2 ** retries);
+    }
+  }
+}
+
+function isPassingFault(error: unknown): boolean {
+  if (!hasCode(error, 'connection-lost', 'server-unreachable', 'proxy-failed')) return false;
+  return error.code === 'connection-lost' || /^(ECONN|EAI_AGAIN)/.test(String(error.params.reason));
+}
+
+/** The body, with progress, up to a size. */
+async function* measured(
+  endpoint: Endpoint,
+  { body, headers }: Incoming,
+  maxBytes: number,
+  onProgress?: Call['onProgress'],
+): AsyncGenerator<Buffer> {
+  const total = Number(headers['content-length']) || null;
+  let done = 0;
+  for await (const chunk of body) {
+    done += chunk.length;
+    if (Math.max(done, total ?? 0) > maxBytes) {
+      const mebibytes = Math.floor(maxBytes / 2 ** 20);
+      throw new Failure('answer-too-large', { route: endpoint.path, mebibytes });
+    }
+    // The stated length of a compressed answer is not that of its body.
+    onProgress?.({ done, total: total !== null && done <= total ? total : null });
+    yield chunk;
+  }
+}
