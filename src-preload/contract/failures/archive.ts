@@ -1,3 +1,94 @@
 import type { Bilingual } from '../language';
 
-export const archiveFailures = {} as const satisfies Record<string, Bilingual>;
+export const archiveFailures = {
+  'archive-unknown': {
+    en: 'That archive is no longer in the library.',
+    zh: '该归档已不在归档库中。',
+  },
+  'archive-no-data': {
+    en: 'No logs, traces, metrics or ground truth were found in {file}.',
+    zh: '在 {file} 中没有找到日志、调用链、指标或故障标签。',
+  },
+  'archive-source-missing': {
+    en: 'The archive has to be imported again, but {path} was moved or deleted. Open it from its new place.',
+    zh: '该归档需要重新导入，但 {path} 已被移动或删除。请从新位置打开。',
+  },
+  'archive-source-changed': {
+    en: '{path} has changed since it was first read. Open the file again.',
+    zh: '{path} 在首次读取后已被修改。请重新打开该文件。',
+  },
+  'archive-store-damaged': {
+    en: 'The cached copy of this archive was damaged. Try again to rebuild it from the source.',
+    zh: '该归档的缓存已损坏。请重试，将从源文件重建。',
+  },
+  'archive-needs-space': {
+    en: 'The import needs about {needed} MB of free disk space in {path}, which has {free} MB.',
+    zh: '导入需要 {path} 有约 {needed} MB 可用空间，目前只有 {free} MB。',
+  },
+  'archive-too-large': {
+    en: '{file} unpacks to more than the limit of {limit} GiB.',
+    zh: '{file} 解压后超过 {limit} GiB 的上限。',
+  },
+  'archive-too-many-files': {
+    en: '{file} holds more than the limit of {limit} files.',
+    zh: '{file} 中的文件数超过 {limit} 个的上限。',
+  },
+  'archive-line-too-long': {
+    en: 'Line {line} of {file} is longer than the limit of {limit} MiB.',
+    zh: '{file} 第 {line} 行超过 {limit} MiB 的上限。',
+  },
+  'archive-mixed-encoding': {
+    en: '{file} starts as {encoding} text but does not go on that way. Save it as UTF-8.',
+    zh: '{file} 开头是 {encoding} 编码，但后续内容不是。请另存为 UTF-8。',
+  },
+  'archive-empty-file': { en: '{file} is empty.', zh: '{file} 是空文件。' },
+  'archive-workbook': {
+    en: '{file} is a spreadsheet workbook. Save the sheet as CSV and open that.',
+    zh: '{file} 是电子表格工作簿。请将工作表另存为 CSV 后再打开。',
+  },
+  'archive-other-packing': {
+    en: '{file} is packed as {kind}. Unpack it and open the folder.',
+    zh: '{file} 是 {kind} 格式。请先解压，再打开文件夹。',
+  },
+  'archive-missing-column': {
+    en: '{file} has no column named {column}.',
+    zh: '{file} 缺少 {column} 列。',
+  },
+  'archive-repeated-column': {
+    en: '{file} has more than one column named {column}.',
+    zh: '{file} 中有多个 {column} 列。',
+  },
+  'archive-bad-json': {
+    en: '{file} is not valid JSON: {reason}',
+    zh: '{file} 不是有效的 JSON：{reason}',
+  },
+  'archive-uneven-lists': {
+    en: '{file} needs the lists timestamp, cmdb_id, failure_type and duration, all of one length.',
+    zh: '{file} 需要 timestamp、cmdb_id、failure_type 和 duration 四个等长的列表。',
+  },
+  'zip-cut-short': {
+    en: '{file} is cut short: the end of the zip is missing. Download it again.',
+    zh: '{file} 不完整，缺少压缩包的结尾。请重新下载。',
+  },
+  'zip-damaged': { en: '{file} is damaged: {reason}', zh: '{file} 已损坏：{reason}' },
+  'zip-bad-checksum': {
+    en: '{file} is damaged: its size or CRC checksum does not match. Download it again.',
+    zh: '{file} 已损坏：大小或 CRC 校验和不符。请重新下载。',
+  },
+  'zip-is-text': {
+    en: '{file} is not a zip but text, perhaps an error that the server sent: {start}',
+    zh: '{file} 不是压缩包而是文本，可能是服务器返回的错误：{start}',
+  },
+  'zip-encrypted': {
+    en: '{file} is encrypted. Unpack it with its password and open the folder.',
+    zh: '{file} 已加密。请用密码解压后打开文件夹。',
+  },
+  'zip-compression': {
+    en: '{file} uses compression method {method}, which cannot be read. Unpack it and open the folder.',
+    zh: '{file} 使用了无法读取的压缩方式 {method}。请先解压，再打开文件夹。',
+  },
+  'zip-bomb': {
+    en: '{file} unpacks to over {limit} times its size, like a zip bomb. If you trust it, unpack it and open the folder.',
+    zh: '{file} 解压后超过原大小的 {limit} 倍，疑似压缩炸弹。如确认可信，请先解压，再打开文件夹。',
+  },
+} as const satisfies Record<string, Bilingual>;

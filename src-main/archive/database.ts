@@ -1,0 +1,201 @@
+import { Failure } from '@contract/failure';
+import {
+  BIGINT,
+  DOUBLE,
+  DuckDBInstance,
+  LIST,
+  SQLNULL,
+  VARCHAR,
+  type DuckDBConnection,
+  type DuckDBPreparedStatement,
+} from '@duckdb/node-api';
+import { availableParallelism } from 'node:os';
+import type { z } from 'zod';
+
+type Scalar = string | number | boolean | null;
+/** An array is bound as a list, for `list_contains($pods, pod)` or `IN (SELECT unnest($ids))`. */
+export type SqlValue = Scalar | readonly string[] | readonly number[];
+/** An array for `?` and `$1`, or an object for `$name`, of which unused members are ignored. */
+export type SqlParams = readonly SqlValue[] | Readonly<Record<string, SqlValue | undefined>>;
+
+export interface QueryOptions {
+  signal?: AbortSignal;
+}
+
+const MEMORY_LIMIT = '800MB';
+// Each thread needs its share of the memory limit.
+const MOST_THREADS = 4;
+const INTERRUPT_EVERY_MS = 20;
+
+/** Quotes text for the places where SQL takes no parameter. */
+export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+/** A DuckDB database. Each query has a connection to itself, so any number may run at once. */
+export class Database {
+  protected constructor(private readonly instance: DuckDBInstance) {}
+
+  static async inMemory(spillFolder: string): Promise<Database> {
+    return new Database(await openInstance(':memory:', spillFolder));
+  }
+
+  async all<T>(
+    sql: string,
+    params: SqlParams,
+    rowSchema: z.ZodType<T>,
+    { signal }: QueryOptions = {},
+  ): Promise<T[]> {
+    const { connection, release } = await this.connect(signal);
+    try {
+      const result = await (await prepare(connection, sql, params)).run();
+      return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
+    } catch (error) {
+      throw explain(error, signal);
+    } finally {
+      release();
+    }
+  }
+
+  /** The first row, of a query that always has one. */
+  async one<T>(
+    sql: string,
+    params: SqlParams,
+    rowSchema: z.ZodType<T>,
+    options?: QueryOptions,
+  ): Promise<T> {
+    const [row] = await this.all(sql, params, rowSchema, options);
+    if (row === undefined) throw new Error('The query gave no row');
+    return row;
+  }
+
+  /** Yields row by row, holding only a few thousand at a time. */
+  async *stream<T>(
+    sql: string,
+    params: SqlParams,
+    rowSchema: z.ZodType<T>,
+    { signal }: QueryOptions = {},
+  ): AsyncGenerator<T, void> {
+    const { connection, release } = await this.connect(signal);
+    try {
+      const result = await (await prepare(connection, sql, params)).stream();
+      for await (const rows of result.yieldRowObjectJs()) {
+        signal?.throwIfAborted();
+        for (const row of rows) yield rowSchema.parse(withNumbers(row));
+      }
+      signal?.throwIfAborted();
+    } catch (error) {
+      throw explain(error, signal);
+    } finally {
+      release();
+    }
+  }
+
+  /** Runs statements that give no rows. */
+  async run(sql: string, { signal }: QueryOptions = {}): Promise<void> {
+    const { connection, release } = await this.connect(signal);
+    try {
+      await connection.run(sql);
+    } catch (error) {
+      throw explain(error, signal);
+    } finally {
+      release();
+    }
+  }
+
+  close(): void {
+    this.instance.closeSync();
+  }
+
+  private async connect(
+    signal: AbortSignal | undefined,
+  ): Promise<{ connection: DuckDBConnection; release: () => void }> {
+    const connection = await this.instance.connect();
+    let timer: NodeJS.Timeout | undefined;
+    // DuckDB forgets an interrupt that arrives before a statement has started.
+    const interrupt = (): void => {
+      timer = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS).unref();
+    };
+    const release = (): void => {
+      signal?.removeEventListener('abort', interrupt);
+      clearInterval(timer);
+      connection.closeSync();
+    };
+    if (signal?.aborted) {
+      release();
+      throw new Failure('cancelled');
+    }
+    signal?.addEventListener('abort', interrupt);
+    return { connection, release };
+  }
+}
+
+export function openInstance(
+  path: string,
+  spillFolder: string,
+  settings: Record<string, string> = {},
+): Promise<DuckDBInstance> {
+  return DuckDBInstance.create(path, {
+    memory_limit: MEMORY_LIMIT,
+    threads: String(Math.min(availableParallelism(), MOST_THREADS)),
+    temp_directory: spillFolder,
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    ...settings,
+  });
+}
+
+async function prepare(
+  connection: DuckDBConnection,
+  sql: string,
+  params: SqlParams,
+): Promise<DuckDBPreparedStatement> {
+  const statement = await connection.prepare(sql);
+  const named = new Map<string, SqlValue | undefined>(
+    Array.isArray(params)
+      ? params.map((value: SqlValue, index) => [String(index + 1), value])
+      : Object.entries(params),
+  );
+  for (let index = 1; index <= statement.parameterCount; index++) {
+    const name = statement.parameterName(index);
+    const value = named.get(name);
+    if (value === undefined) throw new Error(`The query needs a value for $${name}`);
+    bind(statement, index, value);
+  }
+  return statement;
+}
+
+// Whole numbers are bound as 64-bit, so that arithmetic on times cannot overflow.
+function bind(statement: DuckDBPreparedStatement, index: number, value: SqlValue): void {
+  if (typeof value === 'number') {
+    if (Number.isSafeInteger(value)) statement.bindBigInt(index, BigInt(value));
+    else statement.bindDouble(index, value);
+  } else if (typeof value !== 'object' || value === null) {
+    statement.bindValue(index, value);
+  } else if (value.length === 0) {
+    statement.bindList(index, [], LIST(SQLNULL));
+  } else if (value.every((item) => Number.isSafeInteger(item))) {
+    statement.bindList(index, value.map(BigInt), LIST(BIGINT));
+  } else {
+    statement.bindList(index, value, LIST(typeof value[0] === 'number' ? DOUBLE : VARCHAR));
+  }
+}
+
+/** DuckDB gives 64-bit integers as bigint. All of ours, microseconds included, fit a number. */
+function withNumbers(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number(value);
+  if (typeof value !== 'object' || value === null) return value;
+  const members = value as Record<string, unknown>;
+  for (const key of Object.keys(members)) members[key] = withNumbers(members[key]);
+  return value;
+}
+
+function explain(error: unknown, signal: AbortSignal | undefined): unknown {
+  if (signal?.aborted) return new Failure('cancelled');
+  const message = error instanceof Error ? error.message : '';
+  if (/IO Error.*(No space left|not enough space|quota exceeded)/is.test(message)) {
+    return new Failure('disk-full');
+  }
+  if (/(IO|Corruption) Error.*(corrupt|checksum|Could not read)/is.test(message)) {
+    return new Failure('archive-store-damaged');
+  }
+  return error;
+}

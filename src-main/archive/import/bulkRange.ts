@@ -1,0 +1,63 @@
+import { DAY, millis, timeRange, toIso, type TimeRange } from '@contract/time';
+import { z } from 'zod';
+import { TABLE_SIGNALS, type Staging } from './staging';
+
+const LONGEST_GAP = 7 * DAY;
+const STRAY_SHARE = 0.01;
+const FEW_ROWS = 2;
+/** Where today's times land when they are read in too small a unit. */
+const END_OF_1970 = 365 * DAY;
+
+const daySchema = z.object({
+  file: z.int(),
+  line: z.int(),
+  count: z.int(),
+  first: z.int(),
+  last: z.int(),
+});
+type Day = z.infer<typeof daySchema>;
+
+const rowsOf = (days: Day[]): number => days.reduce((sum, day) => sum + day.count, 0);
+
+/** Finds where the bulk of the staged rows lie, and reports the few that lie far away. */
+export async function findBulkRange(staging: Staging): Promise<TimeRange | null> {
+  const rows = TABLE_SIGNALS.map(
+    (signal) => `SELECT file, line, time_us // 1000 AS ms FROM staged_${signal} WHERE NOT rejected`,
+  );
+  const days = await staging.database.all(
+    `SELECT file, arg_min(line, ms) AS line, count(*) AS count, min(ms) AS first, max(ms) AS last
+     FROM (${rows.join(' UNION ALL ')}) GROUP BY file, ms // ${DAY} ORDER BY first, file`,
+    [],
+    daySchema,
+    staging,
+  );
+
+  const clusters: Day[][] = [];
+  let reached = -Infinity;
+  for (const day of days) {
+    if (day.first - reached > LONGEST_GAP) clusters.push([]);
+    clusters.at(-1)?.push(day);
+    reached = Math.max(reached, day.last);
+  }
+
+  const most = clusters.reduce((largest, cluster) => Math.max(largest, rowsOf(cluster)), 0);
+  let range: TimeRange | null = null;
+  for (const cluster of clusters) {
+    const size = rowsOf(cluster);
+    const isStray = size < most && size <= Math.max(FEW_ROWS, most * STRAY_SHARE);
+    for (const { file, line, count, first, last } of cluster) {
+      const isEarly = first < END_OF_1970;
+      if (isStray || isEarly) {
+        const code = isStray ? 'stray-time' : 'early-time';
+        const params = { time: toIso(millis(first)), count };
+        staging.problems.add(staging.fileNames[file] ?? '', line, code, params);
+      }
+      if (isStray) continue;
+      range = extend(range, first, last);
+    }
+  }
+  return range;
+}
+
+const extend = (range: TimeRange | null, first: number, last: number): TimeRange =>
+  timeRange(range?.start ?? first, Math.max(range?.end ?? last, last));

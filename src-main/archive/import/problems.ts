@@ -1,0 +1,116 @@
+import type { ImportProblem } from '@contract/archive';
+import { describeFailure, type Failure } from '@contract/failure';
+import { fillText, type Bilingual, type TextParams } from '@contract/language';
+import { LIMITS } from '../limits';
+
+/** Why a row was left out. */
+const REJECTIONS = {
+  'cell-count': {
+    en: 'Rejected: the row does not have one cell for each column of the header.',
+    zh: '已拒绝：该行的单元格数与表头的列数不符。',
+  },
+  'broken-quotes': {
+    en: 'Rejected: a quoted cell is not closed properly.',
+    zh: '已拒绝：带引号的单元格没有正确结束。',
+  },
+  'empty-cell': { en: 'Rejected: {column} is empty.', zh: '已拒绝：{column} 为空。' },
+  'bad-time': {
+    en: 'Rejected: {column} "{value}" is not a Unix time in the unit of this kind of file.',
+    zh: '已拒绝：{column}“{value}”不是此类文件所用单位的 Unix 时间。',
+  },
+  'bad-number': {
+    en: 'Rejected: {column} "{value}" is not a valid number.',
+    zh: '已拒绝：{column}“{value}”不是有效的数字。',
+  },
+  'ambiguous-number': {
+    en: 'Rejected: the separator in {column} "{value}" may mark decimals or thousands. Save numbers without thousands separators.',
+    zh: '已拒绝：{column}“{value}”中的分隔符可能是小数点，也可能是千位分隔符。请去掉千位分隔符后保存。',
+  },
+  'lost-precision': {
+    en: 'Rejected: {column} "{value}" has lost precision, probably in a spreadsheet. Use the original export.',
+    zh: '已拒绝：{column}“{value}”已丢失精度，可能被电子表格舍入。请使用原始导出文件。',
+  },
+  'conflicting-value': {
+    en: 'Rejected: another row gives this series a different value at the same time.',
+    zh: '已拒绝：另一行在同一时间为该序列给出了不同的值。',
+  },
+  'bad-fault': {
+    en: 'Rejected: fault {number} has no valid {column}.',
+    zh: '已拒绝：第 {number} 个故障的 {column} 无效。',
+  },
+} as const satisfies Record<string, Bilingual>;
+
+/** What is worth knowing about rows and files that were kept, or were no data. */
+const NOTICES = {
+  'rounded-value': {
+    en: 'Kept, but {column} "{value}" has lost precision, probably in a spreadsheet.',
+    zh: '已保留，但 {column}“{value}”已丢失精度，可能被电子表格舍入。',
+  },
+  'bad-bytes': {
+    en: 'Kept, with � in place of bytes that are not UTF-8.',
+    zh: '已保留，其中不是 UTF-8 的字节以 � 代替。',
+  },
+  'guessed-encoding': {
+    en: 'Not UTF-8, UTF-16 or GBK, so read as Windows-1252. If the text looks wrong, save it as UTF-8.',
+    zh: '不是 UTF-8、UTF-16 或 GBK 编码，已按 Windows-1252 读取。如有乱码，请另存为 UTF-8。',
+  },
+  'stray-time': {
+    en: 'Kept, but {time} is far from the other rows and left out of the default range (rows on that day: {count}).',
+    zh: '已保留，但 {time} 远离其他行，不计入默认时间范围（当天共 {count} 行）。',
+  },
+  'early-time': {
+    en: 'Kept, but the time reads as {time}. It may be in the wrong unit (rows on that day: {count}).',
+    zh: '已保留，但时间被读作 {time}，单位可能有误（当天共 {count} 行）。',
+  },
+  'unknown-file': {
+    en: 'Skipped: not a log, trace, metric or ground-truth file.',
+    zh: '已跳过：不是日志、调用链、指标或故障标签文件。',
+  },
+  'bad-manifest': {
+    en: 'Skipped: the manifest is not valid.',
+    zh: '已跳过：清单无效。',
+  },
+  'listed-file-missing': {
+    en: 'The manifest lists this file, but it is missing.',
+    zh: '清单中列有此文件，但文件不存在。',
+  },
+  'listed-file-changed': {
+    en: 'Changed since it was saved: its size or SHA-256 differs from the manifest.',
+    zh: '保存后已被修改：大小或 SHA-256 与清单不符。',
+  },
+} as const satisfies Record<string, Bilingual>;
+
+const TEXTS = { ...REJECTIONS, ...NOTICES };
+export type ProblemCode = keyof typeof TEXTS;
+export const PROBLEM_CODES = Object.keys(TEXTS) as ProblemCode[];
+export const isRejection = (code: ProblemCode): boolean => code in REJECTIONS;
+
+/** Counts every problem of an import, and keeps the first ones. */
+export class Problems {
+  private readonly listed: ImportProblem[] = [];
+  count = 0;
+
+  add(file: string, line: number | null, code: ProblemCode, params: TextParams = {}): void {
+    if (this.count++ >= LIMITS.listedProblems) return;
+    const { en, zh } = TEXTS[code];
+    this.listed.push({
+      file,
+      line,
+      message: { en: fillText(en, params), zh: fillText(zh, params) },
+    });
+  }
+
+  /** Notes a file that could not be read, among others that could. */
+  addSkipped(file: string, failure: Failure): void {
+    if (this.count++ >= LIMITS.listedProblems) return;
+    const en = `Skipped: ${describeFailure(failure, 'en')}`;
+    const zh = `已跳过：${describeFailure(failure, 'zh')}`;
+    this.listed.push({ file, line: null, message: { en, zh } });
+  }
+
+  list(): ImportProblem[] {
+    return this.listed.toSorted(
+      (a, b) => a.file.localeCompare(b.file, 'en') || (a.line ?? 0) - (b.line ?? 0),
+    );
+  }
+}

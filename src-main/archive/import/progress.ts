@@ -1,0 +1,43 @@
+import type { WorkContext } from '../../jobs/work';
+import type { Plan } from './recognise';
+import type { TableSignal } from './staging';
+
+/** Reading the text is about this share of the work, and sorting it into the store the rest. */
+const READING_SHARE = 0.5;
+const STEPS = 200;
+
+/** Tells how far an import has come, as a share of the bytes that it has to read. */
+export class ImportProgress {
+  readonly total: number;
+  private done = 0;
+  private told = -Infinity;
+
+  constructor(
+    private readonly readings: Plan['readings'],
+    private readonly onProgress: WorkContext['onProgress'],
+  ) {
+    this.total = readings.reduce((sum, { file }) => sum + file.bytes, 0);
+  }
+
+  addRead(bytes: number): void {
+    this.advance(bytes * READING_SHARE);
+  }
+
+  addBuilt(signal: TableSignal): void {
+    const bytes = this.readings
+      .filter((reading) => 'form' in reading && reading.form.signal === signal)
+      .reduce((sum, { file }) => sum + file.bytes, 0);
+    this.advance(bytes * (1 - READING_SHARE));
+  }
+
+  finish(): void {
+    this.onProgress?.({ done: this.total, total: this.total });
+  }
+
+  private advance(bytes: number): void {
+    this.done = Math.min(this.done + bytes, this.total);
+    if (this.done - this.told < this.total / STEPS) return;
+    this.told = this.done;
+    this.onProgress?.({ done: Math.floor(this.done), total: this.total });
+  }
+}

@@ -1,0 +1,14 @@
+export const MIB = 2 ** 20;
+export const GIB = 2 ** 30;
+
+/** Each is stated in docs/archives.md. */
+export const LIMITS = {
+  unpackedBytes: 64 * GIB,
+  files: 20_000,
+  lineBytes: 32 * MIB,
+  jsonBytes: 32 * MIB,
+  /** Real exports deflate about tenfold. Only zips past `harmlessBytes` are held to this. */
+  compressionRatio: 200,
+  harmlessBytes: 256 * MIB,
+  listedProblems: 1000,
+} as const;

@@ -1,0 +1,156 @@
+import { sqlText } from '../database';
+import { isRejection, type ProblemCode } from '../import/problems';
+import type { CsvLayout } from '../text/csvLayout';
+
+const QUOTED_CHARACTERS = 40;
+/** In the year 2255, past which microseconds no longer fit a number. */
+const MOST_MICROS = 9e15;
+
+/**
+ * `spelled_number` reads what a spreadsheet writes: grouped thousands, and `mark` before the
+ * decimals. `is_rounded` finds a number such as 1.71865E+15, whose last digits are gone.
+ */
+export const CELL_MACROS = String.raw`
+  CREATE MACRO spelled_number(cell, mark) AS CASE
+    WHEN regexp_full_match(
+      cell, '\s*[-+]?(\d+|[1-9]\d{0,2}([^\w' || mark || '+:/-]\d{3})+)([' || mark || ']\d+)?([eE][-+]?\d+)?\s*'
+    )
+    THEN try_cast(replace(regexp_replace(cell, '[^\deE+' || mark || '-]', '', 'g'), mark, '.') AS DOUBLE)
+  END;
+  CREATE MACRO is_rounded(cell) AS CASE
+    WHEN contains(cell, '+') THEN
+      try_cast(regexp_extract(cell, '^\s*-?\d(?:[.,]\d+)?[eE]\+(\d+)\s*$', 1) AS INTEGER)
+        > length(regexp_extract(cell, '[.,](\d+)', 1))
+  END;
+`;
+
+/**
+ * Writes the SQL that reads the cells of one file's rows. Asking for a cell also adds the checks
+ * that it must pass, and the first that fails becomes the row's problem.
+ */
+export class Cells {
+  private readonly decimalMark: '.' | ',' | null;
+  private readonly numbers = new Map<string, string>();
+  private readonly checks: { when: string; code: ProblemCode; column: string }[] = [];
+
+  constructor(
+    private readonly layout: CsvLayout,
+    numberColumns: readonly string[],
+  ) {
+    const places = numberColumns.map((column) => layout.header.indexOf(column));
+    const sample = layout.sample.flatMap((row) => places.map((place) => row[place]?.trim() ?? ''));
+    this.decimalMark = findDecimalMark(sample, layout.delimiter);
+  }
+
+  /** Exactly as written; NULL when empty, or when the file lacks the column. */
+  raw(column: string): string {
+    const place = this.layout.header.indexOf(column);
+    return place < 0 ? 'NULL::VARCHAR' : `c${place}`;
+  }
+
+  /** Without padding. */
+  optionalText(column: string): string {
+    const cell = this.raw(column);
+    const isPadded = `prefix(${cell}, ' ') OR suffix(${cell}, ' ')`;
+    return `(CASE WHEN ${isPadded} THEN nullif(trim(${cell}), '') ELSE ${cell} END)`;
+  }
+
+  text(column: string): string {
+    this.check(`${this.optionalText(column)} IS NULL`, 'empty-cell', column);
+    return this.optionalText(column);
+  }
+
+  /** An id of digits may have been taken for a number and rounded. */
+  id(column: string, { optional = false } = {}): string {
+    this.check(`is_rounded(${this.raw(column)})`, 'lost-precision', column);
+    return optional ? this.optionalText(column) : this.text(column);
+  }
+
+  /** A Unix time, in microseconds. */
+  time(column: string, microsPerUnit: number): string {
+    this.text(column);
+    return this.wholeNumber(column, microsPerUnit, MOST_MICROS, 'bad-time');
+  }
+
+  /** In microseconds. */
+  duration(column: string, microsPerUnit: number): string {
+    this.text(column);
+    return this.wholeNumber(column, microsPerUnit, MOST_MICROS / 1000, 'bad-number');
+  }
+
+  /** 0 when empty. */
+  status(column: string): string {
+    return `coalesce(${this.wholeNumber(column, 1, 2 ** 31 - 1, 'bad-number')}, 0)`;
+  }
+
+  /** NULL for a gap. */
+  measurement(column: string): string {
+    const cell = this.raw(column);
+    const value = this.number(column);
+    const isGap = `lower(trim(${cell})) IN ('', 'null', 'none', 'na', 'n/a', '#n/a', '-')`;
+    this.check(`${value} IS NULL AND NOT ${isGap}`, 'bad-number', column);
+    // Python writes 1e+16 for an exact value; only spreadsheets write a capital E.
+    this.check(`contains(${cell}, 'E') AND is_rounded(${cell})`, 'rounded-value', column);
+    return `(CASE WHEN isfinite(${value}) THEN ${value} END)`;
+  }
+
+  /** The whole SELECT from `cells`, given the SQL for each staged column. */
+  query(columns: Record<string, string>): string {
+    const rejections = this.checks.filter(({ code }) => isRejection(code));
+    const notices = this.checks.filter(({ code }) => !isRejection(code));
+    const cases = [...rejections, ...notices].map(({ when, code, column }) => {
+      const value = `coalesce(left(${this.raw(column)}, ${QUOTED_CHARACTERS}), '')`;
+      return `WHEN ${when} THEN ${sqlText(`${code} ${column} `)} || ${value}`;
+    });
+    const isNotice = notices.map(({ code }) => ` AND NOT prefix(problem, '${code}')`).join('');
+    const named = (all: Iterable<[string, string]>): string =>
+      [...all].map(([name, sql]) => `${sql} AS "${name}"`).join(', ');
+    return `
+      SELECT *, problem IS NOT NULL${isNotice} AS rejected FROM (
+        SELECT file, line, CASE ${cases.join(' ')} END AS problem, ${named(Object.entries(columns))}
+        FROM (SELECT *, ${named(this.numbers)} FROM cells)
+      )`;
+  }
+
+  private wholeNumber(column: string, scale: number, most: number, code: ProblemCode): string {
+    const value = `${this.number(column)} * ${scale}`;
+    const isValid = `${value} BETWEEN 0 AND ${most}`;
+    this.check(`is_rounded(${this.raw(column)})`, 'lost-precision', column);
+    this.check(`(${isValid}) IS NOT TRUE AND trim(${this.raw(column)}) <> ''`, code, column);
+    return `(CASE WHEN ${isValid} THEN (${value})::BIGINT END)`;
+  }
+
+  private number(column: string): string {
+    const cell = this.raw(column);
+    const plain = `try_cast(${cell} AS DOUBLE)`;
+    const [dot, comma] = [`spelled_number(${cell}, '.')`, `spelled_number(${cell}, ',')`];
+    const name = `n${this.numbers.size}`;
+    if (this.decimalMark === ',') {
+      this.numbers.set(name, `coalesce(${comma}, ${plain})`);
+    } else {
+      this.numbers.set(name, `coalesce(${plain}, ${dot}, ${comma})`);
+      const isUnclear = `CASE WHEN contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
+      if (this.decimalMark === null) this.check(isUnclear, 'ambiguous-number', column);
+    }
+    return name;
+  }
+
+  private check(when: string, code: ProblemCode, column: string): void {
+    this.checks.push({ when, code, column });
+  }
+}
+
+/** `1,234` and `1.234` can be read both ways, so they prove nothing. Null when nothing does. */
+function findDecimalMark(cells: string[], delimiter: string): '.' | ',' | null {
+  const telling = cells.filter((cell) => !/^-?[1-9]\d{0,2}[.,]\d{3}$/.test(cell));
+  const votes = (mark: string, other: string): number => {
+    const spelling = new RegExp(
+      `^-?(\\d[\\d\\s'${other}]*[${mark}]\\d+([eE][-+]?\\d+)?|\\d{1,3}([${other}]\\d{3}){2,})$`,
+    );
+    return telling.filter((cell) => spelling.test(cell)).length;
+  };
+  const lead = votes(',', '.') - votes('.', ',');
+  if (lead !== 0) return lead > 0 ? ',' : '.';
+  // Spreadsheets separate with semicolons where the comma marks decimals.
+  return delimiter === ';' && cells.some((cell) => cell.includes(',')) ? ',' : null;
+}

@@ -1,0 +1,56 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { MIB } from '../limits';
+
+export const CHUNK_BYTES = MIB;
+export const HEAD_BYTES = 64 * 1024;
+
+/** A file on disk or in a zip. */
+export interface SourceFile {
+  /** For people, with forward slashes. It is never used as a path. */
+  name: string;
+  /** The zip, folder or bare file that it came from. */
+  origin: string;
+  /** The user named this very file, not a zip or folder that holds it. */
+  wasChosen: boolean;
+  bytes: number;
+  /** Throws, at the latest after the last chunk, when the content is damaged. */
+  read(chunkBytes?: number): AsyncIterable<Buffer>;
+}
+
+/** Some files, with two cheap digests of them. */
+export interface Listing {
+  files: SourceFile[];
+  /** Comes from content alone, so it survives a copy. */
+  identity: string;
+  /** Changes whenever the files may have been written to. */
+  stamp: string;
+}
+
+export const baseName = (file: SourceFile): string =>
+  file.name.slice(file.name.lastIndexOf('/') + 1);
+
+export function isMissing(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+/** What macOS, Office and version control leave beside the data. */
+export function isClutter(name: string): boolean {
+  return name.split('/').some((part) => /^(__MACOSX$|\._|\.DS_Store$|\.git$|~\$)/.test(part));
+}
+
+export function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
+  return buffer(createReadStream(path, { start, end: start + bytes - 1 }));
+}
+
+/** The start of a file, enough to tell what it is. */
+export async function readHead(file: SourceFile): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of file.read(HEAD_BYTES)) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes >= HEAD_BYTES) break;
+  }
+  return Buffer.concat(chunks);
+}

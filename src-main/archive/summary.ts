@@ -1,0 +1,35 @@
+import type { ArchiveSummary } from '@contract/archive';
+import { manifestSchema } from '@contract/manifest';
+import { millisSchema, seconds, timeRangeSchema } from '@contract/time';
+import { z } from 'zod';
+
+const ledger = z.object({ read: z.int(), kept: z.int(), duplicates: z.int(), rejected: z.int() });
+
+/** Checks a summary that is read back from disk. */
+export const summarySchema: z.ZodType<ArchiveSummary> = z.object({
+  format: z.string(),
+  range: timeRangeSchema.nullable(),
+  logs: ledger,
+  spans: ledger.extend({ traces: z.int(), orphans: z.int() }),
+  metrics: ledger,
+  faults: z.array(
+    z.object({
+      start: millisSchema,
+      duration: z.number().transform(seconds),
+      service: z.string(),
+      type: z.string(),
+      pods: z.array(z.string()),
+      name: z.string().optional(),
+    }),
+  ),
+  problems: z.array(
+    z.object({
+      file: z.string(),
+      line: z.int().nullable(),
+      message: z.object({ en: z.string(), zh: z.string() }),
+    }),
+  ),
+  problemCount: z.int(),
+  simulated: z.boolean(),
+  manifest: manifestSchema.nullable(),
+});

@@ -1,0 +1,74 @@
+import { Failure } from '@contract/failure';
+import { parse } from 'csv-parse/sync';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const MOST_TITLE_LINES = 30;
+const SAMPLE_ROWS = 200;
+
+/** The columns by which a kind of table is recognised, as `columnKey` spells them. */
+export interface Columns {
+  required: readonly string[];
+  optional: readonly string[];
+}
+
+/** How one CSV file is written. */
+export interface CsvLayout {
+  delimiter: string;
+  lineEnd: '\n' | '\r';
+  /** Counted from 1. Titles and a `sep=` line lie above it. */
+  headerLine: number;
+  /** Up to the last column that has a name. */
+  header: string[];
+  /** The first rows below the header. */
+  sample: string[][];
+}
+
+/** `Trace ID`, `trace-id` and `trace_id` are one column. */
+export const columnKey = (name: string): string =>
+  name
+    .replaceAll('"', '')
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+
+/**
+ * Finds which of `forms` the start of a file is, and how it is written. Null when it is none;
+ * throws when it nearly is one.
+ */
+export function findLayout<Form extends { columns: Columns }>(
+  head: string,
+  forms: readonly Form[],
+  file: string,
+): { form: Form; layout: CsvLayout } | null {
+  const lineEnd = /^[^\n\r]*\r(?!\r*\n)/.test(head) ? '\r' : '\n';
+  const lines = head.split(lineEnd);
+  let nearest: string[] | undefined;
+  for (const [index, line] of lines.slice(0, MOST_TITLE_LINES + 1).entries()) {
+    for (const delimiter of DELIMITERS) {
+      const cells = line.split(delimiter).map(columnKey);
+      const header = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+      for (const form of forms) {
+        const { required, optional } = form.columns;
+        const missing = required.filter((column) => !header.includes(column));
+        if (missing.length > 0) {
+          const isNear = required.length - missing.length >= Math.max(2, required.length / 2);
+          if (isNear && missing.length < (nearest?.length ?? Infinity)) nearest = missing;
+          continue;
+        }
+        const column = [...required, ...optional].find(
+          (name) => header.indexOf(name) !== header.lastIndexOf(name),
+        );
+        if (column) throw new Failure('archive-repeated-column', { file, column });
+        const sample = parse(lines.slice(index + 1, index + 1 + SAMPLE_ROWS).join('\n'), {
+          delimiter,
+          relax_quotes: true,
+          relax_column_count: true,
+          skip_records_with_error: true,
+        });
+        return { form, layout: { delimiter, lineEnd, headerLine: index + 1, header, sample } };
+      }
+    }
+  }
+  if (nearest) throw new Failure('archive-missing-column', { file, column: nearest.join(', ') });
+  return null;
+}

@@ -1,0 +1,34 @@
+import type { Archive, ArchiveSummary } from '@contract/archive';
+import type { Store } from '../archive/store';
+import { findHome } from '../storage/home';
+import { warn, withProgress } from './output';
+
+/**
+ * Imports FILE… as one archive, or reuses its store, and runs `work` on it. Problems with the
+ * input get a warning, unless the command is `quiet` because it reports them itself.
+ */
+export async function openArchive<T>(
+  paths: string[],
+  work: (store: Store, archive: Archive) => Promise<T>,
+  { quiet = false } = {},
+): Promise<T> {
+  const { ArchiveLibrary } = await import('../archive/library');
+  const home = findHome();
+  const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache });
+  try {
+    const archive = await withProgress('Importing', (context) => library.import(paths, context));
+    if (!quiet) warnAbout(archive.summary);
+    return await library.withStore(archive.id, (store) => work(store, archive));
+  } finally {
+    await library.close();
+  }
+}
+
+function warnAbout({ logs, spans, metrics, problemCount, simulated }: ArchiveSummary): void {
+  if (simulated) warn('arena: This data is simulated.');
+  if (problemCount === 0) return;
+  const rejected = logs.rejected + spans.rejected + metrics.rejected;
+  warn(
+    `arena: Problems in the input: ${problemCount}; rows rejected: ${rejected}. "arena inspect" lists them.`,
+  );
+}
