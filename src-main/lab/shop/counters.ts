@@ -2,7 +2,7 @@ import { DAY } from '@contract/time';
 import type { Conditions } from './conditions';
 import { replicasOf, PODS, type Pod } from './pods';
 import { derive, drift, keyFor } from './random';
-import { ratesOf } from './rates';
+import { ratesOf, type Rates } from './rates';
 import { RecentCache } from './recentCache';
 import { SLOTS, type Noise, type Slot } from './slots';
 import { indexAt, type Stretch, type Timeline } from './timeline';
@@ -18,12 +18,23 @@ const COST_NOISE = { seconds: 37, swing: 0.12 };
 /** What a pod does on its own is steadier than what it does for callers. */
 const IDLE_NOISE_SHARE = 0.4;
 
-/** Requests and seconds since the epoch, as one counter sees them. */
+/** A span of time in seconds, and the requests that arrive in it. */
+interface Passage {
+  start: number;
+  end: number;
+  requests: number;
+}
+
+/** A passage as one counter sees it, with its noise. */
 interface Progress {
   requests: number;
   seconds: number;
 }
 
+const growth = (rates: Rates, { index }: Slot, { requests, seconds }: Progress): number =>
+  (rates.perRequest[index] ?? 0) * requests + (rates.perSecond[index] ?? 0) * seconds;
+
+/** Slots that share a noisy clock. */
 const GROUPS = [...Map.groupBy(SLOTS, ({ pod, noise }) => `${pod.name} ${noise}`).values()];
 const RESTARTING = PODS.map((pod) => SLOTS.filter((slot) => slot.pod === pod && slot.restarts));
 
@@ -49,18 +60,15 @@ export class Counters {
     this.costKey = keyFor(options.seed, 'cost');
   }
 
-  /** The growth of a counter over a time that the stretches cover. It needs no history. */
-  increase(stretches: readonly Stretch[], slot: Slot, from: number, to: number): number {
+  /** The summed growth of counters over a time that the stretches cover. It needs no history. */
+  increase(stretches: readonly Stretch[], slots: Slot[], from: number, to: number): number {
     let sum = 0;
     for (let at = indexAt(stretches, from); ; at++) {
       const stretch = stretches[at];
       if (!stretch || stretch.start >= to) return sum;
-      const { perRequest, perSecond } = ratesOf(stretch.conditions);
-      const [start, end] = [Math.max(from, stretch.start), Math.min(to, stretch.end)];
-      const before = this.progress(slot, start, this.traffic.requestsBy(start / 1000));
-      const after = this.progress(slot, end, this.traffic.requestsBy(end / 1000));
-      sum += (perRequest[slot.index] ?? 0) * (after.requests - before.requests);
-      sum += (perSecond[slot.index] ?? 0) * (after.seconds - before.seconds);
+      const rates = ratesOf(stretch.conditions);
+      const passage = this.passage(Math.max(from, stretch.start), Math.min(to, stretch.end));
+      for (const slot of slots) sum += growth(rates, slot, this.asSeenBy(slot, passage));
     }
   }
 
@@ -102,19 +110,13 @@ export class Counters {
   }
 
   private advance(totals: Float64Array, { start, end, conditions }: Stretch): void {
-    const { perRequest, perSecond } = ratesOf(conditions);
-    const requestsBefore = this.traffic.requestsBy(start / 1000);
-    const requestsAfter = this.traffic.requestsBy(end / 1000);
+    const rates = ratesOf(conditions);
+    const passage = this.passage(start, end);
     for (const group of GROUPS) {
-      const [slot] = group;
-      if (!slot) continue;
-      const before = this.progress(slot, start, requestsBefore);
-      const after = this.progress(slot, end, requestsAfter);
-      const requests = after.requests - before.requests;
-      const seconds = after.seconds - before.seconds;
-      for (const { index } of group) {
-        const growth = (perRequest[index] ?? 0) * requests + (perSecond[index] ?? 0) * seconds;
-        totals[index] = (totals[index] ?? 0) + growth;
+      let seen: Progress | undefined;
+      for (const slot of group) {
+        seen ??= this.asSeenBy(slot, passage);
+        totals[slot.index] = (totals[slot.index] ?? 0) + growth(rates, slot, seen);
       }
     }
     for (const pod of PODS) {
@@ -123,11 +125,16 @@ export class Counters {
     }
   }
 
-  private progress({ pod, noise }: Slot, time: number, requests: number): Progress {
-    const lead = this.lead(pod, noise, time / 1000);
+  private passage(startMillis: number, endMillis: number): Passage {
+    const [start, end] = [startMillis / 1000, endMillis / 1000];
+    return { start, end, requests: this.traffic.requestsBy(end) - this.traffic.requestsBy(start) };
+  }
+
+  private asSeenBy({ pod, noise }: Slot, { start, end, requests }: Passage): Progress {
+    const gained = this.lead(pod, noise, end) - this.lead(pod, noise, start);
     return {
-      requests: requests + lead * MEAN_REQUESTS_PER_SECOND,
-      seconds: time / 1000 + lead * IDLE_NOISE_SHARE,
+      requests: requests + gained * MEAN_REQUESTS_PER_SECOND,
+      seconds: end - start + gained * IDLE_NOISE_SHARE,
     };
   }
 

@@ -34,7 +34,7 @@ function delayOf(link: Link, jitterDraw: number, losses: number): number {
   return Math.min(TIMEOUT_MICROS, queued + FIRST_RETRANSMIT_MICROS * (2 ** losses - 1));
 }
 
-/** One message's delay. Correlated messages share the jitter of their second, by `sharedKey`. */
+/** One message's delay. Correlated messages take their jitter from `sharedKey`. */
 export function drawDelay(link: Link, random: Random, sharedKey: number): number {
   if (link === CLEAR_LINK) return 0;
   const jitterDraw = random() < link.delayCorrelation ? unit(sharedKey, 0) : random();

@@ -34,9 +34,8 @@ export class Metrics {
 
   logCount(start: number, end: number): number {
     const stretches = [...this.timeline.stretches(start, end)];
-    const lines = (pod: Pod): number =>
-      this.counters.increase(stretches, podSlot(pod, 'logLines'), start, end);
-    return Math.round(PODS.reduce((sum, pod) => sum + lines(pod), 0));
+    const slots = PODS.map((pod) => podSlot(pod, 'logLines'));
+    return Math.round(this.counters.increase(stretches, slots, start, end));
   }
 
   live(
@@ -135,9 +134,8 @@ export class Metrics {
     time: number,
     window: number,
   ): number {
-    const growth = (counter: PodCounter): number =>
-      this.counters.increase(stretches, podSlot(pod, counter), time - window, time);
-    return sumOf.reduce((sum, counter) => sum + growth(counter), 0) / (window / 1000);
+    const slots = sumOf.map((counter) => podSlot(pod, counter));
+    return this.counters.increase(stretches, slots, time - window, time) / (window / 1000);
   }
 
   private moment(stretches: Stretch[], pod: Pod, time: number): Moment {

@@ -32,6 +32,8 @@ export interface RequestLog {
   time: number;
 }
 
+/** Correlated messages that a pod sends within this time meet the same jitter. */
+const JITTER_MEMORY_SECONDS = 5;
 const HICCUP_CHANCE = 0.005;
 const HICCUP_FACTOR = 6;
 /** Brings the mean of `vary` back to 1. */
@@ -100,7 +102,8 @@ export class Request {
   }
 
   private cross(from: Pod, to: Pod): boolean {
-    const moment = (this.arrival.second * PODS.length + from.index) * PODS.length + to.index;
+    const moment =
+      Math.floor(this.arrival.second / JITTER_MEMORY_SECONDS) * PODS.length + from.index;
     const link = this.conditions.link(from, to);
     const delay = drawDelay(link, this.random, derive(this.linkKey, moment));
     this.now += delay;
