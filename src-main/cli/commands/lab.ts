@@ -1,5 +1,54 @@
 import type { Command } from 'commander';
+import { findHome } from '../../storage/home';
+import { integerFlag } from '../flags';
+import { printJson, warn } from '../output';
+
+interface LabFlags {
+  port: number;
+  host: string;
+  seed?: number;
+  allowHost?: string[];
+}
+
+const HELP = `
+The first line printed is {"url","apiKey"}. The key is the owner's.
+
+Environment:
+  ARENA_HOME       where the lab keeps its data
+  ARENA_SMTP_URL   mail server for sign-up codes, such as smtps://user:password@host
+  ARENA_SMTP_FROM  sender of that mail`;
 
 export function addLabCommand(program: Command): void {
-  program.command('lab');
+  program
+    .command('lab')
+    .description('run the built-in lab, a simulated shop, without a window')
+    .option('--port <n>', 'port to listen on; 0 picks a free one', integerFlag(0, 65_535), 0)
+    .option('--host <host>', 'address to listen on', '127.0.0.1')
+    .option(
+      '--allow-host <name>',
+      'a further name that clients may call the lab by (repeatable)',
+      (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name],
+    )
+    .option('--seed <n>', 'seed of a new lab (default: 1)', integerFlag(0, 2 ** 32 - 1))
+    .option('--json', 'accepted for scripts; the output is always JSON')
+    .addHelpText('after', HELP)
+    .action(runLab);
+}
+
+async function runLab({ port, host, seed, allowHost: allowHosts }: LabFlags): Promise<void> {
+  // Listening from the start makes a signal during start-up a clean stop too.
+  const stopped = new Promise((resolve) => {
+    process.once('SIGINT', resolve).once('SIGTERM', resolve);
+  });
+  const { labOptionsFromEnv, startLab } = await import('../../lab');
+  const dataDir = findHome().lab;
+  const fromEnv = labOptionsFromEnv(process.env);
+  const lab = await startLab({ ...fromEnv, dataDir, port, host, seed, allowHosts });
+  try {
+    await printJson({ url: lab.url, apiKey: lab.issueOwnerKey('command line') });
+    warn(`The lab is running on simulated data, kept in ${dataDir}. Press Ctrl+C to stop it.`);
+    await stopped;
+  } finally {
+    await lab.close();
+  }
 }

@@ -1,0 +1,143 @@
+import { parseDuration } from '@contract/duration';
+import { repeatOf, type FaultDefinition } from '@contract/faultDefinition';
+import {
+  ceilSeconds,
+  DAY,
+  millis,
+  MINUTE,
+  secondsToMillis,
+  type Clock,
+  type Millis,
+  type TimeRange,
+} from '@contract/time';
+import { CronExpressionParser } from 'cron-parser';
+import { BadInput } from '../http/answers';
+import type { Database } from '../store/database';
+import type { Firing, Firings } from './firings';
+
+const MOST_SAVED = 200;
+/** The platform's own words for "This fault already exists", by which clients know the case. */
+const DUPLICATE_NAME = '已经存在该故障!';
+
+export interface SavedFault {
+  definition: FaultDefinition;
+  createdAt: Millis;
+  firstAt: Millis;
+  /** Null once a one-off has fired. */
+  nextAt: Millis | null;
+}
+
+/** Saved faults, and the turning of their due times into history. */
+export class Schedule {
+  /** Nothing is due before this. */
+  private quietUntil = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly firings: Firings,
+    private readonly now: Clock,
+  ) {}
+
+  /** Records every firing that is due, each at its planned time, and returns the present time. */
+  readonly fireDue: Clock = () => {
+    const now = this.now();
+    if (now >= this.quietUntil) this.fireUntil(now);
+    return now;
+  };
+
+  saved(): SavedFault[] {
+    const rows = this.database.all(
+      `SELECT definition, created_at AS createdAt, first_at AS firstAt, next_at AS nextAt
+       FROM faults ORDER BY rowid`,
+    ) as (Omit<SavedFault, 'definition'> & { definition: string })[];
+    return rows.map((row) => ({
+      ...row,
+      definition: JSON.parse(row.definition) as FaultDefinition,
+    }));
+  }
+
+  add(definition: FaultDefinition): void {
+    const now = this.now();
+    const saved = this.saved();
+    if (saved.some((fault) => fault.definition.name === definition.name)) {
+      throw new BadInput(DUPLICATE_NAME);
+    }
+    if (saved.length >= MOST_SAVED) {
+      throw new BadInput(`The lab holds at most ${MOST_SAVED} faults. Delete some first.`);
+    }
+    const first = firstTime(definition.schedule, now);
+    this.database.transaction(() => {
+      this.database.run(
+        'INSERT INTO faults VALUES (?, ?, ?, ?, ?)',
+        ...[definition.name, JSON.stringify(definition), now, first, first],
+      );
+      // One that starts at once is in the history by the time its caller looks.
+      this.fireUntil(wholeSecond(now));
+    });
+  }
+
+  /** Forgets a fault and stops it if it is active. Its history stays. */
+  remove(name: string): void {
+    const now = this.fireDue();
+    if (!this.database.get('SELECT 1 FROM faults WHERE name = ?', name)) {
+      throw new BadInput('No saved fault has this name.');
+    }
+    this.database.transaction(() => {
+      this.database.run('DELETE FROM faults WHERE name = ?', name);
+      this.firings.stop(name, wholeSecond(now));
+    });
+  }
+
+  /** Firings still to come. As on the platform, the start of the range is left out. */
+  planned({ start, end }: TimeRange): Firing[] {
+    this.fireDue();
+    return this.saved()
+      .flatMap((fault) => firingsUntil(fault, end).firings)
+      .filter((firing) => firing.start > start)
+      .sort((a, b) => a.start - b.start);
+  }
+
+  private fireUntil(time: Millis): void {
+    this.quietUntil = this.database.transaction(() => {
+      let soonest = Infinity;
+      for (const fault of this.saved()) {
+        const { firings, next } = firingsUntil(fault, time);
+        soonest = Math.min(soonest, next ?? Infinity);
+        if (firings.length === 0) continue;
+        for (const firing of firings) this.firings.add(firing);
+        const { name } = fault.definition;
+        this.database.run('UPDATE faults SET next_at = ? WHERE name = ?', next, name);
+      }
+      return soonest;
+    });
+  }
+}
+
+/** Ground truth is in whole seconds, and rounding down would change the past. */
+const wholeSecond = (time: Millis): Millis => secondsToMillis(ceilSeconds(time));
+
+function firstTime(schedule: string, now: Millis): Millis {
+  // A one-off for the minute now running means now, not next year.
+  const from = repeatOf(schedule) === 'once' ? now - (now % MINUTE) : now;
+  const cron = CronExpressionParser.parse(schedule, { currentDate: new Date(from - 1), tz: 'UTC' });
+  return millis(Math.max(cron.next().getTime(), wholeSecond(now)));
+}
+
+/** Schedules are in UTC, where every day is as long as the next. */
+const PERIODS = { once: null, daily: DAY, weekly: 7 * DAY };
+
+function firingsUntil(
+  { definition, nextAt }: SavedFault,
+  time: Millis,
+): { firings: Firing[]; next: Millis | null } {
+  const { name, pods, effect, schedule, duration } = definition;
+  const period = PERIODS[repeatOf(schedule) ?? 'once'];
+  const length = parseDuration(duration) ?? 0;
+  const firings: Firing[] = [];
+  let next = nextAt;
+  while (next !== null && next <= time) {
+    firings.push({ name, pods, effect, start: next, end: millis(next + length) });
+    next = period === null ? null : millis(next + period);
+  }
+  return { firings, next };
+}

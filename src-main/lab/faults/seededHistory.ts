@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import type { FaultEffect } from '@contract/faultDefinition';
+import { TEMPLATES, type Template } from '@contract/faults';
+import { APPS, CALL_GRAPH, podsOf, type App } from '@contract/shop';
+import { DAY, millis, MINUTE, type Millis } from '@contract/time';
+import type { Firing } from './firings';
+
+export const HISTORY_LENGTH = 14 * DAY;
+/** Each round has one fault of every template, so each week has three. */
+const ROUNDS = 6;
+/** Kept quiet at the end of each fault's slot, the last one included. */
+const QUIET_MINUTES = 30;
+
+type Draw = (count: number) => number;
+
+/** Whole numbers below `count`, the same for the same seed. */
+function drawsFrom(seed: number): Draw {
+  let drawn = 0;
+  return (count) =>
+    createHash('sha256').update(`${seed} ${drawn++}`).digest().readUInt32BE() % count;
+}
+
+const pick = <T>(draw: Draw, choices: readonly T[]): T => choices[draw(choices.length)] as T;
+
+function shuffle<T>(draw: Draw, items: readonly T[]): T[] {
+  const left = [...items];
+  return items.flatMap(() => left.splice(draw(left.length), 1));
+}
+
+/** The past that a new lab starts with: faults of every template, well apart. */
+export function seededHistory(seed: number, now: Millis): Firing[] {
+  const draw = drawsFrom(seed);
+  const all = Object.keys(TEMPLATES) as Template[];
+  const templates = Array.from({ length: ROUNDS }, () => shuffle(draw, all)).flat();
+  const slotMinutes = HISTORY_LENGTH / MINUTE / templates.length;
+  const firstMinute = Math.floor((now - HISTORY_LENGTH) / MINUTE);
+
+  return templates.map((template, slot) => {
+    const minutes = pick(draw, [3, 5, 5, 8, 10]);
+    const offset = 1 + draw(slotMinutes - minutes - QUIET_MINUTES);
+    const start = (firstMinute + slot * slotMinutes + offset) * MINUTE;
+    const { app, effect } = drawEffect(draw, template);
+    return {
+      name: `seeded-${template}-${Math.floor(slot / all.length) + 1}`,
+      start: millis(start),
+      end: millis(start + minutes * MINUTE),
+      pods: draw(2) === 0 ? podsOf(app) : [pick(draw, podsOf(app))],
+      effect,
+    };
+  });
+}
+
+function drawEffect(draw: Draw, template: Template): { app: App; effect: FaultEffect } {
+  const app = pick(draw, APPS);
+  // Redis speaks no HTTP, and a network fault needs an edge that carries calls.
+  const httpApp = pick(
+    draw,
+    APPS.filter((name) => name !== 'redis-cart'),
+  );
+  const [caller, callee] = pick(draw, CALL_GRAPH);
+  const edge = { correlation: 25, targetapp: callee, targetpods: podsOf(callee) };
+  const lag = pick(draw, ['200ms', '500ms', '1s', '2s']);
+  switch (template) {
+    case 'http-delay':
+      return { app: httpApp, effect: { template, delay: lag } };
+    case 'http-abort':
+      return { app: httpApp, effect: { template } };
+    case 'network-delay':
+      return { app: caller, effect: { template, latency: lag, jitter: '50ms', ...edge } };
+    case 'network-loss':
+      return { app: caller, effect: { template, loss: pick(draw, [20, 35, 50]), ...edge } };
+    case 'cpu':
+      return { app, effect: { template, workers: 1 + draw(4), load: pick(draw, [80, 100]) } };
+    case 'memory':
+      return { app, effect: { template, workers: 1, size: pick(draw, ['60%', '80%', '100%']) } };
+    case 'pod':
+      return { app, effect: { template } };
+  }
+}

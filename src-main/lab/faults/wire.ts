@@ -1,0 +1,93 @@
+import { parseDuration } from '@contract/duration';
+import { faultDefinitionSchema, repeatOf, type FaultDefinition } from '@contract/faultDefinition';
+import { TEMPLATES, type Template } from '@contract/faults';
+import { APP_PORTS, serviceOf } from '@contract/shop';
+import { DAY, floorSeconds, SECOND } from '@contract/time';
+import { z } from 'zod';
+import { BadInput, parse } from '../http/answers';
+import type { Firing } from './firings';
+import type { SavedFault } from './schedule';
+
+const LONGEST_DAYS = 14;
+
+const formSchema = z.object({
+  data: z.looseObject({
+    selected_template: z.enum(Object.keys(TEMPLATES) as Template[]),
+    fault_type: z.string(),
+    inject_type: z.string(),
+  }),
+});
+
+/** Turns the platform's flat form into a checked definition. */
+export function readFaultForm(body: unknown): FaultDefinition {
+  const { data: form } = parse(formSchema, body);
+  const template = form.selected_template;
+  const targetpods = typeof form.targetpods === 'string' ? [form.targetpods] : form.targetpods;
+  const definition = parse(faultDefinitionSchema, {
+    ...form,
+    effect: { ...form, template, targetpods },
+  });
+
+  const { category } = TEMPLATES[template];
+  if (form.fault_type !== category) {
+    throw new BadInput(`fault_type must be ${category} for this template.`);
+  }
+  const injectType = repeatOf(definition.schedule) === 'once' ? 'experiment' : 'schedule';
+  if (form.inject_type !== injectType) {
+    throw new BadInput(`inject_type must be ${injectType} for this schedule.`);
+  }
+  if ((parseDuration(definition.duration) ?? 0) > LONGEST_DAYS * DAY) {
+    throw new BadInput(`duration must be at most ${LONGEST_DAYS} days.`);
+  }
+  return definition;
+}
+
+const UNUSED_FIELDS = {
+  latency: '',
+  correlation: 0,
+  jitter: '',
+  loss: 0,
+  targetapp: '',
+  targetpods: '',
+  delay: '',
+  workers: 0,
+  load: 0,
+  size: '',
+};
+
+export function savedFaultItem({ definition, createdAt, firstAt }: SavedFault): object {
+  const { effect, ...common } = definition;
+  const { template, ...fields } = effect;
+  const port = APP_PORTS[common.app];
+  return {
+    name: common.name,
+    type: TEMPLATES[template].category,
+    spec: { ...common, namespace: 'default', port, ...UNUSED_FIELDS, ...fields },
+    schedule: common.schedule,
+    create_time: floorSeconds(createdAt),
+    ...(repeatOf(common.schedule) === 'once' && { fire_time: floorSeconds(firstAt) }),
+  };
+}
+
+interface GroundTruthRow {
+  timestamp: number;
+  name: string;
+  service: string;
+  cmdb_id_list: string;
+  failure_type: string;
+  duration: number;
+}
+
+/** A row for each pod. History names a fault's type; the plan names only its category. */
+export function groundTruthRows(firings: Firing[], label: 'type' | 'category'): GroundTruthRow[] {
+  return firings.flatMap(({ name, start, end, pods, effect }) =>
+    pods.map((pod) => ({
+      timestamp: floorSeconds(start),
+      name,
+      service: serviceOf(pod),
+      cmdb_id_list: pod,
+      failure_type: TEMPLATES[effect.template][label],
+      duration: (end - start) / SECOND,
+    })),
+  );
+}

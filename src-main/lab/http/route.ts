@@ -1,0 +1,30 @@
+import type { Permission } from '@contract/capabilities';
+import type { Caller } from '../accounts/credentials';
+import type { Answer } from './answers';
+
+export interface Call {
+  query: unknown;
+  /** The body, read as JSON whatever its Content-Type. */
+  json: () => unknown;
+  /** The client's IP address. */
+  address: string;
+}
+
+interface Endpoint {
+  method: 'GET' | 'POST' | 'PUT';
+  path: string;
+  /** What the platform puts before the reason for a failure. The default is `error: `. */
+  failurePrefix?: string;
+}
+
+interface PublicRoute extends Endpoint {
+  access: 'public';
+  handle(call: Call): Answer | Promise<Answer>;
+}
+
+export interface GuardedRoute extends Endpoint {
+  access: Permission | 'signed-in' | 'owner';
+  handle(call: Call, caller: Caller): Answer | Promise<Answer>;
+}
+
+export type Route = PublicRoute | GuardedRoute;

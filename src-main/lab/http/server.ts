@@ -1,0 +1,133 @@
+import type { AddressInfo } from 'node:net';
+import { Failure } from '@contract/failure';
+import type { Clock } from '@contract/time';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import type { Caller } from '../accounts/credentials';
+import { BadInput, failed, PERMISSION_DENIED, Refusal, type Answer } from './answers';
+import { hostGuard, hostName } from './hosts';
+import type { Call, GuardedRoute, Route } from './route';
+
+const BODY_LIMIT = 512 * 1024;
+const REQUEST_TIMEOUT = 60_000;
+
+const WRONG_METHOD = failed('Invalid API request method.', null, 400);
+const NOT_FOUND: Answer = {
+  status: 404,
+  headers: { 'content-type': 'text/html; charset=utf-8' },
+  body: '<!doctype html><title>Not Found</title><h1>Not Found</h1>',
+};
+
+interface ServerOptions {
+  host: string;
+  port: number;
+  allowHosts: string[];
+  routes: Route[];
+  now: Clock;
+  /** Finds who sent an Authorization header, or throws a `Refusal`. */
+  identify: (header: string | undefined) => Promise<Caller>;
+}
+
+type Handler = (call: Call) => Answer | Promise<Answer>;
+
+/** Serves a route table in the platform's protocol. */
+export async function serve(
+  options: ServerOptions,
+): Promise<{ url: string; close: () => Promise<void> }> {
+  const { host, port, allowHosts, routes, now, identify } = options;
+  const checkHost = hostGuard([host, ...allowHosts]);
+  const admitted = new WeakMap<FastifyRequest, Handler>();
+
+  function send(reply: FastifyReply, { status, headers, body }: Answer): FastifyReply {
+    return reply
+      .code(status)
+      .headers({
+        ...headers,
+        date: new Date(now()).toUTCString(),
+        'cache-control': 'no-store',
+        'x-content-type-options': 'nosniff',
+      })
+      .send(body);
+  }
+
+  /** Checks in the platform's order: credentials, then path, then method. */
+  async function admit(request: FastifyRequest, route?: Route): Promise<Handler | Answer> {
+    checkHost(request.raw);
+    if (route?.access === 'public') {
+      return request.method === route.method ? (call) => route.handle(call) : WRONG_METHOD;
+    }
+    const caller = await identify(request.headers.authorization);
+    if (!route) return NOT_FOUND;
+    if (request.method !== route.method) return WRONG_METHOD;
+    if (!mayCall(caller, route)) throw new Refusal(PERMISSION_DENIED);
+    return (call) => route.handle(call, caller);
+  }
+
+  const app = Fastify({
+    bodyLimit: BODY_LIMIT,
+    requestTimeout: REQUEST_TIMEOUT,
+    forceCloseConnections: true,
+    frameworkErrors: (_error, _request, reply) => void send(reply, NOT_FOUND),
+  });
+  const byPath = new Map(routes.map((route) => [route.path, route]));
+  const routeOf = (request: FastifyRequest): Route | undefined =>
+    byPath.get(request.routeOptions.url ?? '');
+
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  app.setErrorHandler((error, request, reply) => send(reply, explain(error, routeOf(request))));
+  // This runs before the body is read, so a refused caller cannot make us hold one.
+  app.addHook('onRequest', async (request, reply) => {
+    // The platform ignores this header, while Fastify would refuse a malformed one.
+    delete request.raw.headers['content-type'];
+    const outcome = await admit(request, routeOf(request));
+    if (typeof outcome === 'function') admitted.set(request, outcome);
+    else await send(reply, outcome);
+  });
+  for (const { path } of routes) {
+    app.all(path, async (request, reply) => {
+      const call = { query: request.query, json: () => readJson(request), address: request.ip };
+      return send(reply, (await admitted.get(request)?.(call)) ?? NOT_FOUND);
+    });
+  }
+
+  return { url: await listen(app, host, port), close: () => app.close() };
+}
+
+function mayCall(caller: Caller, { access }: GuardedRoute): boolean {
+  if (access === 'signed-in') return true;
+  return access === 'owner' ? caller.isOwner : caller.permissions.includes(access);
+}
+
+function readJson({ body }: FastifyRequest): unknown {
+  try {
+    return JSON.parse(Buffer.isBuffer(body) ? body.toString() : '');
+  } catch {
+    throw new BadInput('The body must be JSON.');
+  }
+}
+
+function explain(error: unknown, route: Route | undefined): Answer {
+  const prefix = route?.failurePrefix ?? 'error: ';
+  if (error instanceof Refusal) return failed(error.message, error.data);
+  if (error instanceof BadInput) return failed(prefix + error.message);
+  const { statusCode = 500 } = error as { statusCode?: number };
+  if (statusCode === 413) return failed(`${prefix}The body is over ${BODY_LIMIT / 1024} KiB.`);
+  if (statusCode < 500) return failed(`${prefix}The request is malformed.`);
+  // Details are for the owner's terminal, not for the caller.
+  console.error(error);
+  return failed(`${prefix}The lab could not answer.`);
+}
+
+async function listen(app: FastifyInstance, host: string, port: number): Promise<string> {
+  try {
+    await app.listen({ host, port });
+  } catch (error) {
+    await app.close();
+    const { code = 'unknown' } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE') throw new Failure('lab-port-taken', { port });
+    throw new Failure('lab-cannot-listen', { host, port, reason: code });
+  }
+  const bound = app.server.address() as AddressInfo;
+  const reachable = { '0.0.0.0': '127.0.0.1', '::': '[::1]' }[bound.address] ?? hostName(host);
+  return `http://${reachable ?? host}:${bound.port}`;
+}

@@ -1,0 +1,33 @@
+import { Failure } from '@contract/failure';
+import type { Clock } from '@contract/time';
+import type { SmtpOptions } from './accounts/mail';
+
+export interface LabOptions {
+  dataDir: string;
+  /** Any free port when 0 or left out. */
+  port?: number;
+  /** Loopback when left out. */
+  host?: string;
+  /** Further names to accept in the Host header. */
+  allowHosts?: string[];
+  /** Used at the first start. Later it must match. */
+  seed?: number;
+  clock?: Clock;
+  /** Serves `POST /lab/clock`, for tests. */
+  clockControl?: boolean;
+  /** Without it, mail goes to the owner's outbox. */
+  smtp?: SmtpOptions;
+}
+
+export function labOptionsFromEnv(
+  env: NodeJS.ProcessEnv,
+): Pick<LabOptions, 'clockControl' | 'smtp'> {
+  const { ARENA_SMTP_URL: url = '', ARENA_SMTP_FROM: from = '' } = env;
+  const clockControl = env.ARENA_LAB_CLOCK_CONTROL === '1';
+  if (!url && !from) return { clockControl };
+  // The failure does not quote the address, which may hold a password.
+  if (!/^smtps?:\/\/[^/]/i.test(url) || !URL.canParse(url) || !from.includes('@')) {
+    throw new Failure('lab-bad-smtp');
+  }
+  return { clockControl, smtp: { url, from } };
+}

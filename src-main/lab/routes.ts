@@ -1,0 +1,57 @@
+import type { Capability } from '@contract/capabilities';
+import type { Clock } from '@contract/time';
+import type { Credentials } from './accounts/credentials';
+import { Outbox, smtpSender } from './accounts/mail';
+import { mailRoutes } from './accounts/mailRoutes';
+import { profileRoutes } from './accounts/profileRoutes';
+import { signInRoutes } from './accounts/signInRoutes';
+import type { Users } from './accounts/users';
+import type { Firings } from './faults/firings';
+import { faultRoutes } from './faults/routes';
+import type { Schedule } from './faults/schedule';
+import { data } from './http/answers';
+import type { Route } from './http/route';
+import type { LabOptions } from './options';
+import type { Database } from './store/database';
+import { exportRoutes } from './telemetry/exportRoutes';
+import { monitoringRoutes } from './telemetry/monitoringRoutes';
+import type { Telemetry } from './telemetry/telemetry';
+
+export interface LabParts extends Pick<LabOptions, 'smtp'> {
+  database: Database;
+  now: Clock;
+  users: Users;
+  credentials: Credentials;
+  firings: Firings;
+  schedule: Schedule;
+  telemetry: Telemetry;
+}
+
+/** The route table. */
+export function labRoutes(parts: LabParts): Route[] {
+  const { database, now, users, credentials, firings, schedule, telemetry, smtp } = parts;
+  const outbox = new Outbox(database, now);
+  const capabilities: Record<Capability, boolean> = {
+    simulated: true,
+    profile: true,
+    authority: true,
+    logout: true,
+    outbox: !smtp,
+    'fault-names': true,
+    'complete-history': true,
+    'stop-on-delete': true,
+    'true-one-off': true,
+  };
+  const announced = Object.entries(capabilities).flatMap(([name, has]) => (has ? [name] : []));
+
+  return [
+    { method: 'GET', path: '/capabilities', access: 'signed-in', handle: () => data(announced) },
+    { method: 'GET', path: '/outbox', access: 'owner', handle: () => data(outbox.list()) },
+    ...signInRoutes(users, credentials, now),
+    ...mailRoutes(users, smtp ? smtpSender(smtp) : outbox.send, now),
+    ...profileRoutes(users, now),
+    ...faultRoutes(schedule, firings, now),
+    ...monitoringRoutes(telemetry),
+    ...exportRoutes(telemetry, firings),
+  ];
+}

@@ -1,0 +1,81 @@
+/** The database's version is the number of steps applied. Add steps; never edit a released one. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE lab (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    seed INTEGER NOT NULL,
+    origin INTEGER NOT NULL,
+    model_version INTEGER NOT NULL,
+    token_secret BLOB NOT NULL,
+    clock_offset INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+
+  CREATE TABLE roles (name TEXT PRIMARY KEY, rank INTEGER NOT NULL) STRICT;
+  CREATE TABLE role_permissions (
+    role TEXT NOT NULL REFERENCES roles ON UPDATE CASCADE ON DELETE CASCADE,
+    permission TEXT NOT NULL,
+    PRIMARY KEY (role, permission)
+  ) STRICT;
+  INSERT INTO roles VALUES ('admin', 1), ('user', 2), ('guest', 3);
+  INSERT INTO role_permissions VALUES
+    ('admin', 'faultInjection'), ('admin', 'dataMonitor'), ('admin', 'rankings'),
+    ('admin', 'algorithmManagement'), ('admin', 'algorithmTemplate'), ('admin', 'evaluateData'),
+    ('admin', 'userManagement'),
+    ('user', 'faultInjection'), ('user', 'dataMonitor'), ('user', 'rankings'),
+    ('user', 'algorithmTemplate'), ('user', 'evaluateData'),
+    ('guest', 'dataMonitor'), ('guest', 'rankings');
+
+  CREATE TABLE users (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    email TEXT UNIQUE COLLATE NOCASE,
+    password_hash TEXT,
+    phone TEXT NOT NULL DEFAULT '',
+    department TEXT NOT NULL DEFAULT '',
+    description TEXT NOT NULL DEFAULT '',
+    avatar TEXT NOT NULL DEFAULT '',
+    created_at INTEGER NOT NULL,
+    edited_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE user_roles (
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    role TEXT NOT NULL REFERENCES roles ON UPDATE CASCADE,
+    PRIMARY KEY (user_id, role)
+  ) STRICT;
+  CREATE TABLE tokens (
+    id_hash TEXT PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    expires_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE api_keys (
+    id INTEGER PRIMARY KEY,
+    key_hash TEXT NOT NULL UNIQUE,
+    user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+    label TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    recipient TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    text TEXT NOT NULL,
+    sent_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE faults (
+    name TEXT PRIMARY KEY,
+    definition TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    first_at INTEGER NOT NULL,
+    next_at INTEGER
+  ) STRICT;
+  CREATE TABLE firings (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    start_at INTEGER NOT NULL,
+    end_at INTEGER NOT NULL,
+    pods TEXT NOT NULL,
+    effect TEXT NOT NULL
+  ) STRICT;
+  `,
+];

@@ -1,0 +1,90 @@
+import { SIMULATED_MARK } from '@contract/manifest';
+import { DAY, SECOND, seconds, toIso } from '@contract/time';
+import { z } from 'zod';
+import type { Firings } from '../faults/firings';
+import { BadInput, parse, type Answer } from '../http/answers';
+import { readRange } from '../http/ranges';
+import type { Call, Route } from '../http/route';
+import { paced, unlessEmpty } from '../http/streams';
+import { CONTAINER_METRICS, ISTIO_METRICS, SHOP_MODEL_VERSION } from '../shop';
+import { groundTruthJson, logCsv, metricCsv, traceCsv } from './exportFiles';
+import type { Telemetry } from './telemetry';
+import { found } from './wire';
+import { zipStream, type ZipEntry } from './zip';
+
+const LONGEST_ROW_EXPORT = 2 * DAY;
+const LONGEST_METRIC_EXPORT = 15 * DAY;
+/** A day at a step of one second, even a day of 25 hours. */
+const MOST_STEPS = 90_000;
+
+const METRIC_FILES = [
+  ...CONTAINER_METRICS.map((metric) => ({ metric, folder: 'container' })),
+  ...ISTIO_METRICS.map((metric) => ({ metric, folder: 'istio' })),
+];
+
+const stepSchema = z.object({
+  step: z
+    .string()
+    .regex(/^[1-9]\d{0,6}$/, 'must be a whole number of seconds, at least 1')
+    .transform((text) => seconds(Number(text))),
+});
+
+export function exportRoutes(telemetry: Telemetry, firings: Firings): Route[] {
+  const { seed, origin } = telemetry.identity;
+  const mark = [
+    'This data is simulated by the lab of Arena Workstation. It comes from no real system.\n',
+    '此数据由 Arena Workstation 实验室模拟生成，并非来自真实系统。\n',
+    `Seed ${seed}, origin ${toIso(origin)}, shop model ${SHOP_MODEL_VERSION}.\n`,
+  ];
+
+  function zip(name: string, entries: ZipEntry[], now = telemetry.now()): Answer {
+    return {
+      status: 200,
+      headers: {
+        'content-type': 'application/zip',
+        'content-disposition': `attachment; filename="simulated-${name}.zip"`,
+      },
+      body: zipStream([...entries, { name: SIMULATED_MARK, text: mark }], new Date(now)),
+    };
+  }
+
+  function faults({ query }: Call): Answer {
+    const range = readRange(query);
+    const now = telemetry.now();
+    const text = [groundTruthJson(firings.startingIn(range))];
+    return zip('groundtruth', [{ name: 'groundtruth/groundtruth.json', text }], now);
+  }
+
+  function logs({ query }: Call): Answer {
+    const rows = found(telemetry.logs(readRange(query, LONGEST_ROW_EXPORT)));
+    return zip('log', [{ name: 'log/log.csv', text: logCsv(rows) }]);
+  }
+
+  function traces({ query }: Call): Answer {
+    const rows = found(telemetry.traces(readRange(query, LONGEST_ROW_EXPORT)));
+    return zip('trace', [{ name: 'trace/trace.csv', text: traceCsv(rows) }]);
+  }
+
+  async function metrics({ query }: Call): Promise<Answer> {
+    const asked = readRange(query, LONGEST_METRIC_EXPORT);
+    const { step } = parse(stepSchema, query);
+    if ((asked.end - asked.start) / (step * SECOND) > MOST_STEPS) {
+      throw new BadInput(`The range must be at most ${MOST_STEPS} steps. Use a longer step.`);
+    }
+    // Cut once, so that every file ends at the same time.
+    const range = telemetry.happened(asked, step);
+    const files = METRIC_FILES.values().flatMap(({ metric, folder }) => {
+      const rows = range && unlessEmpty(telemetry.metricRows(metric, range, step));
+      const name = `metric/metric/${folder}/kpi_${metric}.csv`;
+      return rows ? [{ name, text: metricCsv(rows) }] : [];
+    });
+    return zip('metric', (await Array.fromAsync(paced(files))).flat());
+  }
+
+  return [
+    { method: 'GET', path: '/chaosmesh/groundtruthextract', access: 'dataMonitor', handle: faults },
+    { method: 'GET', path: '/logextract', access: 'dataMonitor', handle: logs },
+    { method: 'GET', path: '/traceextract', access: 'dataMonitor', handle: traces },
+    { method: 'GET', path: '/metricexport', access: 'dataMonitor', handle: metrics },
+  ];
+}
