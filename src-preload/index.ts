@@ -1,1 +1,24 @@
-export {};
+import { CHANNELS, type AppEvent, type Bridge } from '@contract/bridge';
+import { isCallName } from '@contract/calls';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+
+const bridge: Bridge<File> = {
+  call(name, input) {
+    if (!isCallName(name)) return Promise.reject(new Error('Not a call of the table'));
+    return ipcRenderer.invoke(CHANNELS.call, name, input);
+  },
+
+  listen(listener) {
+    const forward = (_source: unknown, event: AppEvent): void => listener(event);
+    ipcRenderer.on(CHANNELS.event, forward);
+    return () => void ipcRenderer.off(CHANNELS.event, forward);
+  },
+
+  // Only a file that the user really dropped has a path, so the page cannot make one up.
+  openDropped(files) {
+    const paths = files.map((file) => webUtils.getPathForFile(file)).filter(Boolean);
+    if (paths.length > 0) ipcRenderer.send(CHANNELS.drop, paths);
+  },
+};
+
+contextBridge.exposeInMainWorld('arena', bridge);

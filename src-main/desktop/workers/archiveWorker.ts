@@ -1,1 +1,25 @@
-export {};
+import { ArchiveLibrary } from '../../archive/library';
+import { runQuery, type QueryName } from '../../archive/queries';
+import type { WorkContext } from '../../jobs/work';
+import { findHome } from '../../storage/home';
+import { serve } from './serve';
+
+const home = findHome();
+const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache });
+
+const methods = {
+  import: (paths: string[], context: WorkContext) => library.import(paths, context),
+  open: (id: string, context: WorkContext) => library.open(id, context),
+  list: () => library.list(),
+  forget: (id: string) => library.forget(id),
+  importScratch: (paths: string[], context: WorkContext) => library.importScratch(paths, context),
+  dropScratch: (id: string) => library.dropScratch(id),
+  query: (
+    { id, name, input }: { id: string; name: QueryName; input: unknown },
+    context: WorkContext,
+  ) => library.withStore(id, (store) => runQuery(store, name, input, context)),
+  close: () => library.close(),
+};
+export type ArchiveMethods = typeof methods;
+
+serve(methods);

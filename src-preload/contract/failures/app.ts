@@ -19,6 +19,11 @@ export const appFailures = {
     en: '{path} was written by a newer release and is left as it is. Update Arena Workstation to open it.',
     zh: '{path} 由更新的版本写入，未作任何改动。请升级 Arena Workstation 后再打开。',
   },
+  'file-set-aside': {
+    en: '{path} could not be read, so the app started without it. It was kept as {keptAs}.',
+    zh: '无法读取 {path}，应用已在没有它的情况下启动。原文件保留为 {keptAs}。',
+  },
+  'archive-closed': { en: 'That archive is no longer open.', zh: '该归档已关闭。' },
   'worker-died': {
     en: 'A background process stopped unexpectedly. Try again.',
     zh: '后台进程意外退出，请重试。',

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+import type { PickedFile } from '@contract/appState';
+import { Failure } from '@contract/failure';
+import { app, dialog, type BrowserWindow, type FileFilter } from 'electron';
+import type { Translate } from './texts';
+
+/** The native dialogs. They are the only way a path enters the app, besides a drop or an argument. */
+export class Dialogs {
+  private readonly pickedPaths = new Map<string, string>();
+  private lastFolder: string | undefined;
+
+  constructor(
+    private readonly window: BrowserWindow,
+    private readonly text: Translate,
+  ) {}
+
+  /** Null when the user cancels. The suggested name may hold data, and is made safe here. */
+  async chooseSavePath(suggestedName: string, extension: string): Promise<string | null> {
+    const stem = suggestedName.replace(new RegExp(`\\.${extension}$`), '');
+    const name = `${stem
+      .replace(/[^\p{L}\p{N}_.@-]+/gu, '-')
+      .replace(/^[.-]+/, '')
+      .slice(0, 150)}.${extension}`;
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
+      title: this.text('save'),
+      defaultPath: join(this.lastFolder ?? app.getPath('downloads'), name),
+      filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
+    if (canceled) return null;
+    this.lastFolder = dirname(filePath);
+    return filePath;
+  }
+
+  /** Empty when the user cancels. */
+  async chooseExports(what: 'files' | 'folder'): Promise<string[]> {
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      title: this.text(what === 'files' ? 'openFiles' : 'openFolder'),
+      defaultPath: this.lastFolder,
+      properties: what === 'files' ? ['openFile', 'multiSelections'] : ['openDirectory'],
+      filters:
+        what === 'files'
+          ? this.orAnyFile({
+              name: this.text('exports'),
+              extensions: ['zip', 'csv', 'tsv', 'txt', 'json'],
+            })
+          : [],
+    });
+    return filePaths;
+  }
+
+  async pickFile(filter: FileFilter): Promise<PickedFile | null> {
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      properties: ['openFile'],
+      filters: this.orAnyFile(filter),
+    });
+    return filePaths[0] === undefined ? null : this.handleOf(filePaths[0]);
+  }
+
+  /** What the window gets in place of a path. */
+  handleOf(path: string): PickedFile {
+    const id = [...this.pickedPaths].find(([, known]) => known === path)?.[0] ?? randomUUID();
+    this.pickedPaths.set(id, path);
+    return { id, name: basename(path) };
+  }
+
+  pathOf(id: string): string {
+    const path = this.pickedPaths.get(id);
+    if (path === undefined) throw new Failure('invalid-input', { reason: 'no such chosen file' });
+    return path;
+  }
+
+  private orAnyFile(filter: FileFilter): FileFilter[] {
+    return [filter, { name: this.text('allFiles'), extensions: ['*'] }];
+  }
+}

@@ -1,0 +1,96 @@
+import { LAB_PROFILE_ID } from '@contract/appState';
+import type { CallInput } from '@contract/calls';
+import type { accountCalls } from '@contract/calls/accounts';
+import { Failure } from '@contract/failure';
+import { createPlatformClient, normalizeBaseUrl, testConnection } from '../../platform';
+import type { Services } from '../services';
+import { connectionOf } from '../session/Servers';
+import type { StoredProfile } from '../stores/settings';
+import type { Handlers } from './types';
+
+export function accountHandlers(services: Services): Handlers<typeof accountCalls> {
+  const { archives, dialogs, lab, liveStores, servers, sessions, publish, text } = services;
+
+  const readConnection = ({
+    url,
+    caFileId,
+    useSystemProxy,
+  }: CallInput<'profiles.test'>): Omit<StoredProfile, 'id' | 'name'> => ({
+    url: normalizeBaseUrl(url.includes('://') ? url : `http://${url.trim()}`),
+    caFile: caFileId === null ? null : dialogs.pathOf(caFileId),
+    useSystemProxy,
+  });
+  const showServer = (): void => {
+    liveStores.clear();
+    archives.close();
+  };
+
+  return {
+    'profiles.save': async ({ id, name, ...connection }) => {
+      const fields = { name, ...readConnection(connection) };
+      // A token is only ever sent to the server that issued it.
+      if (id !== null && new URL(servers.get(id).url).origin !== new URL(fields.url).origin)
+        await sessions.forget(id);
+      const savedId = servers.save(id, fields);
+      publish();
+      return savedId;
+    },
+    'profiles.delete': async ({ profileId }) => {
+      await sessions.forget(profileId);
+      servers.delete(profileId);
+      publish();
+    },
+    'profiles.pickCaFile': () =>
+      dialogs.pickFile({ name: text('certificates'), extensions: ['pem', 'crt', 'cer'] }),
+    'profiles.test': async (connection) =>
+      testConnection(await connectionOf(readConnection(connection))),
+
+    'session.signIn': async ({ profileId, signIn }) => {
+      await sessions.begin(profileId, signIn);
+      showServer();
+    },
+    'session.resume': async ({ profileId }) => {
+      if (!(await sessions.resume(profileId))) {
+        await sessions.forget(profileId);
+        throw new Failure('not-signed-in');
+      }
+      showServer();
+    },
+    'session.signOut': async () => {
+      await sessions.signOut();
+      liveStores.clear();
+    },
+
+    'lab.enter': async () => {
+      await sessions.begin(LAB_PROFILE_ID, {
+        by: 'apiKey',
+        key: (await lab.ownerCredential()).secret,
+      });
+      showServer();
+    },
+    'lab.start': async () => {
+      await lab.start();
+    },
+    'lab.stop': async () => {
+      liveStores.clear();
+      await lab.stop();
+    },
+    'lab.outbox': async () =>
+      createPlatformClient({
+        baseUrl: await lab.start(),
+        credential: await lab.ownerCredential(),
+      }).accounts.outbox(),
+
+    'account.sendCode': async ({ profileId, email, purpose }) =>
+      (await sessions.anonymousClient(profileId)).accounts.sendEmail(email, purpose),
+    'account.register': async ({ profileId, ...form }) =>
+      (await sessions.anonymousClient(profileId)).accounts.register(form),
+    'account.resetPassword': async ({ profileId, ...form }) =>
+      (await sessions.anonymousClient(profileId)).accounts.retrieve(form),
+    'account.profile': async () => (await sessions.client()).accounts.info(),
+    'account.updateProfile': async (change) => {
+      await (await sessions.client()).accounts.modify(change);
+      await sessions.refresh();
+    },
+  };
+}

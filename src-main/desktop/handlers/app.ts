@@ -1,0 +1,46 @@
+import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { appCalls } from '@contract/calls/app';
+import { clipboard, nativeTheme, shell } from 'electron';
+import { writeWhole } from '../../storage/writeWhole';
+import type { Services } from '../services';
+import type { Handlers } from './types';
+
+export function appHandlers(
+  services: Services,
+  onMenuChange: () => void,
+): Handlers<typeof appCalls> {
+  const { settings, notices, jobs, dialogs, archives, publish } = services;
+  return {
+    'app.state': async () => {
+      await services.restored;
+      return services.state();
+    },
+    'app.setPreferences': (changes) => {
+      const preferences = { ...settings.content.preferences, ...changes };
+      settings.update({ preferences });
+      nativeTheme.themeSource = preferences.theme;
+      publish();
+      if (changes.language) onMenuChange();
+    },
+    'app.dismissNotices': () => {
+      notices.length = 0;
+      publish();
+    },
+    'app.copy': ({ text }) => clipboard.writeText(text),
+    'app.saveFile': async ({ suggestedName, format, content }) => {
+      const path = await dialogs.chooseSavePath(suggestedName, format);
+      if (path === null) return false;
+      jobs.start({ kind: 'save', subject: basename(path), path }, () =>
+        writeWhole(path, (temporary) => writeFile(temporary, content)),
+      );
+      return true;
+    },
+
+    'jobs.list': () => jobs.list(),
+    'jobs.cancel': ({ id }) => jobs.cancel(id),
+    'jobs.clear': () => jobs.clearFinished(),
+    'jobs.showInFolder': ({ id }) => shell.showItemInFolder(jobs.savedPath(id)),
+    'jobs.openAsArchive': ({ id }) => archives.openPaths([jobs.savedPath(id)]),
+  };
+}

@@ -1,0 +1,46 @@
+import { basename } from 'node:path';
+import type { archiveCalls } from '@contract/calls/archives';
+import { seconds } from '@contract/time';
+import { suggestFileName } from '../../platform';
+import type { Services } from '../services';
+import type { Handlers } from './types';
+
+export function archiveHandlers({
+  archives,
+  dialogs,
+  jobs,
+  liveStores,
+  servers,
+  sessions,
+}: Services): Handlers<typeof archiveCalls> {
+  return {
+    'archives.list': () => archives.list(),
+    'archives.pick': async ({ what }) => archives.openPaths(await dialogs.chooseExports(what)),
+    'archives.open': ({ id }) => archives.open(id),
+    'archives.close': () => archives.close(),
+    'archives.forget': ({ id }) => archives.forget(id),
+
+    'live.download': async ({ signal, range, step }) => {
+      const { profileId, capabilities } = sessions.require();
+      const { exports } = await sessions.client(profileId);
+      const source = {
+        name: servers.nameOf(profileId),
+        url: (await servers.connection(profileId)).baseUrl,
+        simulated: capabilities.includes('simulated'),
+      };
+      const server = source.simulated ? `${source.name}-simulated` : source.name;
+      const path = await dialogs.chooseSavePath(suggestFileName({ server, signal, range }), 'zip');
+      if (path === null) return false;
+      jobs.start({ kind: 'download', subject: basename(path), path }, (context) =>
+        signal === 'all'
+          ? exports.saveWindow(
+              { range, step: seconds(step), source, path, now: sessions.now() },
+              context,
+            )
+          : exports.download(signal, range, seconds(step), path, context),
+      );
+      return true;
+    },
+    'live.refresh': () => liveStores.clear(),
+  };
+}

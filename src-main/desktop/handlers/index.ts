@@ -1,0 +1,23 @@
+import type { Services } from '../services';
+import { accountHandlers } from './accounts';
+import { appHandlers } from './app';
+import { archiveHandlers } from './archives';
+import { faultHandlers } from './faults';
+import { logHandlers } from './logs';
+import { metricHandlers } from './metrics';
+import { noteHandlers } from './notes';
+import { traceHandlers } from './traces';
+import type { Handlers } from './types';
+
+export function createHandlers(services: Services, onMenuChange: () => void): Handlers {
+  return {
+    ...accountHandlers(services),
+    ...appHandlers(services, onMenuChange),
+    ...archiveHandlers(services),
+    ...faultHandlers(services),
+    ...logHandlers(services),
+    ...metricHandlers(services),
+    ...noteHandlers(services),
+    ...traceHandlers(services),
+  };
+}

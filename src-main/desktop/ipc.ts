@@ -1,0 +1,41 @@
+import { CHANNELS } from '@contract/bridge';
+import { calls, isCallName } from '@contract/calls';
+import { Failure, toResult } from '@contract/failure';
+import { ipcMain, type BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
+import { z } from 'zod';
+import type { Handlers } from './handlers/types';
+import { APP_ORIGIN } from './window';
+
+const droppedPaths = z.array(z.string().min(1)).min(1);
+
+/** The one door from the window into main. It checks who is asking, and what. */
+export function answerCalls(
+  window: BrowserWindow,
+  handlers: Handlers,
+  onDrop: (paths: string[]) => void,
+): void {
+  const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
+    !window.isDestroyed() &&
+    senderFrame === window.webContents.mainFrame &&
+    senderFrame.origin === APP_ORIGIN;
+
+  ipcMain.handle(CHANNELS.call, (event, name: unknown, input: unknown) =>
+    toResult(() => {
+      if (!isOurPage(event) || !isCallName(name))
+        throw new Failure('invalid-input', { reason: 'unknown sender or call' });
+      const checked = calls[name].input.safeParse(input);
+      if (!checked.success) {
+        const reason = checked.error.issues
+          .map(({ path, message }) => `${path.join('.')} ${message}`)
+          .join('; ');
+        throw new Failure('invalid-input', { reason });
+      }
+      return (handlers[name] as (input: unknown) => unknown)(checked.data);
+    }),
+  );
+
+  ipcMain.on(CHANNELS.drop, (event, paths: unknown) => {
+    const checked = droppedPaths.safeParse(paths);
+    if (isOurPage(event) && checked.success) onDrop(checked.data);
+  });
+}

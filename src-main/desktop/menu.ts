@@ -1,0 +1,88 @@
+import type { Archive } from '@contract/archive';
+import type { MenuCommand } from '@contract/bridge';
+import { Menu, type MenuItemConstructorOptions } from 'electron';
+import type { Services } from './services';
+import type { TextName } from './texts';
+
+const RECENT_ARCHIVES = 10;
+const SEPARATOR = { type: 'separator' } as const;
+
+type Item = MenuItemConstructorOptions;
+
+export function installMenu(services: Services, library: Archive[]): void {
+  const { text, archives, dialogs, send, report } = services;
+  const native = (role: Item['role'] & TextName): Item => ({ role, label: text(role) });
+  const command = (name: MenuCommand, accelerator: string): Item => ({
+    id: name,
+    label: text(name),
+    accelerator,
+    click: () => send({ type: 'menu', command: name }),
+  });
+  const open = (name: 'openFiles' | 'openFolder', accelerator: string): Item => ({
+    id: name,
+    label: text(name),
+    accelerator,
+    click: () => {
+      dialogs
+        .chooseExports(name === 'openFiles' ? 'files' : 'folder')
+        .then((paths) => archives.openPaths(paths), report);
+    },
+  });
+  const recent = library.slice(0, RECENT_ARCHIVES).map(({ id, name }) => ({
+    // A single ampersand would mark a shortcut key.
+    label: name.replaceAll('&', '&&'),
+    click: () => void archives.open(id).catch(report),
+  }));
+
+  const isMac = process.platform === 'darwin';
+  const template: Item[] = [
+    ...(isMac ? [{ role: 'appMenu' } as const] : []),
+    {
+      label: text('file'),
+      submenu: [
+        open('openFiles', 'CmdOrCtrl+O'),
+        open('openFolder', 'CmdOrCtrl+Shift+O'),
+        {
+          id: 'openRecent',
+          label: text('openRecent'),
+          enabled: recent.length > 0,
+          submenu: recent,
+        },
+        {
+          label: text('closeArchive'),
+          enabled: archives.current !== null,
+          click: () => archives.close(),
+        },
+        SEPARATOR,
+        native('quit'),
+      ],
+    },
+    {
+      label: text('edit'),
+      submenu: [
+        native('undo'),
+        native('redo'),
+        SEPARATOR,
+        native('cut'),
+        native('copy'),
+        native('paste'),
+        native('selectAll'),
+      ],
+    },
+    {
+      label: text('view'),
+      submenu: [
+        command('palette', 'CmdOrCtrl+K'),
+        command('back', isMac ? 'Cmd+[' : 'Alt+Left'),
+        command('forward', isMac ? 'Cmd+]' : 'Alt+Right'),
+        command('reload', 'CmdOrCtrl+R'),
+        SEPARATOR,
+        native('zoomIn'),
+        native('zoomOut'),
+        native('resetZoom'),
+        native('togglefullscreen'),
+      ],
+    },
+  ];
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}

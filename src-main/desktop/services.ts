@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { LAB_PROFILE_ID, type AppState } from '@contract/appState';
+import { CHANNELS, type AppEvent } from '@contract/bridge';
+import { toFailureData, type FailureData } from '@contract/failure';
+import { systemClock } from '@contract/time';
+import type { BrowserWindow } from 'electron';
+import { JobRegister } from '../jobs/register';
+import type { Home } from '../storage/home';
+import { Archives } from './Archives';
+import { Dialogs } from './Dialogs';
+import { LiveStores } from './LiveStores';
+import { notifyJobEnd } from './notifications';
+import { Keychain } from './session/Keychain';
+import { LabHost } from './session/LabHost';
+import { Servers } from './session/Servers';
+import { Sessions } from './session/Sessions';
+import { openNotes, type Notes } from './stores/notes';
+import type { Settings } from './stores/settings';
+import { Telemetry } from './Telemetry';
+import { TEXTS, type Translate } from './texts';
+import type { ArchiveMethods } from './workers/archiveWorker';
+import { WorkerHost } from './workers/WorkerHost';
+
+/** What the handlers and the menu work with. */
+export interface Services {
+  settings: Settings;
+  notes: Notes;
+  jobs: JobRegister;
+  dialogs: Dialogs;
+  lab: LabHost;
+  servers: Servers;
+  sessions: Sessions;
+  archives: Archives;
+  liveStores: LiveStores;
+  telemetry: Telemetry;
+  notices: FailureData[];
+  /** Settles once the last sign-in has been looked up in the keychain. */
+  restored: Promise<unknown>;
+  text: Translate;
+  state: () => AppState;
+  /** Sends the state to the window. */
+  publish: () => void;
+  send: (event: AppEvent) => void;
+  /** Shows a failure that no call is waiting for. */
+  report: (error: unknown) => void;
+  shutDown: () => Promise<void>;
+}
+
+export function createServices(
+  home: Home,
+  settings: Settings,
+  window: BrowserWindow,
+  onMenuChange: () => void,
+): Services {
+  const text: Translate = (name) => TEXTS[name][settings.content.preferences.language];
+  const send = (event: AppEvent): void => {
+    if (!window.isDestroyed()) window.webContents.send(CHANNELS.event, event);
+  };
+  const publish = (): void => send({ type: 'state', state: state() });
+  const report = (error: unknown): void => send({ type: 'failure', failure: toFailureData(error) });
+  const listeners = { onChange: publish, onFailure: report };
+
+  const notes = openNotes(home.data);
+  const notices = [settings.problem, notes.problem].flatMap((problem) =>
+    problem ? toFailureData(problem) : [],
+  );
+  const dialogs = new Dialogs(window, text);
+  const jobs = new JobRegister(systemClock, {
+    onChange: (list) => send({ type: 'jobs', jobs: list }),
+    onEnd: (job) => notifyJobEnd(job, window, text),
+  });
+  const keychain = new Keychain(home.data);
+  const lab = new LabHost(keychain, listeners);
+  const servers = new Servers(settings, lab);
+  const sessions = new Sessions(settings, keychain, servers, listeners);
+  // Scratch stores die with the worker that made them.
+  const worker: WorkerHost<ArchiveMethods> = new WorkerHost('archiveWorker', () =>
+    liveStores.clear(),
+  );
+  const liveStores = new LiveStores(join(home.cache, 'incoming'), sessions, jobs, worker);
+  const archives = new Archives(worker, jobs, () => {
+    publish();
+    onMenuChange();
+  });
+
+  const state = (): AppState => ({
+    preferences: settings.content.preferences,
+    profiles: settings.content.profiles.map((profile) => ({
+      ...profile,
+      caFile: profile.caFile === null ? null : dialogs.handleOf(profile.caFile),
+      signedIn: sessions.isSignedIn(profile.id),
+    })),
+    session: sessions.current,
+    archive: archives.current,
+    lab: { ...lab.status, signedIn: sessions.isSignedIn(LAB_PROFILE_ID) },
+    notices,
+  });
+
+  const { activeProfileId } = settings.content;
+  return {
+    settings,
+    notes,
+    jobs,
+    dialogs,
+    lab,
+    servers,
+    sessions,
+    archives,
+    liveStores,
+    notices,
+    text,
+    state,
+    publish,
+    send,
+    report,
+    telemetry: new Telemetry(worker, liveStores),
+    restored:
+      activeProfileId === null ? Promise.resolve() : sessions.resume(activeProfileId).catch(report),
+    shutDown: async () => {
+      await jobs.cancelAll();
+      await Promise.all([lab.stop(), worker.stop()]);
+    },
+  };
+}

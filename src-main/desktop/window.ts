@@ -1,0 +1,85 @@
+import { readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
+import { BrowserWindow, nativeTheme, protocol, session } from 'electron';
+import type { Settings } from './stores/settings';
+
+const SCHEME = 'arena';
+export const APP_ORIGIN = `${SCHEME}://app`;
+
+const BUILD = join(import.meta.dirname, '..');
+const BUNDLED_FILE = /^\/(?:index\.html|assets\/[\w.-]+)$/;
+const CONTENT_TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+};
+
+/** The page has a scheme of its own, since under file: its CSP would trust every file on the disk. */
+export function declareAppScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true } },
+  ]);
+}
+
+async function serveBundle(request: Request): Promise<Response> {
+  const { pathname } = new URL(request.url);
+  const content = BUNDLED_FILE.test(pathname)
+    ? await readFile(join(BUILD, 'renderer', pathname)).catch(() => null)
+    : null;
+  if (!content) return new Response(null, { status: 404 });
+  return new Response(content, {
+    headers: { 'content-type': CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream' },
+  });
+}
+
+/** The page gets its own files and nothing else: no network, device or permission. */
+function confinePage(): void {
+  const { defaultSession } = session;
+  protocol.handle(SCHEME, serveBundle);
+  defaultSession.webRequest.onBeforeRequest(({ url }, decide) =>
+    decide({ cancel: !/^(?:arena|blob|data|devtools):/.test(url) }),
+  );
+  defaultSession.setPermissionRequestHandler((_page, _permission, decide) => decide(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  // It would download dictionaries.
+  defaultSession.setSpellCheckerEnabled(false);
+  defaultSession.setSpellCheckerLanguages([]);
+}
+
+export function openWindow(settings: Settings, firstPath: string): BrowserWindow {
+  confinePage();
+  const { width, height, maximized } = settings.content.window;
+  const window = new BrowserWindow({
+    width,
+    height,
+    minWidth: 1100,
+    minHeight: 640,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#1c2127' : '#f6f7f9',
+    webPreferences: {
+      preload: join(BUILD, 'preload', 'index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  if (maximized) window.maximize();
+
+  const { webContents } = window;
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  webContents.on('will-navigate', (event) => {
+    if (event.url.split('#')[0] !== `${APP_ORIGIN}/index.html`) event.preventDefault();
+  });
+  window.on('close', () => {
+    const size = window.getNormalBounds();
+    try {
+      settings.update({
+        window: { width: size.width, height: size.height, maximized: window.isMaximized() },
+      });
+    } catch {
+      // A full disk must not keep the window from closing.
+    }
+  });
+  void window.loadURL(`${APP_ORIGIN}/index.html#${firstPath}`);
+  return window;
+}

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, unwrap, type Result } from '@contract/failure';
+import { utilityProcess, type UtilityProcess } from 'electron';
+import type { WorkContext } from '../../jobs/work';
+import type { FromWorker, ToWorker, WorkerMethods } from './protocol';
+
+const CLOSING_GRACE_MS = 5000;
+
+interface Waiting {
+  settle: (result: Result<unknown>) => void;
+  onProgress: WorkContext['onProgress'];
+}
+
+interface Running {
+  process: UtilityProcess;
+  waiting: Map<number, Waiting>;
+}
+
+/** Supervises a utility process. It starts with the first call, and again with the next after a crash. */
+export class WorkerHost<Methods extends WorkerMethods & { close: () => unknown }> {
+  private running: Running | null = null;
+  private nextId = 0;
+
+  constructor(
+    private readonly entry: 'archiveWorker' | 'labWorker',
+    private readonly onCrash?: () => void,
+  ) {}
+
+  async call<Name extends keyof Methods & string>(
+    method: Name,
+    input: Parameters<Methods[Name]>[0],
+    context: WorkContext = {},
+  ): Promise<Awaited<ReturnType<Methods[Name]>>> {
+    context.signal?.throwIfAborted();
+    const result = await this.request((this.running ??= this.start()), method, input, context);
+    return unwrap(result) as Awaited<ReturnType<Methods[Name]>>;
+  }
+
+  /** Lets the worker close its files, then ends it. */
+  async stop(): Promise<void> {
+    const running = this.running;
+    if (!running) return;
+    this.running = null;
+    const exited = once(running.process, 'exit');
+    await Promise.race([this.request(running, 'close', undefined, {}), sleep(CLOSING_GRACE_MS)]);
+    running.process.kill();
+    await exited;
+  }
+
+  private request(
+    { process, waiting }: Running,
+    method: string,
+    input: unknown,
+    { signal, onProgress }: WorkContext,
+  ): Promise<Result<unknown>> {
+    const id = this.nextId++;
+    const send = (message: ToWorker): void => process.postMessage(message);
+    const cancel = (): void => send({ id, cancel: true });
+    signal?.addEventListener('abort', cancel);
+    return new Promise<Result<unknown>>((settle) => {
+      waiting.set(id, { settle, onProgress });
+      send({ id, method, input });
+    }).finally(() => {
+      waiting.delete(id);
+      signal?.removeEventListener('abort', cancel);
+    });
+  }
+
+  private start(): Running {
+    const process = utilityProcess.fork(join(import.meta.dirname, `${this.entry}.js`), [], {
+      serviceName: this.entry,
+    });
+    const running: Running = { process, waiting: new Map() };
+    process.on('message', (message: FromWorker) => {
+      const call = running.waiting.get(message.id);
+      if ('progress' in message) call?.onProgress?.(message.progress);
+      else call?.settle(message.result);
+    });
+    process.on('exit', () => {
+      for (const { settle } of running.waiting.values())
+        settle({ ok: false, failure: new Failure('worker-died') });
+      if (this.running !== running) return;
+      this.running = null;
+      this.onCrash?.();
+    });
+    return running;
+  }
+}

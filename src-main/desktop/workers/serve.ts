@@ -1,0 +1,26 @@
+import { toResult } from '@contract/failure';
+import type { FromWorker, ToWorker, WorkerMethods } from './protocol';
+
+/** The worker's side: answers main's numbered requests, several at a time. */
+export function serve(methods: WorkerMethods): void {
+  const running = new Map<number, AbortController>();
+  const send = (message: FromWorker): void => process.parentPort.postMessage(message);
+
+  process.parentPort.on('message', ({ data }) => {
+    const request = data as ToWorker;
+    const { id } = request;
+    if ('cancel' in request) return running.get(id)?.abort();
+
+    const cancel = new AbortController();
+    running.set(id, cancel);
+    void toResult(() =>
+      methods[request.method]?.(request.input as never, {
+        signal: cancel.signal,
+        onProgress: (progress) => send({ id, progress }),
+      }),
+    ).then((result) => {
+      running.delete(id);
+      send({ id, result });
+    });
+  });
+}

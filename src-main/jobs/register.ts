@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import { Failure, toFailureData } from '@contract/failure';
+import type { Job, JobKind } from '@contract/jobs';
+import type { Clock } from '@contract/time';
+import type { WorkContext } from './work';
+
+const FINISHED_JOBS_KEPT = 30;
+const REDRAW_MS = 200;
+
+interface Entry {
+  job: Job;
+  cancel: AbortController;
+  /** The file that it writes. */
+  path?: string;
+  ended: Promise<unknown>;
+}
+
+interface Listeners {
+  onChange: (jobs: Job[]) => void;
+  onEnd: (job: Job) => void;
+}
+
+/** All long work, with progress and cancel. A job outlives the page that began it. */
+export class JobRegister {
+  private entries: Entry[] = [];
+  private lastRedraw = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly listeners: Listeners,
+  ) {}
+
+  /** Newest first. */
+  list(): Job[] {
+    return this.entries.map(({ job }) => ({ ...job }));
+  }
+
+  /** For a caller that waits for the result. */
+  run<T>(
+    about: { kind: JobKind; subject: string; path?: string },
+    work: (context: WorkContext) => Promise<T>,
+  ): Promise<T> {
+    const { kind, subject, path } = about;
+    const progress = { done: 0, total: null };
+    const job: Job = {
+      id: randomUUID(),
+      kind,
+      subject,
+      state: 'running',
+      startedAt: this.clock(),
+      progress,
+    };
+    const cancel = new AbortController();
+    const result = this.carryOut(job, cancel.signal, work);
+    this.entries.unshift({ job, cancel, path, ended: result.catch(() => undefined) });
+    this.publish();
+    return result;
+  }
+
+  /** For a caller that does not wait. The outcome shows in the list. */
+  start(...args: Parameters<JobRegister['run']>): void {
+    this.run(...args).catch(() => undefined);
+  }
+
+  cancel(id: string): void {
+    this.entries.find(({ job }) => job.id === id)?.cancel.abort();
+  }
+
+  /** Resolves once every job has cleaned up after itself. */
+  async cancelAll(): Promise<void> {
+    for (const { cancel } of this.entries) cancel.abort();
+    await Promise.all(this.entries.map(({ ended }) => ended));
+  }
+
+  clearFinished(): void {
+    this.entries = this.entries.filter(({ job }) => job.state === 'running');
+    this.publish();
+  }
+
+  savedPath(id: string): string {
+    const path = this.entries.find(({ job }) => job.id === id && job.state === 'done')?.path;
+    if (path === undefined) throw new Failure('invalid-input', { reason: 'no such saved file' });
+    return path;
+  }
+
+  private async carryOut<T>(
+    job: Job,
+    signal: AbortSignal,
+    work: (context: WorkContext) => Promise<T>,
+  ): Promise<T> {
+    const onProgress: WorkContext['onProgress'] = (progress) => {
+      job.progress = progress;
+      if (this.clock() - this.lastRedraw >= REDRAW_MS) this.publish();
+    };
+    try {
+      // The work starts a tick later, once the job is in the list.
+      const value = await Promise.resolve().then(() => work({ signal, onProgress }));
+      job.state = 'done';
+      return value;
+    } catch (error) {
+      job.state = signal.aborted ? 'cancelled' : 'failed';
+      if (signal.aborted) throw new Failure('cancelled');
+      job.failure = toFailureData(error);
+      throw error;
+    } finally {
+      this.retire(job);
+    }
+  }
+
+  private retire(ended: Job): void {
+    let finished = 0;
+    // A fetch leaves no trace here: the screen that waited for it shows its outcome.
+    this.entries = this.entries.filter(
+      ({ job }) =>
+        job.state === 'running' || (job.kind !== 'fetch' && ++finished <= FINISHED_JOBS_KEPT),
+    );
+    this.publish();
+    this.listeners.onEnd({ ...ended });
+  }
+
+  private publish(): void {
+    this.lastRedraw = this.clock();
+    this.listeners.onChange(this.list());
+  }
+}
