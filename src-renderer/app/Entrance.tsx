@@ -1,0 +1,15 @@
+import type { JSX } from 'react';
+import { Outlet } from 'react-router-dom';
+import { LanguageToggle } from './header/LanguageToggle';
+
+/** The frame of the sign-in screens, which have no header. */
+export function Entrance(): JSX.Element {
+  return (
+    <main className="entrance">
+      <div className="entrance-language">
+        <LanguageToggle />
+      </div>
+      <Outlet />
+    </main>
+  );
+}

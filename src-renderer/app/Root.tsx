@@ -1,0 +1,77 @@
+import { Callout, Button, Classes } from '@blueprintjs/core';
+import { describeFailure } from '@contract/failure';
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useState,
+  type JSX,
+  type ReactNode,
+} from 'react';
+import { useTranslation } from 'react-i18next';
+import { Outlet, useNavigate } from 'react-router-dom';
+import { useJobs, useJobToasts } from '../features/jobs';
+import { useAppState, useIsDark } from '../ui/appState';
+import { useAppEvents } from '../ui/bridge';
+import { run } from '../ui/commands';
+import { PATHS } from '../ui/links';
+import { toast } from '../ui/toast';
+import { CommandPalette } from './CommandPalette';
+import { DropZone } from './DropZone';
+import './shell.css';
+
+/** However an import began (menu, drop, command line), its progress and result show on Archives. */
+function useFollowImports(): void {
+  const navigate = useNavigate();
+  const newest = useJobs().find(({ kind }) => kind === 'import');
+  const running = newest?.state === 'running' ? newest.id : undefined;
+  const openedAt = useAppState().archive?.openedAt;
+  const showArchives = useEffectEvent(() => {
+    if (!window.location.hash.startsWith(`#${PATHS.archives}`)) void navigate(PATHS.archives);
+  });
+  useEffect(() => {
+    if (running !== undefined) showArchives();
+  }, [running]);
+  const [openAtStart] = useState(openedAt);
+  useEffect(() => {
+    if (openedAt !== undefined && openedAt !== openAtStart) showArchives();
+  }, [openedAt, openAtStart]);
+}
+
+function Notices(): ReactNode {
+  const { t } = useTranslation('ui');
+  const { notices, preferences } = useAppState();
+  if (notices.length === 0) return null;
+  return (
+    <Callout intent="warning" compact className="shell-notice" role="alert">
+      <div className="row">
+        <span className="grow">
+          {notices.map((notice) => describeFailure(notice, preferences.language)).join(' ')}
+        </span>
+        <Button size="small" text={t('close')} onClick={() => run('app.dismissNotices', null)} />
+      </div>
+    </Callout>
+  );
+}
+
+/** What holds on every screen, signed in or not. */
+export function Root(): JSX.Element {
+  const navigate = useNavigate();
+  const { language } = useAppState().preferences;
+  const isDark = useIsDark();
+  useLayoutEffect(() => void document.body.classList.toggle(Classes.DARK, isDark), [isDark]);
+  useJobToasts();
+  useFollowImports();
+  useAppEvents((event) => {
+    if (event.type === 'failure') toast.error(describeFailure(event.failure, language));
+    if (event.type === 'menu' && event.command === 'back') void navigate(-1);
+    if (event.type === 'menu' && event.command === 'forward') void navigate(1);
+  });
+  return (
+    <DropZone>
+      <Notices />
+      <Outlet />
+      <CommandPalette />
+    </DropZone>
+  );
+}

@@ -1,0 +1,74 @@
+import { Button, Callout } from '@blueprintjs/core';
+import { useReducer, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { NavLink, Outlet } from 'react-router-dom';
+import { JobTray } from '../features/jobs';
+import { useAppState } from '../ui/appState';
+import { invoke, queryClient, useAppEvents } from '../ui/bridge';
+import { PATHS } from '../ui/links';
+import { Logo } from '../ui/Logo';
+import { AccountMenu } from './header/AccountMenu';
+import { Crumbs } from './header/Crumbs';
+import { DisplayMenu } from './header/DisplayMenu';
+import { LanguageToggle } from './header/LanguageToggle';
+import { SourceMenu } from './header/SourceMenu';
+import { isAllowed, TOP_NAVIGATION } from './navigation';
+
+export function Shell(): JSX.Element {
+  const { t } = useTranslation('app');
+  const state = useAppState();
+  const [generation, remount] = useReducer((count: number) => count + 1, 0);
+  const reload = async (): Promise<void> => {
+    await invoke('live.refresh', null);
+    void queryClient.resetQueries();
+    remount();
+  };
+  useAppEvents((event) => {
+    if (event.type === 'menu' && event.command === 'reload') void reload();
+  });
+
+  return (
+    <>
+      <header className="shell-header">
+        <div className="shell-top">
+          <Logo size={24} />
+          <nav className="tab-links" aria-label={t('navigation')}>
+            {TOP_NAVIGATION.filter(({ permission }) => isAllowed(permission, state)).map(
+              ({ screen }) => (
+                <NavLink key={screen} to={PATHS[screen]}>
+                  {t(`screens.${screen}`)}
+                </NavLink>
+              ),
+            )}
+          </nav>
+          <span className="grow" />
+          <JobTray />
+          <LanguageToggle />
+          <AccountMenu />
+        </div>
+        <div className="shell-context">
+          <Crumbs />
+          <Button
+            size="small"
+            variant="minimal"
+            icon="reset"
+            aria-label={t('reload')}
+            title={t('reload')}
+            onClick={() => void reload()}
+          />
+          <span className="grow" />
+          <SourceMenu />
+          <DisplayMenu />
+        </div>
+      </header>
+      {state.session?.tokenKeptIn === 'memory' && !state.archive && (
+        <Callout intent="warning" compact className="shell-notice" role="status">
+          {t('noKeychain')}
+        </Callout>
+      )}
+      <main key={generation} className="shell-page">
+        <Outlet />
+      </main>
+    </>
+  );
+}

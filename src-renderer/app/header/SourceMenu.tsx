@@ -1,0 +1,103 @@
+import { Button, Menu, MenuDivider, MenuItem, PopoverNext, Tag } from '@blueprintjs/core';
+import { LAB_PROFILE_ID } from '@contract/appState';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useLocation, useNavigate } from 'react-router-dom';
+import { useAppState } from '../../ui/appState';
+import { invoke } from '../../ui/bridge';
+import { copyText, run } from '../../ui/commands';
+import { PATHS } from '../../ui/links';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useOptionalSource } from '../../ui/source';
+import { toast } from '../../ui/toast';
+
+/** Names the active source, and switches to another. */
+export function SourceMenu(): JSX.Element {
+  const { t } = useTranslation('app');
+  const navigate = useNavigate();
+  const { pathname } = useLocation();
+  const { profiles, lab } = useAppState();
+  const source = useOptionalSource();
+  const liveId = source?.ref.kind === 'live' ? source.ref.id : null;
+
+  const switchTo = (profileId: string, signedIn: boolean): void => {
+    if (!signedIn && profileId !== LAB_PROFILE_ID)
+      return void navigate(`${PATHS.login}?server=${profileId}`);
+    (signedIn ? invoke('session.resume', { profileId }) : invoke('lab.enter', null)).then(
+      // The range and filters in the address belong to the source that was left.
+      () => navigate(pathname === PATHS.archives ? PATHS.home : pathname, { replace: true }),
+      (error: unknown) => toast.failure(error),
+    );
+  };
+  const servers = [
+    { id: LAB_PROFILE_ID, name: t('ui:source.lab'), signedIn: lab.signedIn },
+    ...profiles,
+  ];
+
+  return (
+    <PopoverNext
+      placement="bottom-end"
+      content={
+        <Menu aria-label={t('source.label')}>
+          {servers.map(({ id, name, signedIn }) => (
+            <MenuItem
+              key={id}
+              icon={id === liveId ? 'tick' : 'blank'}
+              text={name}
+              label={signedIn ? t('source.signedIn') : undefined}
+              onClick={() => switchTo(id, signedIn)}
+            />
+          ))}
+          <MenuItem
+            icon="log-in"
+            text={t('source.connect')}
+            onClick={() => void navigate(PATHS.login)}
+          />
+          <MenuItem
+            icon="document-open"
+            text={t('source.openExport')}
+            onClick={() => run('archives.pick', { what: 'files' })}
+          />
+          <MenuDivider />
+          {lab.state === 'running' && (
+            <MenuItem
+              icon="duplicate"
+              text={t('source.copyLabAddress')}
+              label={lab.url}
+              onClick={() => copyText(lab.url)}
+            />
+          )}
+          {lab.state === 'stopped' ? (
+            <MenuItem icon="play" text={t('ui:startLab')} onClick={() => run('lab.start', null)} />
+          ) : (
+            <MenuItem
+              icon="stop"
+              text={t('source.stopLab')}
+              onClick={() => run('lab.stop', null)}
+            />
+          )}
+        </Menu>
+      }
+    >
+      <Button
+        size="small"
+        variant="minimal"
+        icon={source?.archive ? 'archive' : 'cloud-server'}
+        endIcon="caret-down"
+        title={t('source.label')}
+        className="source-button"
+      >
+        <span className="row">
+          <span className="visually-hidden">{t('source.label')}:</span>
+          <strong className="clip">{source?.name ?? t('source.none')}</strong>
+          {source?.simulated && <SimulatedTag />}
+          {liveId === LAB_PROFILE_ID && lab.state === 'stopped' && (
+            <Tag minimal intent="danger">
+              {t('source.stopped')}
+            </Tag>
+          )}
+        </span>
+      </Button>
+    </PopoverNext>
+  );
+}

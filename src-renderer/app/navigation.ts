@@ -1,0 +1,38 @@
+import type { Session } from '@contract/appState';
+import type { Permission } from '@contract/capabilities';
+import { PATHS } from '../ui/links';
+
+export interface Destination {
+  /** Its key under `screens` in the texts. */
+  screen: keyof typeof PATHS;
+  permission?: Permission;
+}
+
+export const TOP_NAVIGATION: Destination[] = [
+  { screen: 'home' },
+  { screen: 'faultInjection', permission: 'faultInjection' },
+  { screen: 'dataMonitor', permission: 'dataMonitor' },
+  { screen: 'rankings', permission: 'rankings' },
+  { screen: 'algorithms', permission: 'algorithmManagement' },
+  { screen: 'templates', permission: 'algorithmTemplate' },
+  { screen: 'evaluations', permission: 'evaluateData' },
+  { screen: 'archives' },
+];
+
+export const ACCOUNT_NAVIGATION: Destination[] = [
+  { screen: 'userCenter' },
+  { screen: 'userManagement', permission: 'userManagement' },
+];
+
+export const MONITOR_NAVIGATION: Destination[] = (
+  ['topology', 'faults', 'logs', 'metrics', 'traces', 'notes'] as const
+).map((screen) => ({ screen, permission: 'dataMonitor' }));
+
+/** An archive is the user's own file, so no server's authority hides its screens. */
+export function isAllowed(
+  permission: Permission | undefined,
+  state: { session: Session | null; archive: unknown },
+): boolean {
+  if (!permission || (permission === 'dataMonitor' && state.archive)) return true;
+  return state.session?.permissions?.includes(permission) ?? true;
+}

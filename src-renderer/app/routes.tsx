@@ -1,0 +1,125 @@
+import type { Permission } from '@contract/capabilities';
+import type { ComponentType } from 'react';
+import { Navigate, type RouteObject } from 'react-router-dom';
+import { LoginPage, RegisterPage, ResetPasswordPage, UserCenterPage } from '../features/accounts';
+import { ArchivesPage } from '../features/archives';
+import { MonitorLayout } from '../features/monitor';
+import { NotesPage } from '../features/notes';
+import { PATHS } from '../ui/links';
+import { Loading } from '../ui/states';
+import { CrashScreen } from './CrashScreen';
+import { Entrance } from './Entrance';
+import { FirstScreen, Guard } from './Guard';
+import { NotAvailable } from './NotAvailable';
+import { Root } from './Root';
+import { Shell } from './Shell';
+
+type Screen = keyof typeof PATHS;
+
+/** What a route tells the breadcrumbs. */
+export interface RouteHandle {
+  screen: Screen;
+}
+
+const route = (screen: Screen, rest: Omit<RouteObject, 'index'>): RouteObject => ({
+  path: PATHS[screen],
+  handle: { screen } satisfies RouteHandle,
+  ...rest,
+});
+
+/** A screen whose code loads when it is first opened. */
+const onDemand = (screen: Screen, load: () => Promise<ComponentType>): RouteObject =>
+  route(screen, { lazy: { Component: load } });
+
+const redirect = (from: string | null, to: string): RouteObject => ({
+  ...(from === null ? { index: true } : { path: from }),
+  element: <Navigate replace to={to} />,
+});
+
+const guarded = (
+  needs: 'source' | 'server',
+  permission: Permission | undefined,
+  ...children: RouteObject[]
+): RouteObject => ({
+  element: <Guard needs={needs} permission={permission} />,
+  children,
+});
+
+const monitorRoutes = route('dataMonitor', {
+  children: [
+    redirect(null, PATHS.faults),
+    redirect('error', PATHS.faults),
+    {
+      Component: MonitorLayout,
+      children: [
+        onDemand('topology', async () => (await import('../features/topology')).TopologyPage),
+        onDemand('faults', async () => (await import('../features/calendar')).FaultCalendarPage),
+        onDemand('logs', async () => (await import('../features/logs')).LogsPage),
+        onDemand('metrics', async () => (await import('../features/metrics')).MetricsPage),
+        onDemand('traces', async () => (await import('../features/traces')).TracesPage),
+        route('notes', { Component: NotesPage }),
+      ],
+    },
+  ],
+});
+
+const shellRoutes: RouteObject[] = [
+  guarded(
+    'source',
+    undefined,
+    onDemand('home', async () => (await import('../features/home')).HomePage),
+  ),
+  guarded('source', 'dataMonitor', monitorRoutes),
+  guarded(
+    'server',
+    'faultInjection',
+    onDemand('faultInjection', async () => (await import('../features/injection')).InjectionPage),
+  ),
+  guarded('server', 'rankings', route('rankings', { Component: NotAvailable })),
+  guarded('server', 'algorithmManagement', route('algorithms', { Component: NotAvailable })),
+  guarded('server', 'algorithmTemplate', route('templates', { Component: NotAvailable })),
+  guarded(
+    'server',
+    'evaluateData',
+    route('evaluations', {
+      children: [
+        { index: true, Component: NotAvailable },
+        route('evaluation', { Component: NotAvailable }),
+      ],
+    }),
+  ),
+  guarded(
+    'server',
+    'userManagement',
+    route('userManagement', {
+      children: [
+        redirect(null, PATHS.users),
+        route('users', { Component: NotAvailable }),
+        route('roles', { Component: NotAvailable }),
+      ],
+    }),
+  ),
+  guarded('server', undefined, route('userCenter', { Component: UserCenterPage })),
+  route('archives', { Component: ArchivesPage }),
+];
+
+export const routes: RouteObject[] = [
+  {
+    Component: Root,
+    ErrorBoundary: CrashScreen,
+    HydrateFallback: Loading,
+    children: [
+      { index: true, Component: FirstScreen },
+      {
+        Component: Entrance,
+        children: [
+          route('login', { Component: LoginPage }),
+          route('register', { Component: RegisterPage }),
+          route('resetPassword', { Component: ResetPasswordPage }),
+        ],
+      },
+      { Component: Shell, children: [{ ErrorBoundary: CrashScreen, children: shellRoutes }] },
+      redirect('*', '/'),
+    ],
+  },
+];

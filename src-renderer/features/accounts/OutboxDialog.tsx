@@ -1,0 +1,37 @@
+import { DialogBody } from '@blueprintjs/core';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { Modal } from '../../ui/overlays';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+
+/** The mail that the built-in lab could not send, for its owner. */
+export function OutboxDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { t } = useTranslation('accounts');
+  const format = useFormat();
+  const outbox = useCall('lab.outbox', null, { staleTime: 0 });
+  return (
+    <Modal title={t('outbox.title')} onClose={onClose}>
+      <DialogBody className="stack">
+        <QueryView query={outbox}>
+          {(mails) =>
+            mails.length === 0 ? (
+              <Empty icon="envelope" title={t('outbox.empty')} hint={t('outbox.emptyHint')} />
+            ) : (
+              mails.map(({ to, subject, text, time }, index) => (
+                <article key={index} className="panel padded">
+                  <strong>{subject}</strong>
+                  <p className="muted">
+                    {to} · {format.time(time)}
+                  </p>
+                  <pre className="code-block mono">{text}</pre>
+                </article>
+              ))
+            )
+          }
+        </QueryView>
+      </DialogBody>
+    </Modal>
+  );
+}

@@ -1,0 +1,3 @@
+export { RegisterPage, ResetPasswordPage } from './CodePages';
+export { LoginPage } from './LoginPage';
+export { UserCenterPage } from './UserCenterPage';

@@ -1,0 +1,153 @@
+import { Button, Callout, HTMLTable } from '@blueprintjs/core';
+import type { Archive, ArchiveSummary } from '@contract/archive';
+import { faultEnd, type Fault } from '@contract/faults';
+import { MINUTE, timeRange } from '@contract/time';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router-dom';
+import { run } from '../../ui/commands';
+import { formatCount } from '../../ui/formatting';
+import { links, PATHS } from '../../ui/links';
+import { PAGE_SIZE, Pager } from '../../ui/Pager';
+import { faultColor } from '../../ui/palette';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useFormat } from '../../ui/useFormat';
+
+const LEDGER_COLUMNS = ['read', 'kept', 'duplicates', 'rejected'] as const;
+
+function LedgerTable({ summary }: { summary: ArchiveSummary }): JSX.Element {
+  const { t } = useTranslation('archives');
+  return (
+    <HTMLTable compact aria-label={t('ledger.title')}>
+      <thead>
+        <tr>
+          <th>{t('ledger.title')}</th>
+          {LEDGER_COLUMNS.map((column) => (
+            <th key={column} className="numeric">
+              {t(`ledger.${column}`)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {(['logs', 'spans', 'metrics'] as const).map((signal) => (
+          <tr key={signal}>
+            <td>{t(`ledger.${signal}`)}</td>
+            {LEDGER_COLUMNS.map((column) => (
+              <td key={column} className="numeric">
+                {formatCount(summary[signal][column])}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </HTMLTable>
+  );
+}
+
+function FaultList({ faults }: { faults: Fault[] }): JSX.Element {
+  const { t } = useTranslation('archives');
+  const format = useFormat();
+  const [page, setPage] = useState(1);
+  return (
+    <div className="stack">
+      <h3 className="title">{t('faults')}</h3>
+      {faults.length === 0 && <span className="muted">{t('noFaults')}</span>}
+      <ul className="archive-faults" aria-label={t('faults')}>
+        {faults.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((fault, index) => (
+          <li key={index}>
+            <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
+            <Link
+              to={links.metrics(
+                timeRange(Math.max(0, fault.start - 5 * MINUTE), faultEnd(fault) + 5 * MINUTE),
+                { pod: fault.pods },
+              )}
+            >
+              {format.faultType(fault.type)} · {fault.service}
+            </Link>{' '}
+            {format.time(fault.start)} · {format.length(fault.duration)}
+            <div className="mono muted">{fault.pods.join(', ')}</div>
+          </li>
+        ))}
+      </ul>
+      {faults.length > PAGE_SIZE && <Pager page={page} total={faults.length} onPage={setPage} />}
+    </div>
+  );
+}
+
+function Problems({ summary }: { summary: ArchiveSummary }): JSX.Element {
+  const { t } = useTranslation('archives');
+  const { language } = useFormat();
+  return (
+    <Callout intent="warning" compact>
+      <details open={summary.problemCount <= 5}>
+        <summary>
+          {t('problems', { count: summary.problemCount, shown: summary.problems.length })}
+        </summary>
+        <ul className="archive-problems">
+          {summary.problems.map(({ file, line, message }, index) => (
+            <li key={index}>
+              <span className="mono">{line === null ? file : `${file}:${line}`}</span>{' '}
+              {message[language]}
+            </li>
+          ))}
+        </ul>
+      </details>
+    </Callout>
+  );
+}
+
+export function ArchiveOverview({ archive }: { archive: Archive }): JSX.Element {
+  const { t } = useTranslation('archives');
+  const format = useFormat();
+  const { summary } = archive;
+  const figures = [
+    { name: 'faults', to: PATHS.faults, count: summary.faults.length },
+    { name: 'logs', to: PATHS.logs, count: summary.logs.kept },
+    { name: 'traces', to: PATHS.traces, count: summary.spans.traces },
+    { name: 'metrics', to: PATHS.metrics, count: summary.metrics.kept },
+  ];
+  return (
+    <section className="panel padded stack" aria-label={t('current')}>
+      <div className="row">
+        <h2 className="title clip" title={archive.paths.join('\n')}>
+          {archive.name}
+        </h2>
+        {summary.simulated && <SimulatedTag />}
+        <span className="muted grow clip">
+          {summary.range && format.range(summary.range)}
+          {summary.manifest &&
+            ` · ${t('savedFrom', { name: summary.manifest.source.name, step: summary.manifest.stepSeconds })}`}
+        </span>
+        <Button
+          size="small"
+          icon="cross"
+          text={t('close')}
+          onClick={() => run('archives.close', null)}
+        />
+      </div>
+      <div className="archive-figures">
+        {figures.map(({ name, to, count }) => (
+          <Link key={name} to={to}>
+            <strong>{formatCount(count)}</strong> {t(`figures.${name}`, { count })}
+          </Link>
+        ))}
+      </div>
+      <div className="archive-details">
+        <FaultList key={archive.id} faults={summary.faults} />
+        <div className="stack">
+          <LedgerTable summary={summary} />
+          {summary.spans.orphans > 0 && (
+            <span className="muted">
+              {t('orphans', {
+                count: summary.spans.orphans,
+                amount: formatCount(summary.spans.orphans),
+              })}
+            </span>
+          )}
+        </div>
+      </div>
+      {summary.problemCount > 0 && <Problems summary={summary} />}
+    </section>
+  );
+}

@@ -1,0 +1,1 @@
+export const FaultCalendarPage = (): null => null;

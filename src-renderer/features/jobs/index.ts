@@ -1,0 +1,3 @@
+export { JobProgress } from './JobProgress';
+export { JobTray } from './JobTray';
+export { useJobs, useJobToasts } from './useJobs';

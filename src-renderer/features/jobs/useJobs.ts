@@ -1,0 +1,37 @@
+import { describeFailure } from '@contract/failure';
+import type { Job } from '@contract/jobs';
+import { useRef } from 'react';
+import { useTranslation } from 'react-i18next';
+import { currentAppState } from '../../ui/appState';
+import { callQuery, queryClient, useAppEvents, useCall } from '../../ui/bridge';
+import { run } from '../../ui/commands';
+import { toast } from '../../ui/toast';
+
+/** Main's register of long work, newest first. */
+export function useJobs(): Job[] {
+  useAppEvents((event) => {
+    if (event.type === 'jobs')
+      queryClient.setQueryData(callQuery('jobs.list', null).queryKey, event.jobs);
+  });
+  return useCall('jobs.list', null, { staleTime: 0 }).data ?? [];
+}
+
+/** Says once when a job has ended, whichever page is open by then. Mount it once. */
+export function useJobToasts(): void {
+  const { t } = useTranslation('jobs');
+  const announced = useRef(new Set<string>());
+  useAppEvents((event) => {
+    if (event.type !== 'jobs') return;
+    for (const { id, kind, state, subject, failure } of event.jobs) {
+      if (state === 'running' || kind === 'fetch' || announced.current.has(id)) continue;
+      announced.current.add(id);
+      if (state === 'failed' && failure) {
+        toast.error(describeFailure(failure, currentAppState().preferences.language));
+      } else if (state === 'done' && kind !== 'import') {
+        toast.offer(t('saved', { subject }), t('showInFolder'), () =>
+          run('jobs.showInFolder', { id }),
+        );
+      }
+    }
+  });
+}

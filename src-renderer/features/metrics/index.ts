@@ -1,0 +1,1 @@
+export const MetricsPage = (): null => null;

@@ -1,0 +1,2 @@
+export { DownloadDialog } from './DownloadDialog';
+export { MonitorLayout } from './MonitorLayout';

@@ -1,0 +1,36 @@
+import type { Signal } from '@contract/manifest';
+import { DAY, HOUR, MINUTE, SECOND } from '@contract/time';
+import { PATHS } from '../../ui/links';
+
+export interface MonitorTab {
+  name: string;
+  path: string;
+  /** The lengths that the range picker offers; none for a tab without the shared range. */
+  shortcuts?: number[];
+  /** A live source searches at most 15 minutes here. */
+  limited?: boolean;
+  download?: Signal;
+}
+
+const SEARCH_SHORTCUTS = [MINUTE, 5 * MINUTE, 15 * MINUTE];
+const METRIC_WINDOWS = [
+  ...[1, 10].map((count) => count * SECOND),
+  ...[1, 5, 15, 30].map((count) => count * MINUTE),
+  ...[1, 2, 6, 12].map((count) => count * HOUR),
+  ...[1, 2].map((count) => count * DAY),
+];
+
+export const TABS: MonitorTab[] = [
+  { name: 'topology', path: PATHS.topology, shortcuts: SEARCH_SHORTCUTS, limited: true },
+  { name: 'faults', path: PATHS.faults },
+  { name: 'logs', path: PATHS.logs, shortcuts: SEARCH_SHORTCUTS, limited: true, download: 'logs' },
+  { name: 'metrics', path: PATHS.metrics, shortcuts: METRIC_WINDOWS, download: 'metrics' },
+  {
+    name: 'traces',
+    path: PATHS.traces,
+    shortcuts: SEARCH_SHORTCUTS,
+    limited: true,
+    download: 'traces',
+  },
+  { name: 'notes', path: PATHS.notes },
+];

@@ -1,0 +1,87 @@
+import { Button, HTMLTable } from '@blueprintjs/core';
+import type { Note, NoteTarget } from '@contract/notes';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router-dom';
+import { useCall } from '../../ui/bridge';
+import { around, links } from '../../ui/links';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useRange } from '../../ui/useRange';
+import { NoteDialog } from './NoteDialog';
+
+function linkTo(target: NoteTarget): string {
+  const range = around(target.time);
+  if (target.kind === 'span')
+    return links.traces(range, { trace: target.traceId, span: target.spanId });
+  return links.logs(range, target.kind === 'log' ? { pod: [target.pod], log: target.logId } : {});
+}
+
+export function NotesPage(): JSX.Element {
+  const { t } = useTranslation('notes');
+  const format = useFormat();
+  const { range } = useRange();
+  const notes = useCall('notes.list', { source: useSource().ref });
+  const [editing, setEditing] = useState<{ target: NoteTarget; existing?: Note } | null>(null);
+
+  return (
+    <div className="page">
+      <div className="toolbar">
+        <Button
+          icon="bookmark"
+          text={t('addMoment')}
+          onClick={() => setEditing({ target: { kind: 'moment', time: range.end } })}
+        />
+      </div>
+      <div className="panel stack grow scroll">
+        <QueryView query={notes}>
+          {(list) =>
+            list.length === 0 ? (
+              <Empty icon="bookmark" title={t('empty')} hint={t('emptyHint')} />
+            ) : (
+              <HTMLTable compact striped aria-label={t('title')}>
+                <thead>
+                  <tr>
+                    <th style={{ width: 170 }}>{t('time')}</th>
+                    <th style={{ width: '38%' }}>{t('target')}</th>
+                    <th>{t('note')}</th>
+                    <th style={{ width: 40 }}>
+                      <span className="visually-hidden">{t('editNote')}</span>
+                    </th>
+                  </tr>
+                </thead>
+                <tbody style={{ overflowWrap: 'anywhere' }}>
+                  {list.map((note) => (
+                    <tr key={note.id}>
+                      <td>
+                        <Link to={linkTo(note.target)}>{format.time(note.target.time)}</Link>
+                      </td>
+                      <td>
+                        {t(`kinds.${note.target.kind}`)}{' '}
+                        {'excerpt' in note.target && (
+                          <span className="mono muted">{note.target.excerpt}</span>
+                        )}
+                      </td>
+                      <td style={{ whiteSpace: 'pre-wrap' }}>{note.text}</td>
+                      <td>
+                        <Button
+                          size="small"
+                          variant="minimal"
+                          icon="edit"
+                          aria-label={t('editNote')}
+                          onClick={() => setEditing({ target: note.target, existing: note })}
+                        />
+                      </td>
+                    </tr>
+                  ))}
+                </tbody>
+              </HTMLTable>
+            )
+          }
+        </QueryView>
+      </div>
+      {editing && <NoteDialog {...editing} onClose={() => setEditing(null)} />}
+    </div>
+  );
+}

@@ -1,0 +1,2 @@
+export { NoteButton, useNotes } from './NoteButton';
+export { NotesPage } from './NotesPage';

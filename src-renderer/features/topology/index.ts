@@ -1,0 +1,1 @@
+export const TopologyPage = (): null => null;

@@ -1,0 +1,60 @@
+import type { AppState } from '@contract/appState';
+import { systemTimeZone } from '@contract/time';
+import { useSyncExternalStore } from 'react';
+import { invoke, queryClient } from './bridge';
+
+let state: AppState;
+const subscribers = new Set<() => void>();
+
+const whoIsSignedIn = ({ session }: AppState): string =>
+  JSON.stringify([session?.profileId, session?.roles]);
+
+function adopt(next: AppState): void {
+  const previous = state;
+  state = next;
+  // What one account fetched is never shown to the next.
+  if (whoIsSignedIn(previous) !== whoIsSignedIn(next)) queryClient.clear();
+  else if (previous.lab.state !== next.lab.state) void queryClient.invalidateQueries();
+  for (const notify of subscribers) notify();
+}
+
+/** Call once, before the first render. */
+export async function loadAppState(): Promise<void> {
+  state = await invoke('app.state', null);
+  window.arena.listen((event) => {
+    if (event.type === 'state') adopt(event.state);
+  });
+  // Anything that changed before the listener was there.
+  adopt(await invoke('app.state', null));
+}
+
+export const currentAppState = (): AppState => state;
+
+export function watchAppState(onChange: () => void): () => void {
+  subscribers.add(onChange);
+  return () => subscribers.delete(onChange);
+}
+
+export function useAppState(): AppState {
+  return useSyncExternalStore(watchAppState, currentAppState);
+}
+
+const SYSTEM_ZONE = systemTimeZone();
+
+/** The IANA zone in which every time is shown. */
+export function useTimeZone(): string {
+  return useAppState().preferences.timeZone ?? SYSTEM_ZONE;
+}
+
+const systemIsDark = window.matchMedia('(prefers-color-scheme: dark)');
+
+function watchSystemTheme(onChange: () => void): () => void {
+  systemIsDark.addEventListener('change', onChange);
+  return () => systemIsDark.removeEventListener('change', onChange);
+}
+
+export function useIsDark(): boolean {
+  const { theme } = useAppState().preferences;
+  const bySystem = useSyncExternalStore(watchSystemTheme, () => systemIsDark.matches);
+  return theme === 'system' ? bySystem : theme === 'dark';
+}

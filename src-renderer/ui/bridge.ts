@@ -1,0 +1,81 @@
+import type { AppEvent, Bridge } from '@contract/bridge';
+import type { CallInput, CallName, CallOutput } from '@contract/calls';
+import { unwrap } from '@contract/failure';
+import {
+  keepPreviousData,
+  QueryClient,
+  useMutation,
+  useQuery,
+  type UseMutationResult,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useEffect, useEffectEvent } from 'react';
+
+declare global {
+  interface Window {
+    arena: Bridge<File>;
+  }
+}
+
+/** Asks main. Rejects with a `Failure`. */
+export async function invoke<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+): Promise<CallOutput<Name>> {
+  return unwrap(await window.arena.call(name, input));
+}
+
+// Main alone decides what may be retried, and a laptop without a network still has its archives.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, refetchOnWindowFocus: false, networkMode: 'always', staleTime: 5000 },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+/** Options for TanStack's `useQuery` and `useQueries`, keyed by the call and its input. */
+export function callQuery<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+): { queryKey: [Name, CallInput<Name>]; queryFn: () => Promise<CallOutput<Name>> } {
+  return { queryKey: [name, input], queryFn: () => invoke(name, input) };
+}
+
+interface ReadOptions {
+  enabled?: boolean;
+  /** Keeps the last answer on screen while the next one loads. */
+  keepPrevious?: boolean;
+  staleTime?: number;
+  refetchInterval?: number | false;
+}
+
+/** A call that only reads. */
+export function useCall<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+  { keepPrevious, ...options }: ReadOptions = {},
+): UseQueryResult<CallOutput<Name>> {
+  return useQuery({
+    ...callQuery(name, input),
+    ...options,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  });
+}
+
+/** A call that changes something. `reloads` are read again even after a failure: it may have been saved. */
+export function useAction<Name extends CallName>(
+  name: Name,
+  { reloads = [] }: { reloads?: CallName[] } = {},
+): UseMutationResult<CallOutput<Name>, Error, CallInput<Name>> {
+  return useMutation({
+    mutationFn: (input: CallInput<Name>) => invoke(name, input),
+    onSettled: () => {
+      for (const read of reloads) void queryClient.invalidateQueries({ queryKey: [read] });
+    },
+  });
+}
+
+export function useAppEvents(listener: (event: AppEvent) => void): void {
+  const onEvent = useEffectEvent(listener);
+  useEffect(() => window.arena.listen((event) => onEvent(event)), []);
+}

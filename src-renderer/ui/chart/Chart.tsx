@@ -1,0 +1,97 @@
+import type { TimeRange } from '@contract/time';
+import type { Config, Data, Layout, LayoutAxis, PlotMouseEvent } from 'plotly.js';
+import { lazy, Suspense, useMemo, type JSX } from 'react';
+import { useIsDark } from '../appState';
+import { THEME_COLORS } from '../palette';
+import { Loading } from '../states';
+import { draggedRange, type TimeAxis } from './timeAxis';
+
+const Plot = lazy(async () => ({ default: (await import('./plotly')).Plot }));
+
+const CONFIG: Partial<Config> = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: false,
+  showAxisDragHandles: false,
+  responsive: true,
+};
+
+interface ChartProps {
+  /** What the chart shows, for those who cannot see it. */
+  label: string;
+  height: number | string;
+  /** Memoise `data`, `layout` and `axis`. Pass every text of the data through `chartText`. */
+  data: Data[];
+  layout?: Partial<Layout>;
+  /** Makes x a time axis. */
+  axis?: TimeAxis;
+  /** Lets a drag along the time axis choose a range. */
+  onZoom?: (range: TimeRange) => void;
+  onClick?: (event: PlotMouseEvent) => void;
+  onHover?: (event: PlotMouseEvent) => void;
+  onUnhover?: () => void;
+  /** Gives Plotly's element, for image export. */
+  onReady?: (element: HTMLElement) => void;
+}
+
+export function Chart({
+  label,
+  height,
+  data,
+  layout,
+  axis,
+  onZoom,
+  onReady,
+  ...events
+}: ChartProps): JSX.Element {
+  const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
+  const zooms = Boolean(axis && onZoom);
+
+  const figure = useMemo(() => {
+    const themedAxis: Partial<LayoutAxis> = {
+      gridcolor: colors.grid,
+      linecolor: colors.grid,
+      zerolinecolor: colors.grid,
+      automargin: true,
+    };
+    const themed: Partial<Layout> = {
+      autosize: true,
+      paper_bgcolor: colors.surface,
+      plot_bgcolor: colors.surface,
+      font: { color: colors.muted, size: 11, family: getComputedStyle(document.body).fontFamily },
+      hoverlabel: {
+        bgcolor: colors.surface,
+        bordercolor: colors.muted,
+        font: { color: colors.text },
+      },
+      margin: { l: 44, r: 16, t: 8, b: 24 },
+      showlegend: false,
+      dragmode: zooms ? 'zoom' : false,
+      ...layout,
+      xaxis: { ...themedAxis, ...axis?.layout, fixedrange: !zooms, ...layout?.xaxis },
+      yaxis: { ...themedAxis, fixedrange: true, ...layout?.yaxis },
+    };
+    // Plotly writes into what it is given.
+    return { data: data.map((trace) => ({ ...trace })), layout: structuredClone(themed) };
+  }, [data, layout, axis, colors, zooms]);
+
+  return (
+    <div role="img" aria-label={label} className="stack" style={{ height, overflow: 'hidden' }}>
+      <Suspense fallback={<Loading />}>
+        <Plot
+          {...figure}
+          {...events}
+          config={CONFIG}
+          useResizeHandler
+          style={{ width: '100%', height: '100%' }}
+          onInitialized={(_figure, element) => onReady?.(element)}
+          onRelayout={(event: object) => {
+            const range = axis && draggedRange(axis, event);
+            if (range) onZoom?.(range);
+          }}
+        />
+      </Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { FaultType } from '@contract/faults';
+import type { App } from '@contract/shop';
+
+// The hues follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. They mark lines,
+// bars and borders on either theme. Text keeps the theme's colour, and always names the thing too.
+const FAULT_COLORS: Record<FaultType, string> = {
+  cpu: '#e69f00',
+  memory: '#cc79a7',
+  'pod-failure': '#d55e00',
+  delay: '#1f83c4',
+  loss: '#56b4e9',
+  'http-delay': '#009e73',
+  'http-abort': '#8f7ee6',
+};
+const UNKNOWN_FAULT = '#8f99a8';
+
+const SERVICE_COLORS: Record<App, string> = {
+  frontend: '#4c86c6',
+  cartservice: '#ee7733',
+  productcatalogservice: '#009988',
+  currencyservice: '#c4a622',
+  recommendationservice: '#b45bb0',
+  checkoutservice: '#33b1e0',
+  shippingservice: '#ee6677',
+  paymentservice: '#7f9c33',
+  emailservice: '#8f7ee6',
+  'redis-cart': '#a87858',
+};
+const SERIES_COLORS = Object.values(SERVICE_COLORS);
+
+const faultColors = new Map<string, string>(Object.entries(FAULT_COLORS));
+const serviceColors = new Map<string, string>(Object.entries(SERVICE_COLORS));
+
+export const faultColor = (type: string): string => faultColors.get(type) ?? UNKNOWN_FAULT;
+
+/** For things without a colour of their own, such as the pods on one chart. */
+export const seriesColor = (index: number): string =>
+  SERIES_COLORS[index % SERIES_COLORS.length] ?? UNKNOWN_FAULT;
+
+export function serviceColor(service: string): string {
+  const hash = new TextEncoder().encode(service).reduce((sum, byte) => (sum * 31 + byte) >>> 0, 0);
+  return serviceColors.get(service) ?? seriesColor(hash);
+}
+
+/** The theme's colours for canvases and charts, which cannot read theme.css. */
+export const THEME_COLORS = {
+  light: {
+    surface: '#ffffff',
+    text: '#1c2127',
+    muted: '#5f6b7c',
+    grid: '#e5e8eb',
+    danger: '#cd4246',
+  },
+  dark: {
+    surface: '#252a31',
+    text: '#f6f7f9',
+    muted: '#abb3bf',
+    grid: '#383e47',
+    danger: '#fa999c',
+  },
+};

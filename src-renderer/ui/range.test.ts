@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { keepWithin, lastSearchable, rangeFromParams } from './range';
+
+test.each(['', 'from=5', 'from=&to=5', 'from=9&to=5', 'from=x&to=5', 'from=-1&to=5'])(
+  'the address %j has no range',
+  (search) => {
+    expect(rangeFromParams(new URLSearchParams(search))).toBeNull();
+  },
+);
+
+test('a live search covers the last 15 minutes of a longer range', () => {
+  expect(lastSearchable({ start: 0, end: 3_600_000 })).toEqual({
+    start: 2_700_000,
+    end: 3_600_000,
+  });
+  expect(lastSearchable({ start: 5, end: 9 })).toEqual({ start: 5, end: 9 });
+});
+
+test('a range slides into its bounds before it shrinks', () => {
+  const bounds = { start: 10, end: 20 };
+  expect(keepWithin({ start: 18, end: 23 }, bounds)).toEqual({ start: 15, end: 20 });
+  expect(keepWithin({ start: 0, end: 99 }, bounds)).toEqual(bounds);
+});

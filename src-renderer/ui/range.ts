@@ -1,0 +1,34 @@
+import { LIVE_HISTORY, LIVE_SEARCH_LIMIT } from '@contract/source';
+import { timeRange, timeRangeSchema, type Millis, type TimeRange } from '@contract/time';
+
+export function rangeFromParams(params: URLSearchParams): TimeRange | null {
+  const read = (name: string): number => Number(params.get(name) || NaN);
+  return timeRangeSchema.safeParse({ start: read('from'), end: read('to') }).data ?? null;
+}
+
+export const rangeToParams = ({ start, end }: TimeRange): { from: number; to: number } => ({
+  from: Math.floor(start),
+  to: Math.ceil(end),
+});
+
+export const lengthOf = ({ start, end }: TimeRange): number => end - start;
+
+/** Ends on a whole second, which is all that a server accepts. */
+export function lastOf(length: number, now: Millis): TimeRange {
+  const end = Math.floor(now / 1000) * 1000;
+  return timeRange(end - length, end);
+}
+
+export const liveBounds = (now: Millis): TimeRange => timeRange(now - LIVE_HISTORY, now);
+
+/** The part of a range that a live source searches for logs or traces. */
+export function lastSearchable(range: TimeRange): TimeRange {
+  return timeRange(Math.max(range.start, range.end - LIVE_SEARCH_LIMIT), range.end);
+}
+
+/** Slides a range back inside the bounds, and shortens it only if it cannot fit. */
+export function keepWithin(range: TimeRange, bounds: TimeRange): TimeRange {
+  const length = Math.min(lengthOf(range), lengthOf(bounds));
+  const start = Math.min(Math.max(range.start, bounds.start), bounds.end - length);
+  return timeRange(start, start + length);
+}

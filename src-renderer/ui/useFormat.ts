@@ -1,0 +1,42 @@
+import { describeFailure, toFailureData } from '@contract/failure';
+import type { Language } from '@contract/language';
+import type { Seconds, TimeRange } from '@contract/time';
+import { useMemo } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAppState, useTimeZone } from './appState';
+import { DATE_TIME, formatLength, formatTime } from './formatting';
+
+/** The formats that depend on the user's language or zone. */
+export interface Format {
+  language: Language;
+  zone: string;
+  time: (time: number, pattern?: string) => string;
+  range: (range: TimeRange) => string;
+  length: (length: Seconds) => string;
+  /** A type that we do not know is shown as it is. */
+  faultType: (type: string) => string;
+  failure: (error: unknown) => string;
+}
+
+export function useFormat(): Format {
+  const { language } = useAppState().preferences;
+  const zone = useTimeZone();
+  const { t } = useTranslation('ui');
+  return useMemo(() => {
+    const time: Format['time'] = (at, pattern = DATE_TIME) =>
+      formatTime(at, zone, language, pattern);
+    const faultTypes = new Map(Object.entries(t('faultTypes', { returnObjects: true })));
+    return {
+      language,
+      zone,
+      time,
+      range: ({ start, end }) => {
+        const sameDay = time(start, 'yyyyMMdd') === time(end, 'yyyyMMdd');
+        return `${time(start)} – ${time(end, sameDay ? 'HH:mm:ss' : DATE_TIME)}`;
+      },
+      length: (length) => formatLength(length, language),
+      faultType: (type) => String(faultTypes.get(type) ?? type),
+      failure: (error) => describeFailure(toFailureData(error), language),
+    };
+  }, [language, zone, t]);
+}
