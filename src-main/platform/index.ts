@@ -1,8 +1,11 @@
 import { Accounts } from './accounts';
+import { Algorithms } from './algorithms';
 import { Exports } from './exports/exports';
 import { Faults } from './faults';
 import { Connection, Transport, type TransportOptions } from './http/transport';
+import { Leaderboard } from './leaderboard';
 import { Monitoring } from './monitoring';
+import { Tasks } from './tasks';
 
 export { suggestFileName } from './exports/fileName';
 export { injectBody } from './faultWire';
@@ -17,6 +20,9 @@ export interface PlatformClient {
   faults: Faults;
   monitoring: Monitoring;
   exports: Exports;
+  algorithms: Algorithms;
+  tasks: Tasks;
+  leaderboard: Leaderboard;
   /** The same client and session, with every call cancelled by `signal`. */
   withSignal: (signal: AbortSignal) => PlatformClient;
 }
@@ -29,6 +35,9 @@ function clientOf(connection: Connection, signal?: AbortSignal): PlatformClient 
     faults: new Faults(transport),
     monitoring: new Monitoring(transport),
     exports: new Exports(transport),
+    algorithms: new Algorithms(transport),
+    tasks: new Tasks(transport),
+    leaderboard: new Leaderboard(transport),
     withSignal: (other) => clientOf(connection, transport.signalFor({ signal: other })),
   };
 }

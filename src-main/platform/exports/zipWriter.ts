@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { PassThrough, type Readable } from 'node:stream';
+import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Failure } from '@contract/failure';
 import type { Manifest } from '@contract/manifest';
@@ -24,9 +24,7 @@ export async function writeZip<T>(
   const either = { signal: AbortSignal.any([signal, failed.signal]) };
   const stop = (error: unknown): void => failed.abort(error);
   zip.on('error', stop);
-  const written = pipeline(zip.outputStream as Readable, createWriteStream(path), either).catch(
-    stop,
-  );
+  const written = pipeline(zip.outputStream, createWriteStream(path), either).catch(stop);
 
   const add: AddFile = async (name, content) => {
     const hash = createHash('sha256');

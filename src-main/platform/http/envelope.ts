@@ -29,8 +29,9 @@ export function parsePythonJson(text: string): unknown {
 
 export function toEnvelope(body: unknown): Envelope | null {
   const { data: envelope } = envelopeSchema.safeParse(body);
-  const isOurs = envelope && (envelope.code !== undefined || 'data' in envelope);
-  return envelope && (isOurs || envelope.status !== undefined || envelope.message)
+  if (!envelope) return null;
+  const { code, status, message } = envelope;
+  return code !== undefined || 'data' in envelope || status !== undefined || message
     ? envelope
     : null;
 }
@@ -47,7 +48,8 @@ export function authFailure({ status }: Head, envelope: Envelope | null): Failur
 /** Judges by status and code, never by whether the message sounds good. */
 export function isSuccess({ status }: Head, envelope: Envelope): boolean {
   const { code = 0, status: stated = 200 } = envelope;
-  return status >= 200 && status < 300 && code === 0 && stated === 200;
+  const saysSo = envelope.code !== undefined || 'data' in envelope || envelope.status === 200;
+  return saysSo && status >= 200 && status < 300 && code === 0 && stated === 200;
 }
 
 const MOST_REASON_LENGTH = 300;

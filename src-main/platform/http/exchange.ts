@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { Readable } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { Failure } from '@contract/failure';
 import got, { type Request } from 'got';
@@ -14,8 +15,8 @@ export interface Outgoing extends WorkContext {
   credential: Credential | null;
   query?: Record<string, string | number | undefined>;
   json?: Record<string, unknown>;
-  /** Progress is that of this upload. */
-  form?: FormData;
+  /** A body with its content type. Progress is that of sending it. */
+  upload?: Blob;
   connectMillis: number;
   /** The longest silence once connected. */
   silenceMillis: number;
@@ -28,13 +29,13 @@ export interface Incoming {
   body: AsyncIterable<Buffer>;
 }
 
-/** Sends one request and has `consume` read the answer. Errors of got, which hold secrets, stop here. */
+/** Sends one request for `consume` to read. got's errors hold secrets, and stop here. */
 export async function exchange<T>(
   route: Route,
   outgoing: Outgoing,
   consume: (incoming: Incoming) => Promise<T>,
 ): Promise<T> {
-  const { endpoint, credential, signal } = outgoing;
+  const { endpoint, credential, signal, upload } = outgoing;
   if (credential && !isHeaderSafe(credential.secret)) throw new Failure('session-rejected');
   const over = new AbortController();
   const agent = await route.agents(over.signal);
@@ -44,9 +45,10 @@ export async function exchange<T>(
     method: endpoint.method,
     searchParams: outgoing.query,
     json: outgoing.json,
-    body: outgoing.form,
+    body: upload && Readable.from(upload.stream(), { objectMode: false }),
     headers: {
       accept: 'application/json, */*;q=0.5',
+      ...(upload && { 'content-type': upload.type, 'content-length': String(upload.size) }),
       'user-agent': 'arena-workstation',
       authorization: credential ? `${credential.scheme} ${credential.secret}` : undefined,
     },
@@ -61,7 +63,7 @@ export async function exchange<T>(
   });
   // Whoever waits below sees the error. One that comes between two waits must not be uncaught.
   request.on('error', () => undefined);
-  if (outgoing.form) {
+  if (upload) {
     request.on(
       'uploadProgress',
       ({ transferred, total }: { transferred: number; total?: number }) =>

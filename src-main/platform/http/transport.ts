@@ -47,7 +47,10 @@ export interface TransportOptions extends RouteOptions, SessionOptions {
   clock?: Clock;
 }
 
-export interface Call extends Pick<Outgoing, 'query' | 'json' | 'form' | 'signal' | 'onProgress'> {
+export interface Call extends Pick<
+  Outgoing,
+  'query' | 'json' | 'upload' | 'signal' | 'onProgress'
+> {
   /** Sent in place of the session's, which the answer then leaves alone. */
   credential?: Credential;
   /** Added to the timeout. */

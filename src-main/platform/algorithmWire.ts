@@ -1,0 +1,60 @@
+import type { Choice, Scores } from '@contract/algorithms';
+import type { TaskRun } from '@contract/tasks';
+import { floorSeconds, millisSchema } from '@contract/time';
+import { z } from 'zod';
+import { checked, rangeQuery } from './wire';
+
+const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'(\s*:)?|"((?:[^"\\]|\\.)*)"(\s*:)?/g;
+
+/** The strings in Python's notation of a list or a dictionary. */
+export function pythonStrings(text: string): { value: string; isKey: boolean }[] {
+  return Array.from(text.matchAll(PYTHON_STRING), (match) => ({
+    value: (match[1] ?? match[3] ?? '').replace(/\\(['"\\])/g, '$1'),
+    isKey: (match[2] ?? match[4]) !== undefined,
+  }));
+}
+
+/** `{'mar': 'x'}` gives `['mar']`. */
+export const indicatorFields = z
+  .string()
+  .transform((text) => pythonStrings(text).flatMap(({ value, isKey }) => (isKey ? [value] : [])));
+
+/** Servers send some numbers as text. */
+export const numeric = z.union([
+  z.number(),
+  z.string().trim().min(1).transform(Number).pipe(z.number()),
+]);
+export const numericOrNull = numeric.nullable().catch(null);
+
+export const scores: z.ZodType<Scores> = z.record(z.string(), numericOrNull);
+
+export const commaList = z.string().transform((text) => text.split(',').filter(Boolean));
+
+export const algorithmChoices = z.array(
+  z
+    .object({ id: z.number(), algorithm_name: z.string() })
+    .transform((row): Choice => ({ id: row.id, name: row.algorithm_name })),
+);
+
+/** An empty list crashes the server, after it has saved half of the change. */
+export const idList = (ids: number[]): string =>
+  [...new Set(checked(z.array(z.int()).min(1, 'Choose at least one'), ids))].join(',');
+
+const nameSchema = z.string().trim().min(1, 'The name is empty').max(100, 'The name is too long');
+export const checkedName = (name: string): string => checked(nameSchema, name);
+
+/** `execute_type` must be text: a number crashes one of the routes. */
+export function runFields({ range, start }: TaskRun): {
+  dataset_range: string;
+  execute_type: '0' | '1';
+  start_time: number | '';
+} {
+  const { start_time, end_time } = rangeQuery(range);
+  const dataset_range = `${start_time},${end_time}`;
+  if (start === undefined) return { dataset_range, execute_type: '0', start_time: '' };
+  return {
+    dataset_range,
+    execute_type: '1',
+    start_time: floorSeconds(checked(millisSchema, start)),
+  };
+}

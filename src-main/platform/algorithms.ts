@@ -1,0 +1,178 @@
+import { openAsBlob } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
+import {
+  DATASET_TYPES,
+  type Algorithm,
+  type Choice,
+  type ContainerLimits,
+  type DatasetType,
+  type Indicator,
+} from '@contract/algorithms';
+import { Failure } from '@contract/failure';
+import type { TaskRun } from '@contract/tasks';
+import { z } from 'zod';
+import type { WorkContext } from '../jobs/work';
+import {
+  algorithmChoices,
+  checkedName,
+  indicatorFields,
+  numeric,
+  numericOrNull,
+  runFields,
+} from './algorithmWire';
+import { ENDPOINTS } from './endpoints';
+import { parsePythonJson } from './http/envelope';
+import { multipart } from './http/multipart';
+import type { Transport } from './http/transport';
+import { checked } from './wire';
+
+export interface AlgorithmPackage {
+  name: string;
+  typeId: number;
+  datasetTypes: DatasetType[];
+  isSplit: boolean;
+  /** Of the zip. */
+  path: string;
+}
+
+const algorithmType = z
+  .object({ id: z.number(), algorithm_type_name: z.string() })
+  .transform((row): Choice => ({ id: row.id, name: row.algorithm_type_name }));
+
+const indicator = z
+  .object({
+    id: z.number(),
+    indicator_name: z.string(),
+    algorithm_type: z.string(),
+    format_json: indicatorFields,
+  })
+  .transform((row): Indicator => ({
+    id: row.id,
+    name: row.indicator_name,
+    typeName: row.algorithm_type,
+    fields: row.format_json,
+  }));
+
+const algorithm = z
+  .object({
+    id: z.number(),
+    algorithm_name: z.string(),
+    algorithm_type: numeric,
+    is_split: z.boolean(),
+    container_created: z.boolean(),
+    container_id: z.string().nullable().catch(null),
+    container_status: z.boolean().nullable().catch(null),
+    cpu_count: numericOrNull,
+    mem_limit: z.string().catch(''),
+  })
+  .transform((row): Algorithm => ({
+    id: row.id,
+    name: row.algorithm_name,
+    typeId: row.algorithm_type,
+    isSplit: row.is_split,
+    container: row.container_created
+      ? {
+          id: row.container_id,
+          running: row.container_status === true,
+          cpus: row.cpu_count,
+          memoryGigabytes: numericOrNull.parse(row.mem_limit.replace(/g$/i, '')),
+        }
+      : null,
+    hasLeftoverContainer: !row.container_created && row.container_status !== null,
+  }));
+
+const twiceEncodedChoices = z.preprocess(
+  (data) => (typeof data === 'string' ? parsePythonJson(data) : data),
+  algorithmChoices,
+);
+
+const limitsSchema = z.object({
+  cpus: z.int().min(1).max(32),
+  memoryGigabytes: z.int().min(1).max(64),
+});
+const datasetTypesSchema = z.array(z.enum(DATASET_TYPES)).min(1, 'Choose at least one data type');
+
+export class Algorithms {
+  constructor(private readonly transport: Transport) {}
+
+  types(): Promise<Choice[]> {
+    return this.transport.data(ENDPOINTS.algorithmTypes, z.array(algorithmType));
+  }
+
+  indicators(): Promise<Indicator[]> {
+    return this.transport.data(ENDPOINTS.indicators, z.array(indicator));
+  }
+
+  indicatorsOfType(typeId: number): Promise<Choice[]> {
+    const choices = z.array(z.object({ id: z.number(), name: z.string() }));
+    return this.transport.data(ENDPOINTS.indicatorsOfType, choices, { query: { id: typeId } });
+  }
+
+  list(): Promise<Algorithm[]> {
+    return this.transport.data(ENDPOINTS.algorithms, z.array(algorithm));
+  }
+
+  /** Those with a container, of one type or of all. */
+  deployed(typeId?: number): Promise<Choice[]> {
+    const query = { type: typeId ?? '' };
+    return this.transport.data(ENDPOINTS.deployedAlgorithms, twiceEncodedChoices, { query });
+  }
+
+  /** Uploads a package and gives its id. The server lower-cases the name. */
+  async import(source: AlgorithmPackage, context: WorkContext = {}): Promise<number> {
+    const { path } = source;
+    const fields = {
+      algorithm_name: checkedName(source.name),
+      algorithm_type: String(source.typeId),
+      dataset_type: checked(datasetTypesSchema, source.datasetTypes).join(','),
+      is_split: source.isSplit ? '1' : '0',
+    };
+    // A blob would report these only in the middle of the upload.
+    await access(path, constants.R_OK);
+    if ((await stat(path)).isDirectory()) throw new Failure('file-is-folder', { path });
+    const upload = multipart({ ...fields, uploaded_file: await openAsBlob(path) });
+    return this.transport.data(ENDPOINTS.importAlgorithm, z.number(), { ...context, upload });
+  }
+
+  /** Its templates and tasks go too. A real server keeps its container: remove that first. */
+  remove(name: string): Promise<void> {
+    return this.transport.send(ENDPOINTS.deleteAlgorithm, { json: { algorithm_name: name } });
+  }
+
+  /** Gives the id of the training task. */
+  async train(algorithmId: number, taskName: string, run: TaskRun): Promise<number> {
+    const { start_time, ...fields } = runFields(run);
+    const query = {
+      algorithm_id: algorithmId,
+      task_name: checkedName(taskName),
+      ...fields,
+      ...(start_time === '' ? {} : { start_time }),
+    };
+    return this.transport.data(ENDPOINTS.train, z.number(), { query });
+  }
+
+  /** Waits while the image builds, and gives the container's id. */
+  async startContainer(name: string, limits: ContainerLimits): Promise<string> {
+    const { cpus, memoryGigabytes } = checked(limitsSchema, limits);
+    const json = { algorithm_name: name, cpu_count: cpus, mem_limit: `${memoryGigabytes}g` };
+    return this.transport.data(ENDPOINTS.startContainer, z.string(), { json });
+  }
+
+  /** Also starts one that has stopped. */
+  restartContainer(name: string): Promise<void> {
+    return this.transport.send(ENDPOINTS.restartContainer, { json: { algorithm_name: name } });
+  }
+
+  removeContainer(name: string): Promise<void> {
+    return this.transport.send(ENDPOINTS.deleteContainer, { json: { algorithm_name: name } });
+  }
+
+  /** The last lines. A real server ignores the count and sends them all. */
+  async containerLog(algorithmId: number, lineCount: number): Promise<string[]> {
+    const query = { id: algorithmId, line_num: checked(z.int().min(1), lineCount) };
+    const text = await this.transport.data(ENDPOINTS.containerLog, z.string(), { query });
+    const lines = text.split(/\r?\n/);
+    if (lines.at(-1) === '') lines.pop();
+    return lines.slice(-lineCount);
+  }
+}
