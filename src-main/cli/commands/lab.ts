@@ -40,6 +40,7 @@ async function runLab({ port, host, seed, allowHost: allowHosts }: LabFlags): Pr
   const stopped = new Promise((resolve) => {
     process.once('SIGINT', resolve).once('SIGTERM', resolve);
   });
+  hideSqliteNotice();
   const { labOptionsFromEnv, startLab } = await import('../../lab');
   const dataDir = findHome().lab;
   const fromEnv = labOptionsFromEnv(process.env);
@@ -51,4 +52,11 @@ async function runLab({ port, host, seed, allowHost: allowHosts }: LabFlags): Pr
   } finally {
     await lab.close();
   }
+}
+
+/** Node 24 calls its SQLite experimental on stderr, which users can do nothing about. */
+function hideSqliteNotice(): void {
+  process.removeAllListeners('warning').on('warning', ({ name, message }) => {
+    if (name !== 'ExperimentalWarning' || !message.includes('SQLite')) warn(`${name}: ${message}`);
+  });
 }
