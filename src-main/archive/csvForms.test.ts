@@ -31,6 +31,9 @@ const FORMS = {
   'a title and empty rows': (csv) => `Export, March\n\n${csv.replaceAll('\n', '\n,,,\n\n')}`,
   'no index column, other order, all quoted': (csv) =>
     rewrite(csv, (row) => row.slice(csv.startsWith(',') ? 1 : 0).reverse(), { quoted: true }),
+  'the row number last': (csv) => rewrite(csv, (row) => row.reverse()),
+  'milliseconds for seconds': (csv) =>
+    csv.replace(/\b\d{10}(\.\d+)?\b/g, (time) => Math.round(time * 1000)),
   'empty columns at the end and no last line end': (csv) => csv.replaceAll('\n', ',,\n').trimEnd(),
 };
 
@@ -185,7 +188,7 @@ describe('text', () => {
 describe('ground truth', () => {
   test('rows of one fault are joined, and a bad one is reported', async () => {
     const { summary, problems } = await importFile(
-      `\uFEFF{"timestamp": [${T0}, "${T0}", NaN], "cmdb_id": ["redis-cart-1", "redis-cart-0", "a-0"],
+      `\uFEFF{"timestamp": [${T0}000, "${T0}", NaN], "cmdb_id": ["redis-cart-1", "redis-cart-0", "a-0"],
         "failure_type": ["NaN", "NaN", "cpu"], "duration": [60, 60.0, 60]}`,
       'labels.json',
     );
@@ -204,6 +207,7 @@ describe('ground truth', () => {
   test.each([
     ['{"timestamp": [1], "cmdb_id": [], "failure_type": [], "duration": []}', 'all of one length'],
     ['{"timestamp": [1', 'not valid JSON'],
+    ['// labels {"timestamp": []}', 'not valid JSON'],
   ])('%s is refused', async (content, cause) => {
     await expect(importFile(content, 'groundtruth.json')).rejects.toThrow(cause);
   });

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { scratchFolder } from '../testing/files';
@@ -108,6 +109,17 @@ test.each(
   expect(await library.open(id)).toMatchObject({ id });
   expect(await library.withStore(id, countLogs)).toBe(2);
   expect(await cachedFiles()).toHaveLength(name.includes('newer') ? 2 : 1);
+});
+
+test('queries that arrive while a store is being rebuilt wait for it', async () => {
+  const { library, id, storeFile } = await setUpImported();
+  await fs.rm(storeFile(id));
+  const counts = [];
+  while (counts.length < 40) {
+    counts.push(library.withStore(id, countLogs));
+    await setImmediate();
+  }
+  expect(new Set(await Promise.all(counts))).toEqual(new Set([2]));
 });
 
 test('damage that only a query meets is named, and mended at the next try', async () => {

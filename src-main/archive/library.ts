@@ -102,7 +102,9 @@ export class ArchiveLibrary {
     const scratchPath = this.scratchPaths.get(id);
     if (scratchPath) return this.pool.use(scratchPath, work);
     const path = this.storePath(id);
-    if (!this.pool.has(path)) await this.inTurn(id, () => this.restore(id, {}));
+    if (this.changes.has(id) || !this.pool.has(path)) {
+      await this.inTurn(id, () => this.restore(id, {}));
+    }
     try {
       return await this.pool.use(path, work);
     } catch (error) {

@@ -220,7 +220,10 @@ test('two exports a month apart are both in range', async () => {
 });
 
 test('times in the wrong unit are reported', async () => {
-  const { summary } = await storeOf({ logs: [{ time: T0 * 1000 }], spans: [{ time: T0 * 1000 }] });
+  const { summary } = await storeOf({
+    files: { 'log.csv': `timestamp,cmdb_id,message\n${US},a-0,x` },
+    spans: [{ time: T0 * 1000 }],
+  });
   expect(summary.problems.map(({ message }) => message.en)).toEqual([
     expect.stringContaining('not a Unix time'),
     expect.stringContaining('wrong unit'),

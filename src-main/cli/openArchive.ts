@@ -5,19 +5,18 @@ import { warn, withProgress } from './output';
 
 /**
  * Imports FILE… as one archive, or reuses its store, and runs `work` on it. Problems with the
- * input get a warning, unless the command is `quiet` because it reports them itself.
+ * input get a warning.
  */
 export async function openArchive<T>(
   paths: string[],
   work: (store: Store, archive: Archive) => Promise<T>,
-  { quiet = false } = {},
 ): Promise<T> {
   const { ArchiveLibrary } = await import('../archive/library');
   const home = findHome();
   const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache });
   try {
     const archive = await withProgress('Importing', (context) => library.import(paths, context));
-    if (!quiet) warnAbout(archive.summary);
+    warnAbout(archive.summary);
     return await library.withStore(archive.id, (store) => work(store, archive));
   } finally {
     await library.close();

@@ -1,8 +1,7 @@
 import { findLayout } from '../text/csvLayout';
+import { SECOND_US } from './cells';
 import { recogniseGroundTruth } from './groundTruth';
 import type { Reader, TableForm } from './reader';
-
-const SECOND_US = 1_000_000;
 
 /** As `serviceOf` does. */
 const serviceOf = (pod: string): string =>

@@ -2,6 +2,10 @@ import { sqlText } from '../database';
 import { isRejection, type ProblemCode } from '../import/problems';
 import type { CsvLayout } from '../text/csvLayout';
 
+export const SECOND_US = 1_000_000;
+/** September 2001 in milliseconds. As seconds it lies 30,000 years ahead, so it cannot be those. */
+export const FIRST_MILLIS = 1e12;
+
 const QUOTED_CHARACTERS = 40;
 /** In the year 2255, past which microseconds no longer fit a number. */
 const MOST_MICROS = 9e15;
@@ -30,7 +34,8 @@ export const CELL_MACROS = String.raw`
  */
 export class Cells {
   private readonly decimalMark: '.' | ',' | null;
-  private readonly numbers = new Map<string, string>();
+  /** Names for SQL that is worked out once per row, though used several times. */
+  private readonly shared = new Map<string, string>();
   private readonly checks: { when: string; code: ProblemCode; column: string }[] = [];
 
   constructor(
@@ -52,7 +57,7 @@ export class Cells {
   optionalText(column: string): string {
     const cell = this.raw(column);
     const isPadded = `prefix(${cell}, ' ') OR suffix(${cell}, ' ')`;
-    return `(CASE WHEN ${isPadded} THEN nullif(trim(${cell}), '') ELSE ${cell} END)`;
+    return this.share(`CASE WHEN ${isPadded} THEN nullif(trim(${cell}), '') ELSE ${cell} END`);
   }
 
   text(column: string): string {
@@ -69,18 +74,24 @@ export class Cells {
   /** A Unix time, in microseconds. */
   time(column: string, microsPerUnit: number): string {
     this.text(column);
-    return this.wholeNumber(column, microsPerUnit, MOST_MICROS, 'bad-time');
+    const value = this.number(column);
+    const micros =
+      microsPerUnit === SECOND_US
+        ? `${value} * if(${value} >= ${FIRST_MILLIS}, 1000, ${SECOND_US})`
+        : `${value} * ${microsPerUnit}`;
+    return this.wholeNumber(column, micros, MOST_MICROS, 'bad-time');
   }
 
   /** In microseconds. */
   duration(column: string, microsPerUnit: number): string {
     this.text(column);
-    return this.wholeNumber(column, microsPerUnit, MOST_MICROS / 1000, 'bad-number');
+    const micros = `${this.number(column)} * ${microsPerUnit}`;
+    return this.wholeNumber(column, micros, MOST_MICROS / 1000, 'bad-number');
   }
 
   /** 0 when empty. */
   status(column: string): string {
-    return `coalesce(${this.wholeNumber(column, 1, 2 ** 31 - 1, 'bad-number')}, 0)`;
+    return `coalesce(${this.wholeNumber(column, this.number(column), 2 ** 31 - 1, 'bad-number')}, 0)`;
   }
 
   /** NULL for a gap. */
@@ -108,15 +119,15 @@ export class Cells {
     return `
       SELECT *, problem IS NOT NULL${isNotice} AS rejected FROM (
         SELECT file, line, CASE ${cases.join(' ')} END AS problem, ${named(Object.entries(columns))}
-        FROM (SELECT *, ${named(this.numbers)} FROM cells)
+        FROM (SELECT *, ${named([...this.shared].map(([sql, name]) => [name, sql]))} FROM cells)
       )`;
   }
 
-  private wholeNumber(column: string, scale: number, most: number, code: ProblemCode): string {
-    const value = `${this.number(column)} * ${scale}`;
+  private wholeNumber(column: string, value: string, most: number, code: ProblemCode): string {
     const isValid = `${value} BETWEEN 0 AND ${most}`;
     this.check(`is_rounded(${this.raw(column)})`, 'lost-precision', column);
-    this.check(`(${isValid}) IS NOT TRUE AND trim(${this.raw(column)}) <> ''`, code, column);
+    const isFilled = `trim(${this.raw(column)}) <> ''`;
+    this.check(`CASE WHEN ${isValid} THEN false ELSE ${isFilled} END`, code, column);
     return `(CASE WHEN ${isValid} THEN (${value})::BIGINT END)`;
   }
 
@@ -124,14 +135,15 @@ export class Cells {
     const cell = this.raw(column);
     const plain = `try_cast(${cell} AS DOUBLE)`;
     const [dot, comma] = [`spelled_number(${cell}, '.')`, `spelled_number(${cell}, ',')`];
-    const name = `n${this.numbers.size}`;
-    if (this.decimalMark === ',') {
-      this.numbers.set(name, `coalesce(${comma}, ${plain})`);
-    } else {
-      this.numbers.set(name, `coalesce(${plain}, ${dot}, ${comma})`);
-      const isUnclear = `CASE WHEN contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
-      if (this.decimalMark === null) this.check(isUnclear, 'ambiguous-number', column);
-    }
+    if (this.decimalMark === ',') return this.share(`coalesce(${comma}, ${plain})`);
+    const isUnclear = `CASE WHEN contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
+    if (this.decimalMark === null) this.check(isUnclear, 'ambiguous-number', column);
+    return this.share(`coalesce(${plain}, ${dot}, ${comma})`);
+  }
+
+  private share(sql: string): string {
+    const name = this.shared.get(sql) ?? `shared${this.shared.size}`;
+    this.shared.set(sql, name);
     return name;
   }
 

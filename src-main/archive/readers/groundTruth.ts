@@ -4,6 +4,7 @@ import { seconds, secondsToMillis } from '@contract/time';
 import { z } from 'zod';
 import type { SourceFile } from '../sources/files';
 import { readJson } from '../text/json';
+import { FIRST_MILLIS } from './cells';
 import type { Reading } from './reader';
 
 const MOST_SECONDS = 9e9;
@@ -14,16 +15,16 @@ const listsSchema = z
   .refine((lists) => Object.values(lists).every(({ length }) => length === lists.timestamp.length));
 
 const digits = z.string().regex(/^\s*\d+(\.\d+)?\s*$/);
-const secondsSchema = z
-  .union([z.number(), digits.transform(Number)])
-  .pipe(z.number().min(0).max(MOST_SECONDS))
-  .transform(seconds);
+const numberSchema = z.union([z.number(), digits.transform(Number)]);
+const secondsSchema = z.number().min(0).max(MOST_SECONDS).transform(seconds);
 const nameSchema = z.string().trim().min(1);
 const faultSchema = z.object({
-  timestamp: secondsSchema,
+  timestamp: numberSchema
+    .transform((time) => (time >= FIRST_MILLIS ? time / 1000 : time))
+    .pipe(secondsSchema),
   cmdb_id: nameSchema,
   failure_type: nameSchema,
-  duration: secondsSchema,
+  duration: numberSchema.pipe(secondsSchema),
 });
 
 /** Ground truth is one JSON object of parallel lists, with an entry for each pod that was hit. */
@@ -31,8 +32,8 @@ export async function recogniseGroundTruth(
   file: SourceFile,
   head: string,
 ): Promise<Reading | null> {
-  if (!/^\s*\{/.test(head) || !/"(timestamp|cmdb_id|failure_type)"\s*:\s*\[/.test(head))
-    return null;
+  const mayBeJson = /^\s*\{/.test(head) || /\.json$/i.test(file.name);
+  if (!mayBeJson || !/"(timestamp|cmdb_id|failure_type)"\s*:\s*\[/.test(head)) return null;
   const lists = listsSchema.safeParse(await readJson(file)).data;
   if (!lists) throw new Failure('archive-uneven-lists', { file: file.name });
   return {

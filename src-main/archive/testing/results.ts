@@ -15,7 +15,9 @@ export async function fileOf(content, name = 'data.csv') {
 export async function importFile(content, name) {
   const store = await storeOfPaths([await fileOf(content, name)]);
   const rows = (sql) => store.all(sql, [], z.looseObject({}));
-  const logs = await rows('SELECT logs.*, text, raw FROM logs JOIN messages USING (message_id) ORDER BY position');
+  const logs = await rows(
+    'SELECT logs.*, text, raw FROM logs JOIN messages USING (message_id) ORDER BY position',
+  );
   return {
     summary: store.summary,
     logs,

@@ -106,8 +106,9 @@ export class CsvFramer {
     let cellStart = start;
     let at = start;
     for (; at < length; at++) {
-      const byte = input[at] as number;
-      if (isSpecial[byte] === 0) continue;
+      at = skipPlain(input, at, isSpecial);
+      if (at === length) break;
+      const byte = input[at];
       if (byte === delimiter) {
         cells++;
         cellStart = at + 1;
@@ -186,6 +187,14 @@ export class CsvFramer {
     output[needed - 1] = LF;
     this.written = needed;
   }
+}
+
+/** Nearly all of an import's bytes pass through this loop, which is why it stands alone. */
+function skipPlain(input: Buffer, start: number, isSpecial: Uint8Array): number {
+  const length = input.length;
+  let at = start;
+  while (at < length && isSpecial[input[at] as number] === 0) at++;
+  return at;
 }
 
 function isPadding(input: Buffer, start: number, end: number): boolean {

@@ -17,14 +17,14 @@ export interface CsvLayout {
   lineEnd: '\n' | '\r';
   /** Counted from 1. Titles and a `sep=` line lie above it. */
   headerLine: number;
-  /** Up to the last column that has a name. */
+  /** Up to the last column that is in use. */
   header: string[];
   /** The first rows below the header. */
   sample: string[][];
 }
 
 /** `Trace ID`, `trace-id` and `trace_id` are one column. */
-export const columnKey = (name: string): string =>
+const columnKey = (name: string): string =>
   name
     .replaceAll('"', '')
     .trim()
@@ -45,8 +45,7 @@ export function findLayout<Form extends { columns: Columns }>(
   let nearest: string[] | undefined;
   for (const [index, line] of lines.slice(0, MOST_TITLE_LINES + 1).entries()) {
     for (const delimiter of DELIMITERS) {
-      const cells = line.split(delimiter).map(columnKey);
-      const header = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+      const header = line.split(delimiter).map(columnKey);
       for (const form of forms) {
         const { required, optional } = form.columns;
         const missing = required.filter((column) => !header.includes(column));
@@ -65,6 +64,9 @@ export function findLayout<Form extends { columns: Columns }>(
           relax_column_count: true,
           skip_records_with_error: true,
         });
+        // An unnamed last column may be the row number, or only a spreadsheet's padding.
+        const lastUsed = header.findLastIndex((name, place) => name || sample[0]?.[place]?.trim());
+        header.length = lastUsed + 1;
         return { form, layout: { delimiter, lineEnd, headerLine: index + 1, header, sample } };
       }
     }

@@ -11,9 +11,7 @@ export function addInspectCommand(program: Command): void {
     .argument('<file...>', 'zips, folders or CSV files, read as one archive')
     .option('--json', 'print JSON')
     .action((files: string[], { json }: { json?: boolean }) =>
-      openArchive(files, ({ summary }) => (json ? printJson(toJson(summary)) : show(summary)), {
-        quiet: true,
-      }),
+      openArchive(files, ({ summary }) => (json ? printJson(toJson(summary)) : show(summary))),
     );
 }
 
