@@ -2,6 +2,7 @@ import { appFailures } from './failures/app';
 import { archiveFailures } from './failures/archive';
 import { labFailures } from './failures/lab';
 import { platformFailures } from './failures/platform';
+import { scoringFailures } from './failures/scoring';
 import { fillText, type Language, type TextParams } from './language';
 
 export const FAILURE_TEXTS = {
@@ -9,6 +10,7 @@ export const FAILURE_TEXTS = {
   ...archiveFailures,
   ...labFailures,
   ...platformFailures,
+  ...scoringFailures,
 };
 export type FailureCode = keyof typeof FAILURE_TEXTS;
 

@@ -1,0 +1,24 @@
+import type { BlindResults } from '@contract/scores';
+import { floorSeconds, seconds, type TimeRange } from '@contract/time';
+
+/** The step of every built-in detector, which is that of the platform's metric export. */
+export const STEP = seconds(15);
+
+export const stepCount = (range: TimeRange): number =>
+  Math.max(1, Math.ceil((floorSeconds(range.end) - floorSeconds(range.start)) / STEP));
+
+export function alarms(
+  range: TimeRange,
+  isAnomalous: (step: number) => boolean,
+): BlindResults['anomaly'] {
+  const y_pred = Array.from({ length: stepCount(range) }, (_, step) => Number(isAnomalous(step)));
+  return { start: floorSeconds(range.start), step: STEP, y_pred };
+}
+
+/** The five services with the highest scores. Ties go by name. */
+export function ranking(id: string, scores: Map<string, number>): BlindResults['rca'][number] {
+  const [top1 = null, top2 = null, top3 = null, top4 = null, top5 = null] = [...scores]
+    .sort(([a, scoreOfA], [b, scoreOfB]) => scoreOfB - scoreOfA || (a < b ? -1 : 1))
+    .map(([service]) => service);
+  return { case: id, top1, top2, top3, top4, top5 };
+}

@@ -1,0 +1,47 @@
+import type { Fault } from '@contract/faults';
+import type { BlindCase, IgnoredRow } from '@contract/scores';
+import { SECOND, seconds } from '@contract/time';
+import { createHash } from 'node:crypto';
+
+export interface NumberedFault {
+  case: string;
+  fault: Fault;
+}
+
+const digest = ({ service, type, pods }: Fault): string =>
+  createHash('sha256')
+    .update(JSON.stringify([service, type, pods]))
+    .digest('hex');
+
+/** Numbers faults by time. Simultaneous ones go by a hash, since any other order is a hint. */
+export function numberFaults(faults: readonly Fault[]): NumberedFault[] {
+  return faults
+    .toSorted(
+      (a, b) => a.start - b.start || a.duration - b.duration || digest(a).localeCompare(digest(b)),
+    )
+    .map((fault, index) => ({ case: `case-${index + 1}`, fault }));
+}
+
+/** The content of a blind run's `cases.json`. The same faults always give the same ids. */
+export function blindCases(faults: readonly Fault[]): BlindCase[] {
+  return numberFaults(faults).map(({ case: id, fault }) => ({
+    case: id,
+    timestamp: seconds(fault.start / SECOND),
+    duration: fault.duration,
+  }));
+}
+
+/** Gives each case the first unused row with its label, so that extra rows cannot help. */
+export function matchRows<Row extends { label: string }>(
+  caseLabels: readonly string[],
+  rows: readonly Row[],
+): { matches: (Row | undefined)[]; ignoredRows: IgnoredRow[] } {
+  const unused = Map.groupBy(rows, ({ label }) => label);
+  const matches = caseLabels.map((label) => unused.get(label)?.shift());
+  const [used, known] = [new Set(matches), new Set(caseLabels)];
+  const ignoredRows = rows.flatMap((row, index): IgnoredRow[] => {
+    const reason = known.has(row.label) ? 'repeated' : 'unknown';
+    return used.has(row) ? [] : [{ row: index + 1, label: row.label, reason }];
+  });
+  return { matches, ignoredRows };
+}

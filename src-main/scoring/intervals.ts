@@ -1,0 +1,42 @@
+import type { CaseResult, IndicatorIntervals, IndicatorScores, Interval } from '@contract/scores';
+import { keyFor, pick, stream } from '../lab/shop/random';
+
+const Z_95 = 1.959964;
+const TAIL = 0.025;
+const RESAMPLES = 1000;
+
+/** Wilson's score interval, which stays honest for few trials and for a share of 0 or 1. */
+export function wilson(share: number, trials: number): Interval {
+  const pull = Z_95 ** 2 / trials;
+  const centre = (share + pull / 2) / (1 + pull);
+  const reach = Math.sqrt(pull * (share * (1 - share) + pull / 4)) / (1 + pull);
+  return [share === 0 ? 0 : centre - reach, share === 1 ? 1 : centre + reach];
+}
+
+/** The pods of one fault are hit or missed together, so a fault is the unit of chance. */
+export const byFault = (cases: readonly CaseResult[]): CaseResult[][] => [
+  ...Map.groupBy(cases, (one) => one.case).values(),
+];
+
+/** Percentile intervals of every score, from resampling the units. One unit gives none. */
+export function bootstrap<Unit>(
+  units: readonly Unit[],
+  score: (units: Unit[]) => IndicatorScores,
+  seed: number,
+): IndicatorIntervals {
+  if (units.length < 2) return {};
+  const random = stream(keyFor(seed, 'bootstrap'));
+  const samples = Array.from({ length: RESAMPLES }, () =>
+    score(units.map(() => pick(units, random()))),
+  );
+  const intervalOf = (indicator: string, field: string): Interval => {
+    const values = samples.map((sample) => sample[indicator]?.[field] ?? 0).sort((a, b) => a - b);
+    return [pick(values, TAIL), pick(values, 1 - TAIL)];
+  };
+  return Object.fromEntries(
+    Object.entries(score([...units])).map(([indicator, scores]) => [
+      indicator,
+      Object.fromEntries(Object.keys(scores).map((field) => [field, intervalOf(indicator, field)])),
+    ]),
+  );
+}

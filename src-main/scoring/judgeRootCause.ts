@@ -1,0 +1,100 @@
+import type { Fault } from '@contract/faults';
+import {
+  indicatorsOf,
+  type CaseResult,
+  type IndicatorIntervals,
+  type IndicatorScores,
+  type Interval,
+  type RootCauseLevel,
+} from '@contract/scores';
+import { serviceOf } from '@contract/shop';
+import { matchRows, numberFaults, type NumberedFault } from './cases';
+import { bootstrap, byFault, wilson } from './intervals';
+import { checkColumns, readLabel, readRows } from './reading';
+import { rankOf, readLabelledRows, readTops, scoreRanks, scoreRootCauseResult } from './rootCause';
+import type { Judge } from './run';
+
+/** The level of most of the labels that name a faulty service or one of its pods. */
+function levelOf(labels: string[], faults: readonly Fault[]): RootCauseLevel {
+  const services = new Set(faults.map(({ service }) => service));
+  const pods = new Set(faults.flatMap((fault) => fault.pods));
+  const asServices = labels.filter((label) => services.has(label));
+  const asPods = labels.filter(
+    (label) => !services.has(label) && (pods.has(label) || services.has(serviceOf(label))),
+  );
+  if (asPods.length !== asServices.length) {
+    return asPods.length > asServices.length ? 'pod' : 'service';
+  }
+  return labels.some((label) => serviceOf(label) !== label) ? 'pod' : 'service';
+}
+
+const truthOf = (fault: Fault, level: RootCauseLevel): string[] =>
+  level === 'pod' ? fault.pods : [fault.service];
+
+function caseResult(one: NumberedFault, truth: string[], answer: string[] = []): CaseResult {
+  const rank = rankOf(truth, answer);
+  return { ...one, truth, answer, rank, hit: rank === 1 };
+}
+
+const scoreCases = (cases: CaseResult[]): IndicatorScores =>
+  scoreRanks(cases.map(({ rank }) => rank));
+
+function intervalsOf(cases: CaseResult[], seed: number): IndicatorIntervals {
+  const faults = byFault(cases);
+  const accuracies = Object.entries(scoreCases(cases).accuracy_at_k ?? {}).map(
+    ([field, percent]): [string, Interval] => {
+      const [low, high] = wilson((percent ?? 0) / 100, faults.length);
+      return [field, [100 * low, 100 * high]];
+    },
+  );
+  return {
+    ...bootstrap(faults, (drawn) => scoreCases(drawn.flat()), seed),
+    accuracy_at_k: Object.fromEntries(accuracies),
+  };
+}
+
+const unscored = (): IndicatorScores =>
+  Object.fromEntries(
+    indicatorsOf('rca').map(({ name, fields }) => [
+      name,
+      Object.fromEntries(fields.map((field) => [field, null])),
+    ]),
+  );
+
+/** Rows carry a ground-truth label each. The reference scores take those on trust. */
+export const judgeLabelledRootCause: Judge = ({ result, faults, seed }) => {
+  const rows = readLabelledRows(result);
+  const labels = rows.map(({ label }) => label);
+  const level = levelOf(labels, faults);
+  const expected = numberFaults(faults).flatMap((one) =>
+    truthOf(one.fault, level).map((label) => ({ one, label })),
+  );
+  const caseLabels = expected.map(({ label }) => label);
+  const { matches, ignoredRows } = matchRows(caseLabels, rows);
+  const cases = expected.map(({ one, label }, index) =>
+    caseResult(one, [label], matches[index]?.answer),
+  );
+  const reference = rows.length > 0 ? scoreRootCauseResult(result, 'reference') : unscored();
+  const scores = { textbook: scoreCases(cases), reference };
+  return { level, scores, intervals: intervalsOf(cases, seed), cases, ignoredRows };
+};
+
+/** Rows name their case. At pod level, any pod of the fault is right. */
+export const judgeBlindRootCause: Judge = ({ result, faults, seed }) => {
+  const table = readRows(result, '[{"case", "top1", …, "top5"}]');
+  checkColumns(table, ['top1']);
+  const rows = table.map((row, index) => ({
+    label: readLabel(row.case, `[${index}].case`),
+    answer: readTops(row, index),
+  }));
+  const expected = numberFaults(faults);
+  const ids = expected.map((one) => one.case);
+  const { matches, ignoredRows } = matchRows(ids, rows);
+  const candidates = matches.flatMap((row) => row?.answer ?? []);
+  const level = levelOf(candidates, faults);
+  const cases = expected.map((one, index) =>
+    caseResult(one, truthOf(one.fault, level), matches[index]?.answer),
+  );
+  const scores = { textbook: scoreCases(cases), reference: scoreCases(cases) };
+  return { level, scores, intervals: intervalsOf(cases, seed), cases, ignoredRows };
+};

@@ -1,0 +1,68 @@
+import type { Bilingual } from '../language';
+
+export const scoringFailures = {
+  'result-empty': {
+    en: 'The result is empty, so there is nothing to score.',
+    zh: '结果为空，无法评分。',
+  },
+  'result-not-json': {
+    en: 'The result is not JSON ({reason}).',
+    zh: '结果不是有效的 JSON（{reason}）。',
+  },
+  'result-wrong-shape': {
+    en: 'The result must have the form {shape}.',
+    zh: '结果的格式必须为 {shape}。',
+  },
+  'result-missing': {
+    en: 'The result lacks {path}.',
+    zh: '结果缺少 {path}。',
+  },
+  'result-not-list': {
+    en: 'In the result, {path} must be a list, but is {found}.',
+    zh: '结果中的 {path} 必须是列表，实际为 {found}。',
+  },
+  'result-not-binary': {
+    en: 'In the result, {path} must be 0 or 1, but is {found}.',
+    zh: '结果中的 {path} 必须是 0 或 1，实际为 {found}。',
+  },
+  'result-not-number': {
+    en: 'In the result, {path} must be a finite number, but is {found}.',
+    zh: '结果中的 {path} 必须是有限的数值，实际为 {found}。',
+  },
+  'result-not-positive': {
+    en: 'In the result, {path} must be above 0, but is {found}.',
+    zh: '结果中的 {path} 必须大于 0，实际为 {found}。',
+  },
+  'result-not-class': {
+    en: 'In the result, {path} must be a class index (0, 1, 2…), but is {found}.',
+    zh: '结果中的 {path} 必须是类别序号（0、1、2……），实际为 {found}。',
+  },
+  'result-not-label': {
+    en: 'In the result, {path} must be one name, but is {found}.',
+    zh: '结果中的 {path} 必须是单个名称，实际为 {found}。',
+  },
+  'result-uneven': {
+    en: 'In the result, {path} has length {length}, but {other} has length {otherLength}.',
+    zh: '结果中 {path} 的长度为 {length}，而 {other} 的长度为 {otherLength}。',
+  },
+  'result-outside-range': {
+    en: 'The predictions begin at {start} and lie outside the data set ({from} to {to}). Give start and step in Unix seconds.',
+    zh: '预测从 {start} 开始，不在数据集的范围（{from} 至 {to}）内。start 和 step 的单位应为 Unix 秒。',
+  },
+  'score-no-faults': {
+    en: 'The data set has no faults, so there are no cases to score.',
+    zh: '数据集中没有故障，因此没有可评分的案例。',
+  },
+  'algorithm-untrained': {
+    en: '{name} has no model that this release can use. Train it first.',
+    zh: '{name} 没有当前版本可用的模型。请先训练。',
+  },
+  'algorithm-no-examples': {
+    en: 'The training range has no fault with telemetry around it. Choose a range with faults.',
+    zh: '训练范围内没有带遥测数据的故障。请选择包含故障的范围。',
+  },
+  'algorithm-no-signal': {
+    en: '{name} reads {signals} data, and the data set has none in its range.',
+    zh: '{name} 需要 {signals} 数据，但数据集在其范围内没有此类数据。',
+  },
+} as const satisfies Record<string, Bilingual>;
