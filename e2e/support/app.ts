@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, expect } from '@playwright/test';
+import { startUnmodifiedServer } from '../../src-main/platform/testing/unmodifiedServer';
 import { ELECTRON } from './cli';
 
 const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
@@ -11,6 +12,24 @@ class RunningApp {
   constructor(electron, page) {
     this.electron = electron;
     this.page = page;
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  /** Types into fields by their labels. */
+  async fill(values, within = this.page) {
+    for (const [label, value] of Object.entries(values)) {
+      await within.getByLabel(label, { exact: true }).fill(value);
+    }
+  }
+
+  /** Picks an item from the menu behind a button of the header. */
+  async choose(button, item) {
+    await this.page.getByRole('banner').getByRole('button', { name: button }).click();
+    await this.page.getByRole('menuitem', { name: item }).click();
+    await expect(this.page.getByRole('menuitem')).toHaveCount(0);
   }
 
   /** Goes to a route, such as `/dataMonitor/error/log?q=x`. */
@@ -196,6 +215,17 @@ export const test = base.extend({
     });
     await Promise.all(started.map((electron) => electron.close()));
     expect(errors).toEqual([]);
+  },
+
+  /** Starts an imitation of a real server, which closes with the test. */
+  // eslint-disable-next-line no-empty-pattern -- as above
+  serve: async ({}, use) => {
+    const servers = [];
+    await use(async (options) => {
+      servers.push(await startUnmodifiedServer(options));
+      return servers.at(-1);
+    });
+    await Promise.all(servers.map((server) => server.close()));
   },
 
   /** The app at its first launch. */
