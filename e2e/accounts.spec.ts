@@ -176,7 +176,7 @@ test('in the lab: register, reset the password, edit the profile and log out', a
     await app.button('The lab’s outbox').click();
     const mail = page.getByRole('article').first();
     await expect(mail).toContainText(email);
-    const [, code] = /: (\w{6})\b/.exec(await mail.locator('pre').innerText());
+    const [, code] = /code is (\w{6})/.exec(await mail.locator('pre').innerText());
     await app.button('Close').click();
     return code;
   };

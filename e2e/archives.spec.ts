@@ -69,7 +69,7 @@ test('exports open by argument, menu, drop and a second start, with no sign-in',
     await app.pick(join(scratch, 'error.zip'));
     await app.button('Open files…').click();
     await expect(page.getByRole('group', { name: 'Import error.zip' })).toContainText(
-      /error\.zip.*JSON/,
+      /error\.zip is not a zip.*Token expired/,
     );
     await expect(figures(page).nth(1)).toHaveText('3 log rows');
   });

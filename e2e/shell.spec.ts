@@ -44,7 +44,7 @@ test('routes, breadcrumbs, language, zone and theme, and what a restart remember
 
   await test.step('the command palette, Back and reload', async () => {
     await app.menu('palette');
-    await page.getByRole('combobox', { name: /Go to a screen/ }).fill('user cen');
+    await page.getByPlaceholder(/Go to a screen/).fill('user cen');
     await page.keyboard.press('Enter');
     await expect(page.getByLabel('Department')).toHaveValue('');
     await app.call('account.updateProfile', { department: 'changed elsewhere' });

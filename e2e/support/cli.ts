@@ -12,7 +12,14 @@ export const SAMPLE = [resolve('../shared/data/arena-sample.zip')].find(existsSy
 /** Starts the built command line with its data in `home`. */
 export function startArena(args, { home, env = {} }) {
   return spawn(ELECTRON, [resolve('out/main/cli.js'), ...args], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ARENA_HOME: home, ...env },
+    // Playwright forces colour, and Node warns on stderr when that meets NO_COLOR.
+    env: {
+      ...process.env,
+      FORCE_COLOR: undefined,
+      ELECTRON_RUN_AS_NODE: '1',
+      ARENA_HOME: home,
+      ...env,
+    },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
 }

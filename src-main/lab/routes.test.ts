@@ -145,6 +145,7 @@ describe('protocol', () => {
       'complete-history',
       'stop-on-delete',
       'true-one-off',
+      'user-management',
     ]);
   });
 });

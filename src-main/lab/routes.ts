@@ -6,6 +6,8 @@ import { mailRoutes } from './accounts/mailRoutes';
 import { profileRoutes } from './accounts/profileRoutes';
 import { signInRoutes } from './accounts/signInRoutes';
 import type { Users } from './accounts/users';
+import { roleRoutes } from './admin/roleRoutes';
+import { userRoutes } from './admin/userRoutes';
 import type { Firings } from './faults/firings';
 import { faultRoutes } from './faults/routes';
 import type { Schedule } from './faults/schedule';
@@ -41,6 +43,7 @@ export function labRoutes(parts: LabParts): Route[] {
     'complete-history': true,
     'stop-on-delete': true,
     'true-one-off': true,
+    'user-management': true,
   };
   const announced = Object.entries(capabilities).flatMap(([name, has]) => (has ? [name] : []));
 
@@ -50,6 +53,8 @@ export function labRoutes(parts: LabParts): Route[] {
     ...signInRoutes(users, credentials, now),
     ...mailRoutes(users, smtp ? smtpSender(smtp) : outbox.send, now),
     ...profileRoutes(users, now),
+    ...userRoutes(database, users),
+    ...roleRoutes(database),
     ...faultRoutes(schedule, firings, now),
     ...monitoringRoutes(telemetry),
     ...exportRoutes(telemetry, firings),

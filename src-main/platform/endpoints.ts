@@ -43,6 +43,12 @@ export const ENDPOINTS = {
   displayLogout: write('POST', '/display/user/logout'),
   capabilities: read('/capabilities'),
   outbox: read('/outbox'),
+  users: read('/users'),
+  saveUser: write('POST', '/users/save'),
+  deleteUser: write('POST', '/users/delete'),
+  roles: read('/roles'),
+  saveRole: write('POST', '/roles/save'),
+  deleteRole: write('POST', '/roles/delete'),
 
   faultHistory: read('/chaosmesh/get'),
   plannedFaults: read('/chaosmesh/getfuture'),

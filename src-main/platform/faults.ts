@@ -68,7 +68,7 @@ export class Faults {
     await this.transport.send(ENDPOINTS.injectFault, { json: injectBody(definition) });
   }
 
-  /** An unknown name is no failure. */
+  /** On a real server, an unknown name is no failure. */
   remove(name: string): Promise<void> {
     return this.transport.send(ENDPOINTS.deleteFault, { json: { name } });
   }

@@ -6,6 +6,7 @@ import { Connection, Transport, type TransportOptions } from './http/transport';
 import { Leaderboard } from './leaderboard';
 import { Monitoring } from './monitoring';
 import { Tasks } from './tasks';
+import { UserAdmin } from './userAdmin';
 
 export { suggestFileName } from './exports/fileName';
 export { injectBody } from './faultWire';
@@ -17,6 +18,7 @@ export { testConnection } from './testConnection';
 export interface PlatformClient {
   baseUrl: string;
   accounts: Accounts;
+  userAdmin: UserAdmin;
   faults: Faults;
   monitoring: Monitoring;
   exports: Exports;
@@ -32,6 +34,7 @@ function clientOf(connection: Connection, signal?: AbortSignal): PlatformClient 
   return {
     baseUrl: connection.route.baseUrl,
     accounts: new Accounts(transport),
+    userAdmin: new UserAdmin(transport),
     faults: new Faults(transport),
     monitoring: new Monitoring(transport),
     exports: new Exports(transport),

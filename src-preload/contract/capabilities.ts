@@ -17,7 +17,9 @@ export type Capability =
   /** Deleting an active fault stops it. */
   | 'stop-on-delete'
   /** A one-off fault does not fire again next year. */
-  | 'true-one-off';
+  | 'true-one-off'
+  /** `/users` and `/roles` manage real accounts. */
+  | 'user-management';
 
 /** The seven permissions, named after the routes that they open. */
 export const PERMISSIONS = [

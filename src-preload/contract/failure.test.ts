@@ -27,3 +27,9 @@ test('a missing file and a cancellation get their own codes', async () => {
     'cancelled',
   );
 });
+
+test('no two tables give a code', () => {
+  const modules = Object.values(import.meta.glob('./failures/*.ts', { eager: true }));
+  const codes = modules.flatMap(Object.values).flatMap(Object.keys);
+  expect(codes.toSorted()).toEqual(Object.keys(FAILURE_TEXTS).toSorted());
+});

@@ -3,10 +3,12 @@ import { archiveFailures } from './failures/archive';
 import { labFailures } from './failures/lab';
 import { platformFailures } from './failures/platform';
 import { scoringFailures } from './failures/scoring';
+import { userAdminFailures } from './failures/userAdmin';
 import { fillText, type Language, type TextParams } from './language';
 
 export const FAILURE_TEXTS = {
   ...appFailures,
+  ...userAdminFailures,
   ...archiveFailures,
   ...labFailures,
   ...platformFailures,

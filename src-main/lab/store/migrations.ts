@@ -10,13 +10,17 @@ export const MIGRATIONS: readonly string[] = [
     clock_offset INTEGER NOT NULL DEFAULT 0
   ) STRICT;
 
-  CREATE TABLE roles (name TEXT PRIMARY KEY, rank INTEGER NOT NULL) STRICT;
+  CREATE TABLE roles (
+    name TEXT PRIMARY KEY,
+    rank INTEGER NOT NULL,
+    description TEXT NOT NULL DEFAULT ''
+  ) STRICT;
   CREATE TABLE role_permissions (
     role TEXT NOT NULL REFERENCES roles ON UPDATE CASCADE ON DELETE CASCADE,
     permission TEXT NOT NULL,
     PRIMARY KEY (role, permission)
   ) STRICT;
-  INSERT INTO roles VALUES ('admin', 1), ('user', 2), ('guest', 3);
+  INSERT INTO roles (name, rank) VALUES ('admin', 1), ('user', 2), ('guest', 3);
   INSERT INTO role_permissions VALUES
     ('admin', 'faultInjection'), ('admin', 'dataMonitor'), ('admin', 'rankings'),
     ('admin', 'algorithmManagement'), ('admin', 'algorithmTemplate'), ('admin', 'evaluateData'),

@@ -1,4 +1,5 @@
 import type { FailureCode } from '@contract/failure';
+import { userAdminFailures } from '@contract/failures/userAdmin';
 
 /** Answers that mean the credential is no good. */
 export const AUTH_MESSAGES = new Map<string, FailureCode>([
@@ -29,6 +30,7 @@ export const KNOWN_MESSAGES = new Map<string, FailureCode>([
   ['This email is not registered yet!', 'email-unknown'],
   ['Verification code validation failed!', 'wrong-code'],
   ['Failed to send!', 'mail-not-sent'],
+  ...Object.entries(userAdminFailures).map(([code, { en }]) => [en, code as FailureCode] as const),
 
   ['Inject fault failed:已经存在该故障!', 'fault-name-taken'],
 

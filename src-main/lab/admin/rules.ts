@@ -1,0 +1,5 @@
+import { userAdminFailures } from '@contract/failures/userAdmin';
+import { Refusal } from '../http/answers';
+
+export const broken = (rule: keyof typeof userAdminFailures): Refusal =>
+  new Refusal(userAdminFailures[rule].en);
