@@ -1,1 +1,144 @@
-export const traceQueries = {};
+import { Failure } from '@contract/failure';
+import { micros, type TimeRange } from '@contract/time';
+import type {
+  Span,
+  TraceFilter,
+  TraceList,
+  TraceOperation,
+  TraceScatter,
+  TraceSearch,
+  TraceSort,
+} from '@contract/traces';
+import { z } from 'zod';
+import type { QueryOptions, Store } from '../store';
+import { microsOf, STARTS_IN_RANGE } from './traceRange';
+
+const MOST_OPERATIONS = 2000;
+const SCATTER_COLUMNS = 80;
+const SCATTER_BANDS = 15;
+/** Each cell of the grid keeps one good and one failed trace. */
+const MOST_SCATTER_POINTS = SCATTER_COLUMNS * SCATTER_BANDS * 2;
+
+const ORDERS: Record<TraceSort, string> = {
+  newest: 'start_us DESC',
+  oldest: 'start_us',
+  longest: 'duration_us DESC, start_us',
+  shortest: 'duration_us, start_us',
+  spans: 'span_count DESC, start_us',
+};
+
+const SUMMARY = `trace_id AS id, root_service AS service, root_operation AS operation,
+  start_us AS start, duration_us AS duration, span_count AS spans, error_count AS errors`;
+
+const microseconds = z.number().transform(micros);
+const named = z.object({ service: z.string(), operation: z.string() });
+const timed = named.extend({ id: z.string(), start: microseconds, duration: microseconds });
+const summarySchema = timed.extend({ spans: z.int(), errors: z.int() });
+const spanSchema = timed.extend({
+  parent: z.string().nullable(),
+  pod: z.string().nullable(),
+  type: z.string().nullable(),
+  status: z.int(),
+});
+
+const allOf = (conditions: (string | false)[]): string => conditions.filter(Boolean).join(' AND ');
+
+/** The FROM and WHERE of the traces that a filter keeps, with their parameters. */
+function matching({ range, ...filter }: TraceFilter): {
+  rows: string;
+  params: Record<string, string | number | boolean | null>;
+} {
+  const ofSpan = allOf([
+    filter.service !== null && 'service = $service',
+    filter.operation !== null && 'operation = $operation',
+  ]);
+  const conditions = allOf([
+    STARTS_IN_RANGE,
+    filter.errorsOnly && 'error_count > 0',
+    filter.minMicros !== null && 'duration_us >= $minMicros',
+    filter.maxMicros !== null && 'duration_us <= $maxMicros',
+    ofSpan && `trace_id IN (SELECT trace_id FROM spans WHERE start_us >= $from AND ${ofSpan})`,
+  ]);
+  return { rows: `FROM traces WHERE ${conditions}`, params: { ...filter, ...microsOf(range) } };
+}
+
+async function countTraces(
+  store: Store,
+  filter: TraceFilter,
+  options?: QueryOptions,
+): Promise<number> {
+  const { rows, params } = matching(filter);
+  const schema = z.object({ total: z.int() });
+  return (await store.one(`SELECT count(*) AS total ${rows}`, params, schema, options)).total;
+}
+
+async function searchTraces(
+  store: Store,
+  { filter, sort, page: wanted, pageSize }: TraceSearch,
+  options?: QueryOptions,
+): Promise<TraceList> {
+  const { rows, params } = matching(filter);
+  const total = await countTraces(store, filter, options);
+  const page = Math.max(1, Math.min(wanted, Math.ceil(total / pageSize)));
+  const traces = await store.all(
+    `SELECT ${SUMMARY} ${rows} ORDER BY ${ORDERS[sort]}, trace_id LIMIT $pageSize OFFSET $skipped`,
+    { ...params, pageSize, skipped: (page - 1) * pageSize },
+    summarySchema,
+    options,
+  );
+  return { total, page, traces };
+}
+
+/** A grid over time and log duration thins only crowds, so outliers and errors stay. */
+async function traceScatter(
+  store: Store,
+  filter: TraceFilter,
+  options?: QueryOptions,
+): Promise<TraceScatter> {
+  const { rows, params } = matching(filter);
+  const total = await countTraces(store, filter, options);
+  const thinned = `
+    WITH found AS (SELECT *, ln(greatest(duration_us, 1)) AS height ${rows}),
+    bounds AS (SELECT min(height) AS low, max(height) + 0.001 AS high FROM found)
+    SELECT ${SUMMARY} FROM found WHERE trace_id IN (
+      SELECT arg_max(trace_id, duration_us) FROM found, bounds
+      GROUP BY
+        floor((start_us - $from) / ($to - $from + 1) * ${SCATTER_COLUMNS}),
+        floor((height - low) / (high - low) * ${SCATTER_BANDS}),
+        error_count > 0
+    )`;
+  const points = total > MOST_SCATTER_POINTS ? thinned : `SELECT ${SUMMARY} ${rows}`;
+  const traces = await store.all(`${points} ORDER BY start, id`, params, summarySchema, options);
+  return { total, traces };
+}
+
+function traceOperations(
+  store: Store,
+  range: TimeRange,
+  options?: QueryOptions,
+): Promise<TraceOperation[]> {
+  // Each service's first operation comes before any second, so the cap hides no service.
+  return store.all(
+    `SELECT service, operation FROM spans WHERE ${STARTS_IN_RANGE} GROUP BY service, operation
+     ORDER BY row_number() OVER (PARTITION BY service ORDER BY count(*) DESC, operation), service
+     LIMIT ${MOST_OPERATIONS}`,
+    microsOf(range),
+    named,
+    options,
+  );
+}
+
+async function traceSpans(store: Store, id: string, options?: QueryOptions): Promise<Span[]> {
+  const spans = await store.all(
+    `SELECT span_id AS id, parent_id AS parent, service, pod, operation, type,
+       start_us AS start, duration_us AS duration, status
+     FROM spans WHERE trace_id = $id ORDER BY rowid`,
+    { id },
+    spanSchema,
+    options,
+  );
+  if (spans.length === 0) throw new Failure('trace-not-found', { id });
+  return spans;
+}
+
+export const traceQueries = { searchTraces, traceScatter, traceOperations, traceSpans };

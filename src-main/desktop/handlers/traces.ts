@@ -1,5 +1,31 @@
 import type { traceCalls } from '@contract/calls/traces';
+import { millis, systemClock, type Clock, type TimeRange } from '@contract/time';
+import type { PlatformClient } from '../../platform';
+import type { LiveWindow } from '../LiveStores';
 import type { Services } from '../services';
+import { cachedSpanReader } from '../traceCache';
 import type { Handlers } from './types';
 
-export const traceHandlers: (services: Services) => Handlers<typeof traceCalls> = () => ({});
+const spansOf = (range: TimeRange): LiveWindow => ({ signals: ['traces'], range });
+
+export function traceHandlers({ telemetry, sessions }: Services): Handlers<typeof traceCalls> {
+  const serverClock: Clock = () => millis(systemClock() + (sessions.current?.clockOffset ?? 0));
+  // A cache ends with the sign-in that filled it.
+  const readers = new WeakMap<PlatformClient, ReturnType<typeof cachedSpanReader>>();
+
+  return {
+    'traces.search': ({ source, ...search }) =>
+      telemetry.query(source, spansOf(search.filter.range), 'searchTraces', search),
+    'traces.scatter': ({ source, filter }) =>
+      telemetry.query(source, spansOf(filter.range), 'traceScatter', filter),
+    'traces.operations': ({ source, range }) =>
+      telemetry.query(source, spansOf(range), 'traceOperations', range),
+    'traces.spans': async ({ source, id }) => {
+      if (source.kind === 'archive') return telemetry.queryStore(source.id, 'traceSpans', id);
+      const client = await sessions.client(source.id);
+      const read = readers.get(client) ?? cachedSpanReader(client.monitoring, serverClock);
+      readers.set(client, read);
+      return read(id);
+    },
+  };
+}

@@ -1,1 +1,1 @@
-export const TracesPage = (): null => null;
+export { TracesPage } from './TracesPage';

@@ -1,0 +1,28 @@
+import { Failure } from '@contract/failure';
+import { millisToMicros, MINUTE, type Clock } from '@contract/time';
+import { spanEnd, type Span } from '@contract/traces';
+import type { Monitoring } from '../platform/monitoring';
+
+const TRACES_KEPT = 100;
+/** Spans reach a server late, so a trace younger than this may still grow. */
+const SETTLING_TIME = millisToMicros(MINUTE);
+
+type SpanReader = (id: string) => Promise<Span[]>;
+
+/** Reads whole traces from a server, and keeps the last hundred. `clock` is the server's. */
+export function cachedSpanReader(monitoring: Pick<Monitoring, 'spans'>, clock: Clock): SpanReader {
+  const kept = new Map<string, Span[]>();
+  return async (id) => {
+    const known = kept.get(id);
+    if (known) return known;
+
+    const found = await monitoring.spans(id);
+    if (found.length === 0) throw new Failure('trace-not-found', { id });
+    const spans = found.map((span) => ({ ...span, pod: null, type: span.type || null }));
+    const settled = millisToMicros(clock()) - SETTLING_TIME;
+    if (spans.every((span) => spanEnd(span) < settled)) kept.set(id, spans);
+    const [oldest] = kept.keys();
+    if (kept.size > TRACES_KEPT && oldest !== undefined) kept.delete(oldest);
+    return spans;
+  };
+}

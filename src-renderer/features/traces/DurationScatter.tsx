@@ -1,0 +1,136 @@
+import { Button } from '@blueprintjs/core';
+import { micros, microsToMillis, timeRange } from '@contract/time';
+import type { TraceFilter, TraceSummary } from '@contract/traces';
+import type { Data, Layout, ScatterData } from 'plotly.js';
+import { useMemo, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useIsDark } from '../../ui/appState';
+import { useCall } from '../../ui/bridge';
+import { Chart } from '../../ui/chart/Chart';
+import { chartText } from '../../ui/chart/chartText';
+import { faultBands } from '../../ui/chart/faultBands';
+import { timeAxis } from '../../ui/chart/timeAxis';
+import { formatCount, formatMicros } from '../../ui/formatting';
+import { seriesColor, THEME_COLORS } from '../../ui/palette';
+import { useSource } from '../../ui/source';
+import { QueryView } from '../../ui/states';
+import { useFaults } from '../../ui/useFaults';
+import { useFormat } from '../../ui/useFormat';
+import { useRange } from '../../ui/useRange';
+import { logTicks } from './ticks';
+import { shortOperation } from './spanText';
+
+interface PlotProps {
+  selected: string | null;
+  onOpen: (id: string) => void;
+}
+
+interface DurationScatterProps extends PlotProps {
+  filter: TraceFilter;
+  isWide: boolean;
+  onToggleWide: () => void;
+}
+
+export function DurationScatter(props: DurationScatterProps): JSX.Element {
+  const { filter, isWide, onToggleWide, ...plot } = props;
+  const { t } = useTranslation('traces');
+  const source = useSource().ref;
+  const scatter = useCall('traces.scatter', { source, filter }, { keepPrevious: true });
+  const shown = scatter.data?.traces.length ?? 0;
+  const toggleLabel = t(isWide ? 'scatter.narrow' : 'scatter.widen');
+  return (
+    <section className="trace-scatter panel" aria-label={t('scatter.title')}>
+      <div className="row">
+        <span className="grow clip">{t('scatter.title')}</span>
+        {shown < (scatter.data?.total ?? 0) && (
+          <span className="muted" title={t('scatter.thinnedHint')}>
+            {t('scatter.thinned', { shown: formatCount(shown) })}
+          </span>
+        )}
+        <Button
+          size="small"
+          variant="minimal"
+          icon={isWide ? 'minimize' : 'maximize'}
+          aria-label={toggleLabel}
+          title={toggleLabel}
+          onClick={onToggleWide}
+        />
+      </div>
+      <QueryView query={scatter}>
+        {({ traces }) => <Plot key={String(isWide)} traces={traces} isWide={isWide} {...plot} />}
+      </QueryView>
+    </section>
+  );
+}
+
+// A logarithmic axis has no place for zero.
+const heightOf = ({ duration }: TraceSummary): number => Math.max(1, duration);
+
+function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): JSX.Element {
+  const { traces, isWide, selected, onOpen } = props;
+  const { t } = useTranslation('traces');
+  const { zone } = useFormat();
+  const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
+  const { searchRange, setRange } = useRange();
+  const faults = useFaults(searchRange);
+  const axis = useMemo(() => timeAxis(searchRange, zone), [searchRange, zone]);
+
+  const data = useMemo((): Data[] => {
+    const points = (kept: TraceSummary[], marker: ScatterData['marker']): Data => ({
+      type: 'scatter',
+      mode: 'markers',
+      marker,
+      x: kept.map(({ start }) => axis.toX(microsToMillis(start))),
+      y: kept.map(heightOf),
+      customdata: kept.map(({ id }) => id),
+      text: kept.map(
+        ({ operation, duration }) =>
+          `${chartText(shortOperation(operation).slice(0, 40))}<br>${formatMicros(duration)}`,
+      ),
+      hovertemplate: '%{text} · %{x|%H:%M:%S}<extra></extra>',
+    });
+    return [
+      points(
+        traces.filter(({ errors }) => errors === 0),
+        { color: seriesColor(0), size: isWide ? 5 : 3.5, opacity: 0.7 },
+      ),
+      points(
+        traces.filter(({ errors }) => errors > 0),
+        { color: colors.danger, size: 6, symbol: 'x' },
+      ),
+      points(
+        traces.filter(({ id }) => id === selected),
+        { color: colors.text, size: 11, symbol: 'circle-open', line: { width: 2 } },
+      ),
+    ];
+  }, [traces, selected, axis, colors, isWide]);
+
+  const layout = useMemo((): Partial<Layout> => {
+    const ticks = logTicks(traces.map(heightOf));
+    return {
+      hovermode: 'closest',
+      margin: { l: 44, r: 12, t: 2, b: 20 },
+      shapes: faultBands(faults, axis),
+      xaxis: { nticks: isWide ? 12 : 4, tickangle: 0 },
+      yaxis: {
+        type: 'log',
+        tickvals: ticks,
+        ticktext: ticks.map((tick) => formatMicros(micros(tick))),
+      },
+    };
+  }, [traces, faults, axis, isWide]);
+
+  return (
+    <Chart
+      label={t('scatter.label')}
+      height={isWide ? 170 : 108}
+      data={data}
+      layout={layout}
+      axis={axis}
+      onZoom={({ start, end }) => setRange(timeRange(Math.max(0, start), end))}
+      onClick={({ points: [point] }) => {
+        if (typeof point?.customdata === 'string') onOpen(point.customdata);
+      }}
+    />
+  );
+}

@@ -1,0 +1,96 @@
+import { Button, Icon } from '@blueprintjs/core';
+import { micros, microsToMillis, millis, MINUTE, SECOND, timeRange } from '@contract/time';
+import { hasFailed } from '@contract/traces';
+import type { SpanNode } from '@contract/traceTree';
+import type { JSX, ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router-dom';
+import { CopyButton } from '../../ui/CopyButton';
+import { DATE_TIME_MILLIS, formatMicros } from '../../ui/formatting';
+import { around, links } from '../../ui/links';
+import { serviceColor } from '../../ui/palette';
+import { useFormat } from '../../ui/useFormat';
+import { NoteButton } from '../notes';
+import { exactMillis } from './spanText';
+
+const LOG_MARGIN = 5 * SECOND;
+/** Metrics may come only once a minute. */
+const METRIC_MARGIN = 5 * MINUTE;
+
+interface SpanDetailsProps {
+  traceId: string;
+  node: SpanNode;
+  onClose: () => void;
+}
+
+export function SpanDetails({ traceId, node, onClose }: SpanDetailsProps): JSX.Element {
+  const { t } = useTranslation('traces');
+  const format = useFormat();
+  const { span, flags, parent } = node;
+  const time = millis(Math.floor(microsToMillis(span.start)));
+  const logRange = timeRange(
+    around(time, LOG_MARGIN).start,
+    time + microsToMillis(span.duration) + LOG_MARGIN,
+  );
+  const owner = span.pod === null ? { service: span.service } : { pod: [span.pod] };
+  const excerpt = `${span.service} ${span.operation}`;
+  const lead = formatMicros(micros((parent?.span.start ?? span.start) - span.start));
+  const isKnownType = span.type === 'request' || span.type === 'external';
+
+  const fact = (name: string, value: ReactNode): JSX.Element => (
+    <div>
+      <dt>{t(`field.${name}`)}</dt>
+      <dd className="row">{value ?? '–'}</dd>
+    </div>
+  );
+  const copyable = (id: string | null, label: string): ReactNode =>
+    id && (
+      <>
+        <span className="mono clip">{id}</span>
+        <CopyButton text={id} label={label} />
+      </>
+    );
+
+  return (
+    <section className="span-details" aria-label={t('details.label')}>
+      <div className="row">
+        <span className="swatch" style={{ background: serviceColor(span.service) }} />
+        <h3 className="title grow clip" title={excerpt}>
+          {span.pod ?? span.service} <span className="muted">{span.operation}</span>
+        </h3>
+        <Link to={links.logs(logRange, owner)}>{t('details.logs')}</Link>
+        <Link to={links.metrics(around(time, METRIC_MARGIN), owner)}>{t('details.metrics')}</Link>
+        <NoteButton target={{ kind: 'span', time, traceId, spanId: span.id, excerpt }} />
+        <Button
+          size="small"
+          variant="minimal"
+          icon="cross"
+          aria-label={t('ui:close')}
+          onClick={onClose}
+        />
+      </div>
+      <dl>
+        {fact('start', format.time(time, DATE_TIME_MILLIS))}
+        {fact('duration', `${exactMillis(span.duration)} ms`)}
+        {fact('self', `${exactMillis(node.selfTime)} ms`)}
+        {fact('type', isKnownType ? t(`types.${span.type}`) : span.type)}
+        {fact(
+          'status',
+          hasFailed(span) ? (
+            <span className="trace-error">{span.status}</span>
+          ) : (
+            span.status || null
+          ),
+        )}
+        {fact('spanId', copyable(span.id, t('details.copySpanId')))}
+        {fact('parentId', copyable(span.parent, t('details.copyParentId')))}
+      </dl>
+      {flags.map((flag) => (
+        <div key={flag} className="span-mark trace-flag">
+          <Icon icon="warning-sign" size={12} />
+          {t(`flagHints.${flag}`)} {flag === 'clock-skew' && t('details.lead', { lead })}
+        </div>
+      ))}
+    </section>
+  );
+}

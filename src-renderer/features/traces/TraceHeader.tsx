@@ -1,0 +1,81 @@
+import { Button } from '@blueprintjs/core';
+import { microsToMillis } from '@contract/time';
+import { hasFailed } from '@contract/traces';
+import type { SpanNode } from '@contract/traceTree';
+import { useMemo, type JSX, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { run } from '../../ui/commands';
+import { CopyButton } from '../../ui/CopyButton';
+import { DATE_TIME_MILLIS } from '../../ui/formatting';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useSource } from '../../ui/source';
+import { useFormat } from '../../ui/useFormat';
+import { toJaeger } from './jaeger';
+import { nextMatch } from './outline';
+import { counted, exactMillis } from './spanText';
+import type { SpanViewProps } from './spanView';
+
+interface TraceHeaderProps extends Omit<SpanViewProps, 'matches'> {
+  traceId: string;
+  root: SpanNode;
+  /** The controls of the view. */
+  children: ReactNode;
+}
+
+export function TraceHeader(props: TraceHeaderProps): JSX.Element {
+  const { traceId, root, nodes, selected, onSelect, children } = props;
+  const { t } = useTranslation('traces');
+  const format = useFormat();
+  const { simulated } = useSource();
+  const failed = useMemo(() => nodes.filter(({ span }) => hasFailed(span)), [nodes]);
+  const flagged = useMemo(() => nodes.filter(({ flags }) => flags.length > 0), [nodes]);
+
+  const save = (): void =>
+    run('app.saveFile', {
+      suggestedName: `trace-${traceId.slice(0, 64)}${simulated ? '-simulated' : ''}`,
+      format: 'json',
+      content: JSON.stringify(toJaeger(traceId, nodes, simulated)),
+    });
+  const stepThrough = (found: SpanNode[], name: 'errors' | 'flagged'): ReactNode =>
+    found.length > 0 && (
+      <Button
+        size="small"
+        variant="minimal"
+        icon={name === 'errors' ? 'error' : 'warning-sign'}
+        intent={name === 'errors' ? 'danger' : 'warning'}
+        text={t(name, counted(found.length))}
+        title={t('header.next')}
+        onClick={() => onSelect(nextMatch(found, selected, 1) ?? null)}
+      />
+    );
+
+  return (
+    <header className="trace-header">
+      <div className="row">
+        <h2 className="title clip" title={root.span.operation}>
+          {root.span.operation}
+        </h2>
+        {simulated && <SimulatedTag />}
+        <span className="grow" />
+        <span className="mono muted clip trace-id">{traceId}</span>
+        <CopyButton text={traceId} label={t('copyTraceId')} />
+        <Button size="small" icon="export" text={t('header.save')} onClick={save} />
+      </div>
+      <dl className="trace-facts">
+        <dt>{t('field.start')}</dt>
+        <dd>{format.time(microsToMillis(root.span.start), DATE_TIME_MILLIS)}</dd>
+        <dt>{t('field.duration')}</dt>
+        <dd>{exactMillis(root.span.duration)} ms</dd>
+        <dt>{t('field.spanId')}</dt>
+        <dd className="mono clip">{root.span.id}</dd>
+      </dl>
+      <div className="row">
+        {children}
+        <span className="grow" />
+        {stepThrough(failed, 'errors')}
+        {stepThrough(flagged, 'flagged')}
+        <span className="muted">{t('spans', counted(nodes.length))}</span>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,97 @@
+import { SegmentedControl } from '@blueprintjs/core';
+import { hasCode } from '@contract/failure';
+import type { Span } from '@contract/traces';
+import { buildTraceTree, type SpanNode } from '@contract/traceTree';
+import { useMemo, useState, type JSX, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { findSpans } from './outline';
+import { SpanDetails } from './SpanDetails';
+import { SpanFinder } from './SpanFinder';
+import { SpanGraph } from './SpanGraph';
+import { SpanTable } from './SpanTable';
+import { TraceHeader } from './TraceHeader';
+import { readView, TRACE_VIEWS } from './traceParams';
+import { Waterfall } from './Waterfall';
+
+const VIEWS = { waterfall: Waterfall, graph: SpanGraph, table: SpanTable };
+
+interface TracePanelProps {
+  traceId: string;
+  spanId: string | null;
+  onSpan: (id: string | null) => void;
+}
+
+export function TracePanel(props: TracePanelProps): JSX.Element {
+  const { t } = useTranslation('traces');
+  const format = useFormat();
+  const spans = useCall('traces.spans', { source: useSource().ref, id: props.traceId });
+  return (
+    <section className="trace-panel panel" aria-label={t('trace')}>
+      {hasCode(spans.error, 'trace-not-found') ? (
+        <Empty title={format.failure(spans.error)} hint={t('byId.notFound')} />
+      ) : (
+        <QueryView query={spans}>{(found) => <Trace spans={found} {...props} />}</QueryView>
+      )}
+    </section>
+  );
+}
+
+function Trace({ spans, traceId, spanId, onSpan }: TracePanelProps & { spans: Span[] }): ReactNode {
+  const { t } = useTranslation('traces');
+  const [params, changeParams] = useUrlParams();
+  const nodes = useMemo(() => buildTraceTree(spans), [spans]);
+  const [findText, setFindText] = useState('');
+  const matches = useMemo(() => findSpans(nodes, findText), [nodes, findText]);
+  const matchSet = useMemo(() => new Set(matches), [matches]);
+
+  // The address follows a moment later, and its id may be repeated, so the choice is kept here too.
+  const [choice, setChoice] = useState<{ over: string | null; index: number } | null>(null);
+  const linked = useMemo(() => nodes.find(({ span }) => span.id === spanId), [nodes, spanId]);
+  const chosen = choice && nodes[choice.index];
+  if (choice && choice.over !== spanId) {
+    setChoice(chosen?.span.id === spanId ? { ...choice, over: spanId } : null);
+  }
+  const selected = (choice ? chosen : linked) ?? null;
+  const select = (node: SpanNode | null): void => {
+    setChoice({ over: spanId, index: node?.index ?? -1 });
+    onSpan(node?.span.id ?? null);
+  };
+
+  const [root] = nodes;
+  if (!root) return null;
+  const view = readView(params);
+  const View = VIEWS[view];
+  return (
+    <>
+      <TraceHeader
+        traceId={traceId}
+        root={root}
+        nodes={nodes}
+        onSelect={select}
+        selected={selected}
+      >
+        <SegmentedControl
+          size="small"
+          aria-label={t('view.label')}
+          value={view}
+          options={TRACE_VIEWS.map((value) => ({ value, label: t(`view.${value}`) }))}
+          onValueChange={(value) => changeParams({ view: value }, { replace: true })}
+        />
+        <SpanFinder
+          text={findText}
+          matches={matches}
+          selected={selected}
+          onText={setFindText}
+          onSelect={select}
+        />
+      </TraceHeader>
+      <View nodes={nodes} matches={matchSet} selected={selected} onSelect={select} />
+      {selected && <SpanDetails traceId={traceId} node={selected} onClose={() => select(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { Button } from '@blueprintjs/core';
+import { useEffect, useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { PAGE_SIZE } from '../../ui/Pager';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useRange } from '../../ui/useRange';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { DurationScatter } from './DurationScatter';
+import { TraceCards } from './TraceCards';
+import { OpenById, TraceFilters } from './TraceFilters';
+import { TracePanel } from './TracePanel';
+import {
+  NO_FILTERS,
+  NO_PLACE,
+  readFilter,
+  readPlace,
+  readSort,
+  stampOf,
+  type Place,
+} from './traceParams';
+import './traces.css';
+
+export function TracesPage(): JSX.Element {
+  const { t } = useTranslation('traces');
+  const source = useSource().ref;
+  const { range, searchRange } = useRange();
+  const [params, changeParams] = useUrlParams();
+  const [isScatterWide, setScatterWide] = useState(false);
+  const filter = readFilter(params, searchRange);
+  const place = readPlace(params, range);
+  const search = { source, filter, sort: readSort(params), page: place.page, pageSize: PAGE_SIZE };
+  const list = useCall('traces.search', search, { keepPrevious: true });
+
+  // A link from another screen names a trace, but has no stamp yet.
+  const missingStamp = params.has('trace') && !params.has('in') ? stampOf(range) : null;
+  useEffect(() => {
+    if (missingStamp) changeParams({ in: missingStamp }, { replace: true });
+  }, [missingStamp, changeParams]);
+
+  const traceId = place.trace ?? list.data?.traces[0]?.id ?? null;
+  const go = (change: Partial<Place>, replace = false): void =>
+    changeParams({ ...place, trace: traceId, ...change, in: stampOf(range) }, { replace });
+  const open = (trace: string): void => go({ trace, span: null });
+
+  const isFiltered = Object.keys(NO_FILTERS).some((name) => params.has(name));
+  const clearFilters = (): void => changeParams({ ...NO_FILTERS, ...NO_PLACE });
+  const nothingFound = (
+    <Empty
+      title={t('empty.title')}
+      hint={t(isFiltered ? 'empty.filtered' : 'empty.range')}
+      action={isFiltered ? <Button text={t('filters.clear')} onClick={clearFilters} /> : undefined}
+    />
+  );
+  const scatter = Boolean(list.data?.total) && (
+    <DurationScatter
+      filter={filter}
+      selected={traceId}
+      isWide={isScatterWide}
+      onToggleWide={() => setScatterWide(!isScatterWide)}
+      onOpen={open}
+    />
+  );
+
+  return (
+    <div className="page">
+      <div className="trace-search">
+        <TraceFilters filter={filter} />
+        <OpenById onOpen={open} />
+      </div>
+      <div className="trace-columns grow" data-wide-scatter={isScatterWide}>
+        {scatter}
+        <section
+          className="trace-results panel"
+          aria-label={t('list.label')}
+          aria-busy={list.isFetching}
+        >
+          <QueryView query={list}>
+            {(found) =>
+              found.total === 0 ? (
+                nothingFound
+              ) : (
+                <TraceCards
+                  list={found}
+                  selected={traceId}
+                  onOpen={open}
+                  onPage={(page) => go({ page })}
+                />
+              )
+            }
+          </QueryView>
+        </section>
+        {traceId !== null && (
+          <TracePanel
+            key={traceId}
+            traceId={traceId}
+            spanId={place.span}
+            onSpan={(span) => go({ span }, true)}
+          />
+        )}
+      </div>
+    </div>
+  );
+}

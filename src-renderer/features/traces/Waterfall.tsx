@@ -1,0 +1,165 @@
+import { Button, Icon } from '@blueprintjs/core';
+import { micros } from '@contract/time';
+import { spanEnd } from '@contract/traces';
+import type { SpanNode } from '@contract/traceTree';
+import { useMemo, useState, type CSSProperties, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { formatCount, formatMicros } from '../../ui/formatting';
+import { serviceColor } from '../../ui/palette';
+import { criticalPath, joinClose, type Stretch } from './criticalPath';
+import { extentOf, visibleRows, withAncestorsOpen } from './outline';
+import { SpanGrid } from './SpanGrid';
+import { SpanMarks } from './SpanMarks';
+import { shortOperation } from './spanText';
+import type { SpanViewProps } from './spanView';
+import { linearTicks } from './ticks';
+
+const INDENT = 12;
+/** Deeper rows show their depth as a number. */
+const DEEPEST_INDENT = 10;
+const STRETCHES_PER_ROW = 400;
+/** A label this near the end of the axis would be cut off. */
+const LAST_TICK_SHARE = 0.88;
+
+export function Waterfall({ nodes, ...view }: SpanViewProps): JSX.Element {
+  const { t } = useTranslation('traces');
+  const { selected, onSelect } = view;
+  const [collapsed, setCollapsed] = useState<ReadonlySet<SpanNode>>(new Set());
+  const [revealed, setRevealed] = useState(selected);
+  if (selected !== revealed) {
+    setRevealed(selected);
+    if (selected && collapsed.size > 0) setCollapsed(withAncestorsOpen(collapsed, selected));
+  }
+  const rows = useMemo(() => visibleRows(nodes, collapsed), [nodes, collapsed]);
+  const extent = useMemo(() => extentOf(nodes), [nodes]);
+  const critical = useMemo(() => nodes[0] && criticalPath(nodes[0]), [nodes]);
+
+  const length = extent.to - extent.from;
+  const percent = (part: number): string => `${(100 * part) / length}%`;
+  const placed = ({ from, to }: Stretch): CSSProperties => ({
+    left: percent(from - extent.from),
+    width: percent(to - from),
+  });
+  const ticks = linearTicks(length);
+  const gridLines = { backgroundSize: `${percent(ticks[1] ?? length)} 100%` };
+
+  const isOpen = (node: SpanNode): boolean => node.children.length > 0 && !collapsed.has(node);
+  const toggle = (node: SpanNode): void => {
+    const next = new Set(collapsed);
+    if (!next.delete(node) && node.children.length > 0) next.add(node);
+    setCollapsed(next);
+  };
+  const keys = {
+    ArrowLeft: (node: SpanNode) => (isOpen(node) ? toggle(node) : onSelect(node.parent ?? node)),
+    ArrowRight: (node: SpanNode) =>
+      isOpen(node) ? onSelect(node.children[0] ?? node) : toggle(node),
+    Enter: toggle,
+  };
+
+  const foldAll = (name: 'expand' | 'collapse'): JSX.Element => (
+    <Button
+      size="small"
+      variant="minimal"
+      icon={`${name}-all`}
+      aria-label={t(`waterfall.${name}`)}
+      title={t(`waterfall.${name}`)}
+      onClick={() =>
+        setCollapsed(new Set(name === 'expand' ? [] : nodes.filter((node) => node.descendants)))
+      }
+    />
+  );
+  const head = (
+    <>
+      <div role="columnheader" className="span-name">
+        {foldAll('expand')}
+        {foldAll('collapse')}
+        <span className="grow clip">{t('waterfall.name')}</span>
+        <span className="critical-key" title={t('waterfall.criticalHint')}>
+          {t('waterfall.critical')}
+        </span>
+      </div>
+      <div role="columnheader" className="numeric">
+        {t('field.duration')}
+      </div>
+      <div role="columnheader" className="numeric" title={t('waterfall.selfHint')}>
+        {t('field.self')}
+      </div>
+      <div role="columnheader" className="span-track" style={gridLines}>
+        {ticks
+          .filter((tick) => tick < length * LAST_TICK_SHARE)
+          .map((tick) => (
+            <span key={tick} className="span-tick" style={{ left: percent(tick) }}>
+              {tick === 0 ? '0' : formatMicros(micros(tick))}
+            </span>
+          ))}
+      </div>
+    </>
+  );
+
+  const cells = (node: SpanNode): JSX.Element => {
+    const { span, depth } = node;
+    const background = serviceColor(span.service);
+    const stretches = critical?.get(node);
+    return (
+      <>
+        <div
+          role="gridcell"
+          className="span-name"
+          style={{ paddingLeft: Math.min(depth, DEEPEST_INDENT) * INDENT }}
+        >
+          <span className="span-toggle" onClick={() => toggle(node)}>
+            {node.children.length > 0 && (
+              <Icon icon={isOpen(node) ? 'chevron-down' : 'chevron-right'} size={14} />
+            )}
+          </span>
+          {depth > DEEPEST_INDENT && (
+            <span className="muted" title={t('field.depth')}>
+              {formatCount(depth)}
+            </span>
+          )}
+          <span className="swatch" style={{ background }} />
+          <span className="grow clip" title={`${span.service} ${span.operation}`}>
+            {span.service} <span className="muted">{shortOperation(span.operation)}</span>
+          </span>
+          {collapsed.has(node) && <span className="muted">+{formatCount(node.descendants)}</span>}
+          <SpanMarks node={node} />
+        </div>
+        <div role="gridcell" className="numeric">
+          {formatMicros(span.duration)}
+        </div>
+        <div role="gridcell" className="numeric muted">
+          {formatMicros(node.selfTime)}
+        </div>
+        <div role="gridcell" className="span-track" style={gridLines}>
+          <span className="visually-hidden">
+            +{formatMicros(micros(span.start - extent.from))} {stretches && t('waterfall.critical')}
+          </span>
+          <span
+            className="span-bar"
+            style={{ ...placed({ from: span.start, to: spanEnd(span) }), background }}
+          />
+          {joinClose(stretches ?? [], length / STRETCHES_PER_ROW).map((stretch) => (
+            <span key={stretch.from} className="span-critical" style={placed(stretch)} />
+          ))}
+        </div>
+      </>
+    );
+  };
+
+  return (
+    <SpanGrid
+      {...view}
+      role="treegrid"
+      label={t('view.waterfall')}
+      className="waterfall"
+      rows={rows}
+      head={head}
+      cells={cells}
+      keys={keys}
+      rowState={(node) => ({
+        'aria-level': node.depth + 1,
+        'aria-expanded': node.children.length > 0 ? isOpen(node) : undefined,
+      })}
+    />
+  );
+}

@@ -1,0 +1,20 @@
+import type { Micros } from '@contract/time';
+import { formatCount } from '../../ui/formatting';
+
+/** The values of a text with plural forms. */
+export const counted = (count: number): { count: number; shown: string } => ({
+  count,
+  shown: formatCount(count),
+});
+
+const thousandths = new Intl.NumberFormat('en', {
+  minimumFractionDigits: 3,
+  maximumFractionDigits: 3,
+});
+
+/** Milliseconds to the microsecond, without the unit. */
+export const exactMillis = (length: Micros): string => thousandths.format(length / 1000);
+
+/** `/hipstershop.CartService/GetCart` gives `CartService/GetCart`, where room is short. */
+export const shortOperation = (operation: string): string =>
+  operation.replace(/^\/?(?:\w+\.)+(?=[A-Z]\w*\/\w+$)/, '');
