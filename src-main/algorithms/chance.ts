@@ -1,6 +1,6 @@
 import { TEMPLATES } from '@contract/faults';
 import { z } from 'zod';
-import { keyFor, pick, stream } from '../lab/shop/random';
+import { pick, seededRandom } from '../scoring/random';
 import { alarms, ranking } from './answers';
 import type { BuiltInAlgorithm } from './types';
 
@@ -18,7 +18,7 @@ export const chanceDetector: BuiltInAlgorithm<'anomaly'> = {
     zh: '随机基线：每个时间步以十分之一的概率报警。',
   },
   test({ range, seed }) {
-    const random = stream(keyFor(seed, 'alarms'));
+    const random = seededRandom(seed, 'alarms');
     return Promise.resolve(alarms(range, () => random() < ALARM_CHANCE));
   },
 };
@@ -42,7 +42,7 @@ export const chanceRanker: BuiltInAlgorithm<'rca'> = {
       z.object({ service: z.string() }),
       { signal },
     );
-    const random = stream(keyFor(seed, 'rankings'));
+    const random = seededRandom(seed, 'rankings');
     return cases.map((one) =>
       ranking(one.case, new Map(services.map(({ service }) => [service, random()]))),
     );
@@ -60,7 +60,7 @@ export const chanceClassifier: BuiltInAlgorithm<'classification'> = {
     zh: '随机基线：从平台的七种故障类型中随机选择一种。',
   },
   test({ cases, seed }) {
-    const random = stream(keyFor(seed, 'types'));
+    const random = seededRandom(seed, 'types');
     return Promise.resolve(
       cases.map((one) => ({ case: one.case, failure_type: pick(FAULT_TYPES, random()) })),
     );

@@ -8,6 +8,7 @@ import { addLabCommand } from './commands/lab';
 import { addLogsCommand } from './commands/logs';
 import { addMetricCommand } from './commands/metric';
 import { addOpenCommand } from './commands/open';
+import { addScoreCommand } from './commands/score';
 import { addTraceCommand } from './commands/trace';
 import { warn } from './output';
 
@@ -32,6 +33,7 @@ for (const add of [
   addLogsCommand,
   addTraceCommand,
   addMetricCommand,
+  addScoreCommand,
   addInjectCommand,
   addExportCommand,
   addLabCommand,

@@ -1,5 +1,5 @@
 import type { CaseResult, IndicatorIntervals, IndicatorScores, Interval } from '@contract/scores';
-import { keyFor, pick, stream } from '../lab/shop/random';
+import { pick, seededRandom } from './random';
 
 const Z_95 = 1.959964;
 const TAIL = 0.025;
@@ -25,7 +25,7 @@ export function bootstrap<Unit>(
   seed: number,
 ): IndicatorIntervals {
   if (units.length < 2) return {};
-  const random = stream(keyFor(seed, 'bootstrap'));
+  const random = seededRandom(seed, 'bootstrap');
   const samples = Array.from({ length: RESAMPLES }, () =>
     score(units.map(() => pick(units, random()))),
   );
