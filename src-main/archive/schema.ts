@@ -1,5 +1,5 @@
 /** Raise this whenever the tables, or what an import puts in them, change. Stores are rebuilt. */
-export const STORE_VERSION = 1;
+export const STORE_VERSION = 2;
 
 /**
  * The tables of a store. Times are Unix epoch, in the unit that ends the column's name.
@@ -29,7 +29,9 @@ export const SCHEMA = `
     pod VARCHAR,
     service VARCHAR,
     level VARCHAR,    -- the message's level, repeated here for facets
-    message_id INTEGER
+    message_id INTEGER,
+    trace_id VARCHAR, -- with span_id, the span that wrote the row; NULL unless the source says
+    span_id VARCHAR
   );
 
   -- In order of trace_id, then start_us. A span_id may repeat, and a parent may be absent.

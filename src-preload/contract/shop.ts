@@ -19,9 +19,12 @@ export function podsOf(app: App): string[] {
   return Array.from({ length: app === 'redis-cart' ? 2 : 3 }, (_, index) => `${app}-${index}`);
 }
 
-/** `redis-cart-0` gives `redis-cart`. A name without a replica number is its own service. */
+/** What Kubernetes adds to a service's name: a replica number, or a deployment's two hashes. */
+export const POD_SUFFIX = /-(?:[\dbcdf]{6,10}-[a-z\d]{5}|\d+)$/;
+
+/** `redis-cart-0` and `redis-cart-5d8f7c9b64-x2k7q` give `redis-cart`, as does `redis-cart`. */
 export function serviceOf(pod: string): string {
-  return pod.replace(/-\d+$/, '');
+  return pod.replace(POD_SUFFIX, '');
 }
 
 /** Who calls whom in the deployment that the platform bundles. */

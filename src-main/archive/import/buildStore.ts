@@ -46,7 +46,15 @@ export async function buildStore(
   const path = join(folder, 'store.duckdb');
   const database = await Database.inMemory(join(folder, 'spill'));
   const unstaged = { logs: 0, spans: 0, points: 0 };
-  const staging: Staging = { database, folder, fileNames: [], unstaged, problems, signal };
+  const staging: Staging = {
+    database,
+    folder,
+    fileNames: [],
+    referenceFiles: new Set(),
+    unstaged,
+    problems,
+    signal,
+  };
   try {
     await database.run(`
       ${STAGING_SCHEMA} ${CELL_MACROS}
@@ -101,7 +109,7 @@ async function stage(staging: Staging, plan: Plan, progress: ImportProgress): Pr
   });
   try {
     for (const reading of plan.readings) {
-      if ('form' in reading) await stager.add(watched(reading.file), reading.form, reading.layout);
+      if ('form' in reading) await stager.add(watched(reading.file), reading);
       else faultRows.push(reading.readFaults(staging.problems));
     }
     await stager.finish();

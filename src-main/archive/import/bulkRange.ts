@@ -41,23 +41,23 @@ export async function findBulkRange(staging: Staging): Promise<TimeRange | null>
   }
 
   const most = clusters.reduce((largest, cluster) => Math.max(largest, rowsOf(cluster)), 0);
-  let range: TimeRange | null = null;
+  const bulk: Day[] = [];
   for (const cluster of clusters) {
     const size = rowsOf(cluster);
     const isStray = size < most && size <= Math.max(FEW_ROWS, most * STRAY_SHARE);
-    for (const { file, line, count, first, last } of cluster) {
+    if (!isStray) bulk.push(...cluster);
+    for (const { file, line, count, first } of cluster) {
       const isEarly = first < END_OF_1970;
       if (isStray || isEarly) {
         const code = isStray ? 'stray-time' : 'early-time';
         const params = { time: toIso(millis(first)), count };
         staging.problems.add(staging.fileNames[file] ?? '', line, code, params);
       }
-      if (isStray) continue;
-      range = extend(range, first, last);
     }
   }
-  return range;
+  const shown = bulk.filter(({ file }) => !staging.referenceFiles.has(file));
+  return (shown.length > 0 ? shown : bulk).reduce<TimeRange | null>(extend, null);
 }
 
-const extend = (range: TimeRange | null, first: number, last: number): TimeRange =>
+const extend = (range: TimeRange | null, { first, last }: Day): TimeRange =>
   timeRange(range?.start ?? first, Math.max(range?.end ?? last, last));

@@ -66,6 +66,14 @@ const NOTICES = {
     en: 'Skipped: not a log, trace, metric or ground-truth file.',
     zh: '已跳过：不是日志、调用链、指标或故障标签文件。',
   },
+  'other-format': {
+    en: 'Skipped: in the {format} format, unlike most of the other files. Open it apart from them.',
+    zh: '已跳过：该文件是 {format} 格式，与其他多数文件不同。请单独打开。',
+  },
+  'summary-table': {
+    en: 'Skipped: a summary of the whole system or of its calls, which belongs to no pod.',
+    zh: '已跳过：这是整个系统或其调用关系的汇总表，不属于任何 Pod。',
+  },
   'bad-manifest': {
     en: 'Skipped: the manifest is not valid.',
     zh: '已跳过：清单无效。',

@@ -1,14 +1,23 @@
 import { Failure, hasCode } from '@contract/failure';
 import { arenaReader } from '../readers/arena';
-import type { Reader, Reading } from '../readers/reader';
+import { nezhaReader } from '../readers/nezha';
+import type { PassedOver, Reader, Reading } from '../readers/reader';
 import { readHead, type SourceFile } from '../sources/files';
 import { decodeHead } from '../text/decode';
 import type { Problems } from './problems';
 
-const READERS: [Reader, ...Reader[]] = [arenaReader];
+const READERS: [Reader, ...Reader[]] = [arenaReader, nezhaReader];
 
 /** Other files, such as notes and pictures, are passed over without a word. */
 const LOOKS_LIKE_DATA = /\.(csv|tsv|jsonl?|zip|gz|xlsx?|ods|log)$/i;
+
+type Answer = Reading | PassedOver | Failure;
+
+const isReading = (answer: Answer | undefined): answer is Reading =>
+  answer !== undefined && ('form' in answer || 'readFaults' in answer);
+
+/** What counts for a reader, weightiest first. */
+const RANKING: ((answer: Answer) => boolean)[] = [isReading, (answer) => answer instanceof Failure];
 
 export interface Plan {
   reader: Reader;
@@ -23,9 +32,7 @@ export async function recognise(
   problems: Problems,
   signal: AbortSignal,
 ): Promise<Plan> {
-  const answers = new Map(
-    READERS.map((reader) => [reader, new Map<SourceFile, Reading | Failure>()]),
-  );
+  const answers = new Map(READERS.map((reader) => [reader, new Map<SourceFile, Answer>()]));
   for (const file of files) {
     signal.throwIfAborted();
     const head = decodeHead(await readHead(file));
@@ -40,16 +47,25 @@ export async function recognise(
     }
   }
 
-  const known = (reader: Reader): number => answers.get(reader)?.size ?? 0;
-  const reader = READERS.reduce((best, other) => (known(other) > known(best) ? other : best));
+  const count = (reader: Reader, test: (answer: Answer) => boolean): number =>
+    [...(answers.get(reader)?.values() ?? [])].filter(test).length;
+  const isAhead = (one: Reader, other: Reader): boolean =>
+    (RANKING.map((test) => count(one, test) - count(other, test)).find((lead) => lead !== 0) ?? 0) >
+    0;
+  const reader = READERS.reduce((best, other) => (isAhead(other, best) ? other : best));
   const plan: Plan = { reader, readings: [], refusals: [] };
   for (const file of files) {
     const answer = answers.get(reader)?.get(file);
-    if (answer instanceof Failure) {
+    const owner = READERS.find((other) => isReading(answers.get(other)?.get(file)));
+    if (isReading(answer)) {
+      plan.readings.push({ ...answer, file });
+    } else if (answer && 'notice' in answer) {
+      if (answer.notice) problems.add(file.name, null, answer.notice);
+    } else if (owner) {
+      problems.add(file.name, null, 'other-format', { format: owner.format });
+    } else if (answer) {
       plan.refusals.push(answer);
       problems.addSkipped(file.name, answer);
-    } else if (answer) {
-      plan.readings.push({ ...answer, file });
     } else if (LOOKS_LIKE_DATA.test(file.name) || file.wasChosen) {
       problems.add(file.name, null, 'unknown-file');
     }

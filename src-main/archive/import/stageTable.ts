@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sqlText } from '../database';
 import { MIB } from '../limits';
 import { Cells } from '../readers/cells';
-import type { TableForm } from '../readers/reader';
+import type { TableReading } from '../readers/reader';
 import type { SourceFile } from '../sources/files';
 import { CsvFramer } from '../text/csvFramer';
 import type { CsvLayout } from '../text/csvLayout';
@@ -22,16 +22,18 @@ export class TableStager {
 
   constructor(private readonly staging: Staging) {}
 
-  async add(file: SourceFile, form: TableForm, layout: CsvLayout): Promise<void> {
-    const { problems, unstaged, fileNames } = this.staging;
-    const framer = new CsvFramer(file.name, layout, fileNames.push(file.name) - 1, {
+  async add(file: SourceFile, { form, layout, isReference }: TableReading): Promise<void> {
+    const { problems, unstaged, fileNames, referenceFiles } = this.staging;
+    const fileNumber = fileNames.push(file.name) - 1;
+    if (isReference) referenceFiles.add(fileNumber);
+    const cells = new Cells(layout, form.numberColumns, form.isMetricColumn);
+    const framer = new CsvFramer(file.name, layout, fileNumber, {
       onRejected: (line, problem) => {
-        unstaged[form.signal]++;
+        unstaged[form.signal] += cells.stagedPerRow;
         problems.add(file.name, line, problem);
       },
       onBadBytes: (line) => problems.add(file.name, line, 'bad-bytes'),
     });
-    const cells = new Cells(layout, form.numberColumns);
     const shape = { signal: form.signal, layout, select: cells.query(form.select(cells)) };
     const key = JSON.stringify([form.signal, layout.delimiter, layout.header, shape.select]);
     const onGuess = (): void => problems.add(file.name, null, 'guessed-encoding');

@@ -10,11 +10,13 @@ const PLACE = 'file INTEGER, line BIGINT, problem VARCHAR, rejected BOOLEAN';
 
 /**
  * What readers fill, in any order and with duplicates. `problem` is NULL, or a problem's code,
- * column and value with a space between them. The other columns are those of the store.
+ * column and value with a space between them. `stamp` stands in for `log_id` in telling a repeated
+ * row, where a source has no ids. The other columns are those of the store.
  */
 export const STAGING_SCHEMA = `
   CREATE TABLE staged_logs (
-    ${PLACE}, time_us BIGINT, log_id VARCHAR, pod VARCHAR, service VARCHAR, message VARCHAR
+    ${PLACE}, time_us BIGINT, log_id VARCHAR, pod VARCHAR, service VARCHAR, message VARCHAR,
+    trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
   );
   CREATE TABLE staged_spans (
     ${PLACE}, time_us BIGINT, duration_us BIGINT, trace_id VARCHAR, span_id VARCHAR,
@@ -31,6 +33,8 @@ export interface Staging {
   folder: string;
   /** A staged row's `file` is a place in this list. */
   fileNames: string[];
+  /** The places of files that hold a fault-free reference, apart from the data to look at. */
+  referenceFiles: Set<number>;
   /** Rows that were too broken to be staged. */
   unstaged: Record<TableSignal, number>;
   problems: Problems;
@@ -51,8 +55,11 @@ export async function auditRows(
   signal: TableSignal,
 ): Promise<{ read: number; rejected: number }> {
   const { database, problems, fileNames, unstaged } = staging;
+  // A row of a wide table is staged once for each of its values.
+  const noted = `SELECT DISTINCT file, line, problem FROM staged_${signal} WHERE problem IS NOT NULL`;
   const counts = await database.one(
-    `SELECT count(*) AS staged, count(*) FILTER (rejected) AS rejected, count(problem) AS noted
+    `SELECT count(*) AS staged, count(*) FILTER (rejected) AS rejected,
+       (SELECT count(*) FROM (${noted})) AS noted
      FROM staged_${signal}`,
     [],
     z.object({ staged: z.int(), rejected: z.int(), noted: z.int() }),
@@ -63,7 +70,7 @@ export async function auditRows(
       `SELECT file, line, unnest(
          regexp_extract(problem, '(?s)^(\\S+) ?(\\S*) ?(.*)', ['code', 'column', 'value'])
        )
-       FROM staged_${signal} WHERE problem IS NOT NULL ORDER BY file, line LIMIT ?`,
+       FROM (${noted}) ORDER BY file, line, problem LIMIT ?`,
       [LIMITS.listedProblems],
       problemRow,
       staging,

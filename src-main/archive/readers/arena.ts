@@ -2,10 +2,7 @@ import { findLayout } from '../text/csvLayout';
 import { SECOND_US } from './cells';
 import { recogniseGroundTruth } from './groundTruth';
 import type { Reader, TableForm } from './reader';
-
-/** As `serviceOf` does. */
-const serviceOf = (pod: string): string =>
-  `(CASE WHEN contains(${pod}, '-') THEN regexp_replace(${pod}, '-\\d+$', '') ELSE ${pod} END)`;
+import { serviceSql } from './services';
 
 const logs: TableForm = {
   signal: 'logs',
@@ -24,7 +21,7 @@ const logs: TableForm = {
       // A spreadsheet takes an id that starts with a hyphen for a broken formula.
       log_id: `nullif(${cells.optionalText('log_id')}, '#NAME?')`,
       pod,
-      service: serviceOf(pod),
+      service: serviceSql(pod),
       message: `coalesce(${cells.raw('message')}, '')`,
     };
   },
@@ -45,8 +42,8 @@ const spans: TableForm = {
       trace_id: cells.id('trace_id'),
       span_id: cells.id('span_id'),
       parent_id: cells.id('parent_span', { optional: true }),
-      service: serviceOf(owner),
-      pod: `nullif(${owner}, ${serviceOf(owner)})`,
+      service: serviceSql(owner),
+      pod: `nullif(${owner}, ${serviceSql(owner)})`,
       operation: `coalesce(${cells.optionalText('operation_name')}, '')`,
       type: cells.optionalText('type'),
       status: cells.status('status_code'),
@@ -70,7 +67,7 @@ const points: TableForm = {
 const seriesSql = String.raw`
   SELECT
     kpi_name, cmdb_id, name, suffix, family, pod,
-    ${serviceOf('pod')} AS service,
+    ${serviceSql('pod')} AS service,
     regexp_matches(name, '_(total|sum|count|bucket)$') AS is_counter,
     if(prefix(name, 'container_network_'), nullif(suffix, ''), NULL) AS interface,
     if(is_request, nullif(split_part(suffix, '.', 1), ''), NULL) AS protocol,

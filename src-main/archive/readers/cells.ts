@@ -38,17 +38,33 @@ export class Cells {
   private readonly shared = new Map<string, string>();
   private readonly checks: { when: string; code: ProblemCode; column: string }[] = [];
 
+  /** Where the metrics of a wide table are. */
+  private readonly widePlaces: number[];
+
   constructor(
     private readonly layout: CsvLayout,
     numberColumns: readonly string[],
+    isMetricColumn?: (name: string) => boolean,
   ) {
-    const places = numberColumns.map((column) => layout.header.indexOf(column));
+    this.widePlaces = layout.header.flatMap((name, place) =>
+      name && isMetricColumn?.(name) ? [place] : [],
+    );
+    const places = [
+      ...numberColumns.map((column) => layout.header.indexOf(column)),
+      ...this.widePlaces,
+    ];
     const sample = layout.sample.flatMap((row) => places.map((place) => row[place]?.trim() ?? ''));
     this.decimalMark = findDecimalMark(sample, layout.delimiter);
   }
 
+  get stagedPerRow(): number {
+    return Math.max(this.widePlaces.length, 1);
+  }
+
   /** Exactly as written; NULL when empty, or when the file lacks the column. */
   raw(column: string): string {
+    if (this.widePlaces.length > 0 && ['kpi_name', 'value'].includes(column))
+      return `wide_${column}`;
     const place = this.layout.header.indexOf(column);
     return place < 0 ? 'NULL::VARCHAR' : `c${place}`;
   }
@@ -80,6 +96,17 @@ export class Cells {
         ? `${value} * if(${value} >= ${FIRST_MILLIS}, 1000, ${SECOND_US})`
         : `${value} * ${microsPerUnit}`;
     return this.wholeNumber(column, micros, MOST_MICROS, 'bad-time');
+  }
+
+  /** A time in nanoseconds, too long for a double, in microseconds. `fallback` is SQL in those. */
+  nanoTime(column: string, fallback = 'NULL'): string {
+    const micros = this.share(`try_cast(${this.raw(column)} AS BIGINT) // 1000`);
+    const time = this.share(
+      `CASE WHEN ${micros} BETWEEN 1 AND ${MOST_MICROS} THEN ${micros} ELSE ${fallback} END`,
+    );
+    this.check(`is_rounded(${this.raw(column)})`, 'lost-precision', column);
+    this.check(`${time} IS NULL`, 'bad-time', column);
+    return time;
   }
 
   /** In microseconds. */
@@ -119,8 +146,25 @@ export class Cells {
     return `
       SELECT *, problem IS NOT NULL${isNotice} AS rejected FROM (
         SELECT file, line, CASE ${cases.join(' ')} END AS problem, ${named(Object.entries(columns))}
-        FROM (SELECT *, ${named([...this.shared].map(([sql, name]) => [name, sql]))} FROM cells)
+        FROM (SELECT *, ${named([...this.shared].map(([sql, name]) => [name, sql]))} FROM ${this.rows()})
       )`;
+  }
+
+  /** Names SQL that is worked out once per row. */
+  share(sql: string): string {
+    const name = this.shared.get(sql) ?? `shared${this.shared.size}`;
+    this.shared.set(sql, name);
+    return name;
+  }
+
+  private rows(): string {
+    if (this.widePlaces.length === 0) return 'cells';
+    const names = this.widePlaces.map((place) => sqlText(this.layout.titles[place] ?? ''));
+    const values = this.widePlaces.map((place) => `c${place}`);
+    return `(
+      SELECT *, unnest([${names.join()}]) AS wide_kpi_name, unnest([${values.join()}]) AS wide_value
+      FROM cells
+    )`;
   }
 
   private wholeNumber(column: string, value: string, most: number, code: ProblemCode): string {
@@ -139,12 +183,6 @@ export class Cells {
     const isUnclear = `CASE WHEN contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
     if (this.decimalMark === null) this.check(isUnclear, 'ambiguous-number', column);
     return this.share(`coalesce(${plain}, ${dot}, ${comma})`);
-  }
-
-  private share(sql: string): string {
-    const name = this.shared.get(sql) ?? `shared${this.shared.size}`;
-    this.shared.set(sql, name);
-    return name;
   }
 
   private check(when: string, code: ProblemCode, column: string): void {

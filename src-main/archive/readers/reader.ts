@@ -1,5 +1,5 @@
 import type { FaultRow } from '@contract/faults';
-import type { Problems } from '../import/problems';
+import type { ProblemCode, Problems } from '../import/problems';
 import type { TableSignal } from '../import/staging';
 import type { SourceFile } from '../sources/files';
 import type { Columns, CsvLayout } from '../text/csvLayout';
@@ -11,18 +11,31 @@ export interface TableForm {
   columns: Columns;
   /** The columns from which the file's decimal mark is told. */
   numberColumns: readonly string[];
+  /** For a table with a column per metric. `select` finds each as cells `kpi_name` and `value`. */
+  isMetricColumn?: (name: string) => boolean;
   /** SQL for each column of the signal's staging table. What is left out is NULL. */
   select(cells: Cells): Record<string, string>;
 }
 
-export type Reading =
-  { form: TableForm; layout: CsvLayout } | { readFaults(problems: Problems): FaultRow[] };
+export interface TableReading {
+  form: TableForm;
+  layout: CsvLayout;
+  /** Fault-free data to compare with. It is imported, but does not widen the default range. */
+  isReference?: boolean;
+}
+
+export type Reading = TableReading | { readFaults(problems: Problems): FaultRow[] };
+
+/** A file of the format that is not imported, with the notice to give unless it loses nothing. */
+export interface PassedOver {
+  notice: ProblemCode | null;
+}
 
 /** A dataset format. All formats fill the same store; import/recognise.ts lists them. */
 export interface Reader {
   format: string;
   /** Tells how to read a file that starts with `head`, or null when it is not of this format. */
-  recognise(file: SourceFile, head: string): Promise<Reading | null>;
+  recognise(file: SourceFile, head: string): Promise<Reading | PassedOver | null>;
   /** A SELECT from `keys(kpi_name, cmdb_id)` that gives the columns of `series` but its id. */
   seriesSql: string;
 }

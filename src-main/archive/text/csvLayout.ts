@@ -19,17 +19,14 @@ export interface CsvLayout {
   headerLine: number;
   /** Up to the last column that is in use. */
   header: string[];
+  /** The same columns as the file spells them. */
+  titles: string[];
   /** The first rows below the header. */
   sample: string[][];
 }
 
 /** `Trace ID`, `trace-id` and `trace_id` are one column. */
-const columnKey = (name: string): string =>
-  name
-    .replaceAll('"', '')
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, '_');
+const columnKey = (title: string): string => title.toLowerCase().replace(/[\s-]+/g, '_');
 
 /**
  * Finds which of `forms` the start of a file is, and how it is written. Null when it is none;
@@ -45,7 +42,8 @@ export function findLayout<Form extends { columns: Columns }>(
   let nearest: string[] | undefined;
   for (const [index, line] of lines.slice(0, MOST_TITLE_LINES + 1).entries()) {
     for (const delimiter of DELIMITERS) {
-      const header = line.split(delimiter).map(columnKey);
+      const titles = line.split(delimiter).map((title) => title.replaceAll('"', '').trim());
+      const header = titles.map(columnKey);
       for (const form of forms) {
         const { required, optional } = form.columns;
         const missing = required.filter((column) => !header.includes(column));
@@ -66,8 +64,11 @@ export function findLayout<Form extends { columns: Columns }>(
         });
         // An unnamed last column may be the row number, or only a spreadsheet's padding.
         const lastUsed = header.findLastIndex((name, place) => name || sample[0]?.[place]?.trim());
-        header.length = lastUsed + 1;
-        return { form, layout: { delimiter, lineEnd, headerLine: index + 1, header, sample } };
+        header.length = titles.length = lastUsed + 1;
+        return {
+          form,
+          layout: { delimiter, lineEnd, headerLine: index + 1, header, titles, sample },
+        };
       }
     }
   }
