@@ -1,5 +1,100 @@
-import type { Command } from 'commander';
+import { LOG_LEVELS, type LogFilter, type LogLevel } from '@contract/logs';
+import { timeRange, toIso, type Millis } from '@contract/time';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { Store } from '../../archive/store';
+import { timeFlag } from '../flags';
+import { openArchive } from '../openArchive';
+import { plain, print, printJson, printTable, warn } from '../output';
+
+interface Flags {
+  grep?: string;
+  exclude?: string;
+  regex?: boolean;
+  pod?: string[];
+  service?: string;
+  level?: LogLevel[];
+  from?: Millis;
+  to?: Millis;
+  count?: boolean;
+  patterns?: boolean;
+  json?: boolean;
+}
+
+const addPod = (pod: string, earlier: string[] = []): string[] => [...earlier, pod];
+
+function addLevel(text: string, earlier: LogLevel[] = []): LogLevel[] {
+  const level = LOG_LEVELS.find((known) => known === text.toLowerCase());
+  if (!level) throw new InvalidArgumentError(`Use one of ${LOG_LEVELS.join(', ')}.`);
+  return [...earlier, level];
+}
 
 export function addLogsCommand(program: Command): void {
-  program.command('logs');
+  program
+    .command('logs')
+    .description('search the logs of an archive, ignoring case, in time order')
+    .argument('<file...>', 'zips, folders or CSV files, read as one archive')
+    .option('--grep <text>', 'keep messages that contain this text')
+    .option('--exclude <text>', 'leave out messages that contain this text')
+    .option('--regex', 'read --grep and --exclude as regular expressions (RE2)')
+    .option('--pod <pod>', 'keep this pod; may be repeated', addPod)
+    .option('--service <service>', 'keep the pods of this service')
+    .option('--level <level>', `keep this level; may be repeated (${LOG_LEVELS.join()})`, addLevel)
+    .option('--from <time>', 'the first time included: ISO 8601 or Unix seconds', timeFlag)
+    .option('--to <time>', 'the last time included', timeFlag)
+    .option('--count', 'print only the number of rows')
+    .addOption(new Option('--patterns', 'group the rows into patterns').conflicts('count'))
+    .option('--json', 'print a line of JSON for each row or pattern')
+    .action(async (files: string[], flags: Flags, command: Command) => {
+      const filter = filterOf(flags);
+      if (filter.range.start > filter.range.end) command.error('error: --from is after --to');
+      const show = flags.count ? showCount : flags.patterns ? showPatterns : showRows;
+      await openArchive(files, (store) => show(store, filter, flags));
+    });
+}
+
+function filterOf(flags: Flags): LogFilter {
+  return {
+    range: timeRange(flags.from ?? 0, flags.to ?? Number.MAX_SAFE_INTEGER),
+    text: flags.grep ?? '',
+    exclude: flags.exclude ?? '',
+    regex: flags.regex ?? false,
+    pods: flags.pod ?? [],
+    service: flags.service ?? '',
+    levels: flags.level ?? [],
+    pattern: null,
+  };
+}
+
+async function showCount(store: Store, filter: LogFilter): Promise<void> {
+  const { findLogs } = await import('../../archive/queries/logSearch');
+  await printJson((await findLogs(store, filter)).summary.total);
+}
+
+async function showRows(store: Store, filter: LogFilter, { json }: Flags): Promise<void> {
+  const { logChunks, logRecord } = await import('../../archive/queries/logFile');
+  let podWidth = 0;
+  for await (const rows of logChunks(store, filter)) {
+    podWidth = rows.reduce((most, { pod }) => Math.max(most, pod.length), podWidth);
+    const lines = rows.map((row) =>
+      json
+        ? JSON.stringify(logRecord(row, store.summary.simulated))
+        : `${toIso(row.time)}  ${plain(row.pod).padEnd(podWidth)}  ${plain(row.text)}`,
+    );
+    await print(lines.join('\n'));
+  }
+}
+
+async function showPatterns(store: Store, filter: LogFilter, { json }: Flags): Promise<void> {
+  const { logQueries } = await import('../../archive/queries/logs');
+  const { patterns, total } = await logQueries['logs.patterns'](store, { filter });
+  if (total > patterns.length) {
+    warn(`arena: These are the ${patterns.length} most frequent of ${total} patterns.`);
+  }
+  if (!json) {
+    const rows = patterns.map(({ count, pods, pattern }) => [count, pods, pattern]);
+    return printTable(['Rows', 'Pods', 'Pattern'], rows);
+  }
+  for (const { pattern, count, pods, first, last } of patterns) {
+    await printJson({ pattern, count, pods, first: toIso(first), last: toIso(last) });
+  }
 }

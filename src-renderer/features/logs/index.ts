@@ -1,1 +1,1 @@
-export const LogsPage = (): null => null;
+export { LogsPage } from './LogsPage';

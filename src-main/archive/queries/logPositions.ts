@@ -1,0 +1,30 @@
+const BITS_SET = Uint8Array.from(
+  { length: 256 },
+  (_, byte) => byte.toString(2).replaceAll('0', '').length,
+);
+
+/** The rows that a search found, as one bit for each row of the store: under 1 MB for a day. */
+export class LogPositions {
+  /** Position 0 is the highest bit of the first byte. */
+  constructor(private readonly bits: Uint8Array) {}
+
+  /** Up to `limit` positions in rising order, after skipping `offset` of them. */
+  slice(offset: number, limit: number): number[] {
+    const positions: number[] = [];
+    let toSkip = offset;
+    for (let index = 0; index < this.bits.length && positions.length < limit; index++) {
+      const byte = this.bits[index] ?? 0;
+      const count = BITS_SET[byte] ?? 0;
+      if (count <= toSkip) {
+        toSkip -= count;
+        continue;
+      }
+      for (let bit = 0; bit < 8 && positions.length < limit; bit++) {
+        if ((byte & (0x80 >> bit)) === 0) continue;
+        if (toSkip > 0) toSkip--;
+        else positions.push(index * 8 + bit);
+      }
+    }
+    return positions;
+  }
+}

@@ -1,0 +1,26 @@
+import { Tab, Tabs } from '@blueprintjs/core';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { CountTab } from './CountTab';
+import { QueryTab } from './QueryTab';
+import './logs.css';
+
+export function LogsPage(): JSX.Element {
+  const { t } = useTranslation('logs');
+  const [params, changeParams] = useUrlParams();
+  return (
+    <div className="page logs-page">
+      <Tabs
+        id="logs"
+        animate={false}
+        renderActiveTabPanelOnly
+        selectedTabId={params.get('tab') === 'count' ? 'count' : 'query'}
+        onChange={(tab) => changeParams({ tab: tab === 'count' ? tab : null, follow: null })}
+      >
+        <Tab id="query" title={t('tabs.query')} panel={<QueryTab />} />
+        <Tab id="count" title={t('tabs.count')} panel={<CountTab />} />
+      </Tabs>
+    </div>
+  );
+}

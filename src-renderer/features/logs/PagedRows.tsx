@@ -1,0 +1,86 @@
+import { Button, HTMLTable } from '@blueprintjs/core';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { DATE_TIME_MILLIS } from '../../ui/formatting';
+import { PAGE_SIZE, Pager } from '../../ui/Pager';
+import { QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { Message } from './cells';
+import { oneOf } from './params';
+import { usePlace, useRows, type RowListProps } from './rowList';
+
+const PAGE_SIZES = [5, 10, 15, 20];
+const COLUMNS = ['id', 'pod', 'time', 'message', 'detail'];
+
+export function PagedRows(props: RowListProps): JSX.Element {
+  const { t } = useTranslation('logs');
+  const format = useFormat();
+  const [params, changeParams] = useUrlParams();
+  const size = oneOf(PAGE_SIZES, params.get('size'), PAGE_SIZE);
+  // The first row is kept, not the page, so that it stays in view when the size changes.
+  const [firstRow, setFirstRow] = usePlace(props, 0);
+  const pageIndex = Math.floor(Math.min(firstRow, props.search.total - 1) / size);
+  const page = useRows(props, pageIndex * size, size);
+
+  return (
+    <>
+      <QueryView query={page}>
+        {({ offset, rows }) => (
+          <div key={offset} className="grow scroll">
+            <HTMLTable compact className="log-table" aria-label={t('rows')}>
+              <thead>
+                <tr>
+                  {COLUMNS.map((column) => (
+                    <th key={column} className={`log-column-${column}`}>
+                      {t(`columns.${column}`)}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {rows.map((row) => (
+                  <tr key={row.position}>
+                    <td className="mono clip" title={row.id ?? undefined}>
+                      {row.id ?? '–'}
+                    </td>
+                    <td className="clip" title={row.pod}>
+                      {row.pod}
+                    </td>
+                    <td className="mono clip">{format.time(row.time, DATE_TIME_MILLIS)}</td>
+                    <td className="mono">
+                      <div className="log-wrapped log-few-lines">
+                        <Message row={row} />
+                      </div>
+                    </td>
+                    <td className="log-column-detail">
+                      <Button
+                        size="small"
+                        variant="minimal"
+                        intent="primary"
+                        text={t('columns.detail')}
+                        onClick={() => props.onOpen(row.position)}
+                      />
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </HTMLTable>
+          </div>
+        )}
+      </QueryView>
+      <div className="log-results-foot">
+        <Pager
+          page={pageIndex + 1}
+          total={props.search.total}
+          pageSize={size}
+          sizes={{ choices: PAGE_SIZES, onChange: (chosen) => changeParams({ size: chosen }) }}
+          onPage={(next) => {
+            props.onLeaveStart();
+            setFirstRow((next - 1) * size);
+          }}
+        />
+      </div>
+    </>
+  );
+}

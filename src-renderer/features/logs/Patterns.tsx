@@ -1,0 +1,83 @@
+import { HTMLTable } from '@blueprintjs/core';
+import { WILDCARD, type LogSearch } from '@contract/logs';
+import { Fragment, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { formatCount, formatNumber } from '../../ui/formatting';
+import { useSource } from '../../ui/source';
+import { QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { Level } from './cells';
+
+const COLUMNS = ['rows', 'share', 'level', 'pattern', 'pods', 'first', 'last'];
+const SEEN_AT = 'MM-dd HH:mm:ss';
+
+function formatShare(count: number, total: number): string {
+  const percent = (100 * count) / total;
+  return percent < 0.1 ? '<0.1%' : `${formatNumber(Math.round(percent * 10) / 10)}%`;
+}
+
+export function Patterns({ search }: { search: LogSearch }): JSX.Element {
+  const { t } = useTranslation('logs');
+  const format = useFormat();
+  const [, changeParams] = useUrlParams();
+  const input = { source: useSource().ref, filter: search.filter };
+  const query = useCall('logs.patterns', input);
+  return (
+    <QueryView query={query}>
+      {({ patterns, total }) => (
+        <>
+          <div className="grow scroll">
+            <HTMLTable compact className="log-table" aria-label={t('views.patterns')}>
+              <thead>
+                <tr>
+                  {COLUMNS.map((column) => (
+                    <th key={column} className={`log-column-${column}`}>
+                      {t(`columns.${column}`)}
+                    </th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {patterns.map(({ pattern, count, level, pods, first, last }) => (
+                  <tr key={pattern}>
+                    <td className="numeric">{formatCount(count)}</td>
+                    <td className="numeric muted">{formatShare(count, search.total)}</td>
+                    <td>
+                      <Level level={level} />
+                    </td>
+                    <td>
+                      <button
+                        type="button"
+                        className="mono log-wrapped log-pattern"
+                        title={t('patterns.open')}
+                        onClick={() => changeParams({ pattern, view: null })}
+                      >
+                        {pattern === '' && t('patterns.blank')}
+                        {pattern.split(WILDCARD).map((part, index) => (
+                          <Fragment key={index}>
+                            {index > 0 && <span className="log-wildcard">{WILDCARD}</span>}
+                            {part}
+                          </Fragment>
+                        ))}
+                      </button>
+                    </td>
+                    <td className="numeric">{formatCount(pods)}</td>
+                    <td className="clip">{format.time(first, SEEN_AT)}</td>
+                    <td className="clip">{format.time(last, SEEN_AT)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </HTMLTable>
+          </div>
+          <div className="log-results-foot muted">
+            {total > patterns.length
+              ? t('patterns.some', { shown: patterns.length, total: formatCount(total) })
+              : t('patterns.all', { count: total })}
+          </div>
+        </>
+      )}
+    </QueryView>
+  );
+}

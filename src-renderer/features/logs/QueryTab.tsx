@@ -1,0 +1,129 @@
+import { Button, Menu, MenuItem, PopoverNext } from '@blueprintjs/core';
+import { hasCode } from '@contract/failure';
+import { LOG_FILE_FORMATS, LOG_LEVELS, type LogFilter, type LogSearch } from '@contract/logs';
+import { MINUTE, SECOND } from '@contract/time';
+import { useMemo, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { run } from '../../ui/commands';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useRange } from '../../ui/useRange';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { barRange } from './bars';
+import { LEVEL_COLORS } from './cells';
+import { DetailPanel } from './DetailPanel';
+import { Facets } from './Facets';
+import { addressFromParams, filterFromParams } from './params';
+import { Results } from './Results';
+import { SearchBar } from './SearchBar';
+import { Total } from './Total';
+import { FOLLOW_LENGTH, FOLLOW_PAUSE, useFollow } from './useFollow';
+import { VolumeChart } from './VolumeChart';
+
+function Histogram({ search }: { search: LogSearch }): JSX.Element {
+  const { t } = useTranslation('logs');
+  const { setRange } = useRange();
+  const { buckets, step, filter } = search;
+  const series = useMemo(
+    () =>
+      LOG_LEVELS.map((level) => ({
+        name: t(`levels.${level}`),
+        color: LEVEL_COLORS[level],
+        counts: buckets.filter((bucket) => bucket.level === level),
+      })).filter(({ counts }) => counts.length > 0),
+    [buckets, t],
+  );
+  return (
+    <VolumeChart
+      label={t('chart.volume')}
+      heading={<Total rows={search.total} />}
+      height={126}
+      range={filter.range}
+      step={step}
+      series={series}
+      onZoom={setRange}
+      onBar={(time) => setRange(barRange(time, step, filter.range))}
+    />
+  );
+}
+
+function SaveMenu({ filter, disabled }: { filter: LogFilter; disabled: boolean }): JSX.Element {
+  const { t } = useTranslation('logs');
+  const source = useSource().ref;
+  const items = LOG_FILE_FORMATS.map((format) => (
+    <MenuItem
+      key={format}
+      text={t(`save.${format}`)}
+      onClick={() => run('logs.save', { source, filter, format })}
+    />
+  ));
+  return (
+    <PopoverNext placement="bottom-end" disabled={disabled} content={<Menu>{items}</Menu>}>
+      <Button icon="export" endIcon="caret-down" text={t('save.button')} disabled={disabled} />
+    </PopoverNext>
+  );
+}
+
+export function QueryTab(): JSX.Element {
+  const { t } = useTranslation('logs');
+  const { ref: source, archive } = useSource();
+  const { searchRange } = useRange();
+  const [params, changeParams] = useUrlParams();
+  const filter = filterFromParams(params, searchRange);
+  const address = addressFromParams(params);
+  const search = useCall('logs.search', { source, filter }, { keepPrevious: true });
+  const isBadRegex = hasCode(search.error, 'invalid-regex');
+  const follow = useFollow(searchRange, search.isFetching || isBadRegex || address !== null);
+
+  const openRow = (position: number): void => {
+    // A position belongs to the range on screen, which lags the address while a search runs.
+    const shown = search.data?.filter.range ?? searchRange;
+    const isBehind = shown.start !== searchRange.start || shown.end !== searchRange.end;
+    const back = { from: shown.start, to: shown.end, follow: follow.isOn ? shown.end : null };
+    changeParams({ row: position, log: null, ...(isBehind && back) }, { replace: true });
+  };
+
+  return (
+    <>
+      <SearchBar filter={filter} error={search.error} isSearching={search.isFetching}>
+        {!archive && (
+          <Button
+            icon={follow.isOn ? 'pause' : 'play'}
+            text={t('follow.button')}
+            title={t('follow.about', {
+              minutes: FOLLOW_LENGTH / MINUTE,
+              seconds: FOLLOW_PAUSE / SECOND,
+            })}
+            active={follow.isOn}
+            aria-pressed={follow.isOn}
+            onClick={follow.isOn ? follow.stop : follow.start}
+          />
+        )}
+        <SaveMenu filter={filter} disabled={!search.data?.total} />
+      </SearchBar>
+      {isBadRegex ? (
+        <Empty icon="regex" title={t('search.badRegex')} hint={t('search.badRegexHint')} />
+      ) : (
+        <QueryView query={search}>
+          {(found) => (
+            <div className="log-body grow" aria-busy={search.isPlaceholderData}>
+              <Facets search={found} chosen={filter} />
+              <div className="stack grow">
+                <Histogram search={found} />
+                <Results search={found} follow={follow} onOpen={openRow} />
+              </div>
+            </div>
+          )}
+        </QueryView>
+      )}
+      {address && (
+        <DetailPanel
+          filter={filter}
+          address={address}
+          onClose={() => changeParams({ row: null, log: null }, { replace: true })}
+        />
+      )}
+    </>
+  );
+}

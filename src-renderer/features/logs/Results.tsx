@@ -1,0 +1,97 @@
+import { Button, SegmentedControl, Tag } from '@blueprintjs/core';
+import type { LogSearch } from '@contract/logs';
+import type { JSX, ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Empty } from '../../ui/states';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { PagedRows } from './PagedRows';
+import { hasFilters, NO_FILTERS, oneOf } from './params';
+import { Patterns } from './Patterns';
+import { ScrollingRows } from './ScrollingRows';
+import type { Follow } from './useFollow';
+
+const VIEWS = ['scroll', 'pages', 'patterns'] as const;
+
+/** A filter that has no control of its own on this screen. */
+function FilterTag({ param }: { param: 'service' | 'pattern' }): ReactNode {
+  const { t } = useTranslation('logs');
+  const [params, changeParams] = useUrlParams();
+  const value = params.get(param);
+  if (value === null) return null;
+  return (
+    <Button
+      size="small"
+      variant="outlined"
+      endIcon="small-cross"
+      ellipsizeText
+      className="log-filter-tag"
+      title={t('filters.remove')}
+      text={t(`filters.${param}`, { value })}
+      onClick={() => changeParams({ [param]: null })}
+    />
+  );
+}
+
+interface ResultsProps {
+  search: LogSearch;
+  follow: Follow;
+  onOpen: (position: number) => void;
+}
+
+export function Results({ search, follow, onOpen }: ResultsProps): JSX.Element {
+  const { t } = useTranslation('logs');
+  const [params, changeParams] = useUrlParams();
+  const view = oneOf(VIEWS, params.get('view'), 'scroll');
+  const newestFirst = params.get('order') === 'newest';
+  const isFiltered = hasFilters(params);
+  // Rows would shift under someone who has left the newest ones to read.
+  const list = { search, newestFirst, onOpen, onLeaveStart: follow.stop };
+
+  return (
+    <div className="panel grow log-results">
+      <div className="row log-results-bar">
+        <SegmentedControl
+          size="small"
+          aria-label={t('views.label')}
+          value={view}
+          options={VIEWS.map((value) => ({ value, label: t(`views.${value}`) }))}
+          onValueChange={(value) => changeParams({ view: value })}
+        />
+        <FilterTag param="service" />
+        <FilterTag param="pattern" />
+        {isFiltered && (
+          <Button
+            size="small"
+            variant="minimal"
+            text={t('filters.clear')}
+            onClick={() => changeParams(NO_FILTERS)}
+          />
+        )}
+        <span className="grow" />
+        {follow.isOn && (
+          <Tag minimal intent="success" icon="pulse">
+            {t('follow.on')}
+          </Tag>
+        )}
+        {view !== 'patterns' && (
+          <Button
+            size="small"
+            variant="minimal"
+            icon={newestFirst ? 'sort-desc' : 'sort-asc'}
+            text={t(newestFirst ? 'order.newest' : 'order.oldest')}
+            onClick={() => changeParams({ order: newestFirst ? null : 'newest', follow: null })}
+          />
+        )}
+      </div>
+      {search.total === 0 ? (
+        <Empty title={t('empty.title')} hint={t(isFiltered ? 'empty.filtered' : 'empty.range')} />
+      ) : view === 'patterns' ? (
+        <Patterns search={search} />
+      ) : view === 'pages' ? (
+        <PagedRows {...list} />
+      ) : (
+        <ScrollingRows {...list} />
+      )}
+    </div>
+  );
+}

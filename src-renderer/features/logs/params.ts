@@ -1,0 +1,43 @@
+import { LOG_LEVELS, type LogAddress, type LogFilter } from '@contract/logs';
+import type { TimeRange } from '@contract/time';
+import type { ParamChanges } from '../../ui/useUrlParams';
+
+export const NO_FILTERS: ParamChanges = {
+  q: null,
+  not: null,
+  pod: null,
+  service: null,
+  level: null,
+  pattern: null,
+};
+
+export function filterFromParams(params: URLSearchParams, range: TimeRange): LogFilter {
+  return {
+    range,
+    text: params.get('q') ?? '',
+    exclude: params.get('not') ?? '',
+    regex: params.has('regex'),
+    pods: params.getAll('pod'),
+    service: params.get('service') ?? '',
+    levels: LOG_LEVELS.filter((level) => params.getAll('level').includes(level)),
+    pattern: params.get('pattern'),
+  };
+}
+
+export const hasFilters = (params: URLSearchParams): boolean =>
+  Object.keys(NO_FILTERS).some((name) => params.has(name));
+
+/** The row whose details are open: `row` when chosen here, `log` when another screen links to it. */
+export function addressFromParams(params: URLSearchParams): LogAddress | null {
+  const [row, id] = [params.get('row') ?? '', params.get('log')];
+  if (/^\d{1,9}$/.test(row)) return { position: Number(row) };
+  return id === null ? null : { id, pods: params.getAll('pod') };
+}
+
+export function oneOf<Choice extends string | number>(
+  choices: readonly Choice[],
+  text: string | null,
+  fallback: Choice,
+): Choice {
+  return choices.find((choice) => String(choice) === text) ?? fallback;
+}

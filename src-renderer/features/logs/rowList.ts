@@ -1,0 +1,40 @@
+import type { CallOutput } from '@contract/calls';
+import type { LogSearch } from '@contract/logs';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useState } from 'react';
+import { callQuery } from '../../ui/bridge';
+import { useSource } from '../../ui/source';
+
+/** Rows that have scrolled away are soon forgotten: there may be millions. */
+const ROWS_KEPT_MS = 10_000;
+
+export interface RowListProps {
+  search: LogSearch;
+  newestFirst: boolean;
+  onOpen: (position: number) => void;
+  onLeaveStart: () => void;
+}
+
+export function useRows(
+  { search: { filter }, newestFirst }: RowListProps,
+  offset: number,
+  limit: number,
+): UseQueryResult<CallOutput<'logs.rows'>> {
+  const source = useSource().ref;
+  return useQuery({
+    ...callQuery('logs.rows', { source, filter, newestFirst, offset, limit }),
+    placeholderData: keepPreviousData,
+    gcTime: ROWS_KEPT_MS,
+  });
+}
+
+/** A place in the list, which goes back to the start when the list becomes another. */
+export function usePlace<Place>(
+  { search, newestFirst }: RowListProps,
+  start: Place,
+): [Place, (place: Place) => void] {
+  const list = JSON.stringify([search.filter, newestFirst]);
+  const [state, setState] = useState({ list, place: start });
+  if (state.list !== list) setState({ list, place: start });
+  return [state.list === list ? state.place : start, (place) => setState({ list, place })];
+}
