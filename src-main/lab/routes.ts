@@ -42,6 +42,13 @@ export function labRoutes(parts: LabParts): Route[] {
     'fault-names': true,
     'complete-history': true,
     'stop-on-delete': true,
+    runner: false,
+    'run-details': false,
+    'interrupt-waiting': false,
+    'stored-datasets': false,
+    'leaderboard-delete': false,
+    medals: false,
+    starter: false,
     'true-one-off': true,
     'user-management': true,
   };

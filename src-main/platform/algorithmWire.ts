@@ -1,5 +1,5 @@
 import type { Choice, Scores } from '@contract/algorithms';
-import type { TaskRun } from '@contract/tasks';
+import type { TaskData, TaskRun, TaskStatus } from '@contract/tasks';
 import { floorSeconds, millisSchema } from '@contract/time';
 import { z } from 'zod';
 import { checked, rangeQuery } from './wire';
@@ -43,18 +43,26 @@ export const idList = (ids: number[]): string =>
 const nameSchema = z.string().trim().min(1, 'The name is empty').max(100, 'The name is too long');
 export const checkedName = (name: string): string => checked(nameSchema, name);
 
+function dataFields(data: TaskData): Record<string, string | number> {
+  if ('datasetId' in data) return { dataset_id: data.datasetId };
+  const { start_time, end_time } = rangeQuery(data.range);
+  return { dataset_range: `${start_time},${end_time}` };
+}
+
 /** `execute_type` must be text: a number crashes one of the routes. */
-export function runFields({ range, start }: TaskRun): {
-  dataset_range: string;
-  execute_type: '0' | '1';
+export function runFields(run: TaskRun): Record<string, string | number> & {
   start_time: number | '';
 } {
-  const { start_time, end_time } = rangeQuery(range);
-  const dataset_range = `${start_time},${end_time}`;
-  if (start === undefined) return { dataset_range, execute_type: '0', start_time: '' };
-  return {
-    dataset_range,
-    execute_type: '1',
-    start_time: floorSeconds(checked(millisSchema, start)),
-  };
+  const { start, seed } = run;
+  const fields = { ...dataFields(run), ...(seed === undefined ? {} : { seed }) };
+  if (start === undefined) return { ...fields, execute_type: '0', start_time: '' };
+  return { ...fields, execute_type: '1', start_time: floorSeconds(checked(millisSchema, start)) };
 }
+
+export const taskStatus: z.ZodType<TaskStatus> = z
+  .union([
+    z.enum(['waiting', 'running', 'finished', 'failed', 'interrupted', 'unknown']),
+    z.literal('finish').transform(() => 'finished' as const),
+    z.literal('stop').transform(() => 'stopped' as const),
+  ])
+  .catch('unknown');

@@ -4,9 +4,10 @@ import {
   DATASET_TYPES,
   type Algorithm,
   type Choice,
-  type ContainerLimits,
   type DatasetType,
+  type DeployOptions,
   type Indicator,
+  type RunnerStatus,
 } from '@contract/algorithms';
 import { Failure } from '@contract/failure';
 import type { TaskRun } from '@contract/tasks';
@@ -24,6 +25,7 @@ import { ENDPOINTS } from './endpoints';
 import { parsePythonJson } from './http/envelope';
 import { multipart } from './http/multipart';
 import type { Transport } from './http/transport';
+import { algorithmDetails, runnerStatus } from './runWire';
 import { checked } from './wire';
 
 export interface AlgorithmPackage {
@@ -64,6 +66,7 @@ const algorithm = z
     container_status: z.boolean().nullable().catch(null),
     cpu_count: numericOrNull,
     mem_limit: z.string().catch(''),
+    details: algorithmDetails.optional(),
   })
   .transform((row): Algorithm => ({
     id: row.id,
@@ -79,6 +82,7 @@ const algorithm = z
         }
       : null,
     hasLeftoverContainer: !row.container_created && row.container_status !== null,
+    ...(row.details && { details: row.details }),
   }));
 
 const twiceEncodedChoices = z.preprocess(
@@ -152,9 +156,16 @@ export class Algorithms {
   }
 
   /** Waits while the image builds, and gives the container's id. */
-  async startContainer(name: string, limits: ContainerLimits): Promise<string> {
-    const { cpus, memoryGigabytes } = checked(limitsSchema, limits);
-    const json = { algorithm_name: name, cpu_count: cpus, mem_limit: `${memoryGigabytes}g` };
+  async startContainer(name: string, options: DeployOptions): Promise<string> {
+    const { cpus, memoryGigabytes } = checked(limitsSchema, options);
+    const { timeLimit, interpreter } = options;
+    const json = {
+      algorithm_name: name,
+      cpu_count: cpus,
+      mem_limit: `${memoryGigabytes}g`,
+      ...(timeLimit === undefined ? {} : { time_limit: timeLimit }),
+      ...(interpreter ? { interpreter } : {}),
+    };
     return this.transport.data(ENDPOINTS.startContainer, z.string(), { json });
   }
 
@@ -165,6 +176,17 @@ export class Algorithms {
 
   removeContainer(name: string): Promise<void> {
     return this.transport.send(ENDPOINTS.deleteContainer, { json: { algorithm_name: name } });
+  }
+
+  /** Needs the `runner` capability. */
+  runnerStatus(): Promise<RunnerStatus> {
+    return this.transport.data(ENDPOINTS.runnerStatus, runnerStatus);
+  }
+
+  /** Stores or withdraws the owner's consent to run packages where there is no sandbox. */
+  allowUnconfined(allow: boolean): Promise<RunnerStatus> {
+    const json = { allow_unconfined: allow };
+    return this.transport.data(ENDPOINTS.runnerConsent, runnerStatus, { json });
   }
 
   /** The last lines. A real server ignores the count and sends them all. */

@@ -81,6 +81,8 @@ export const ENDPOINTS = {
   restartContainer: write('POST', '/container/restart', slow),
   deleteContainer: write('POST', '/container/delete', slow),
   containerLog: read('/container/getContainerLog'),
+  runnerStatus: read('/runner/status'),
+  runnerConsent: write('POST', '/runner/consent'),
 
   deployedAlgorithms: read('/getAlgorithmByType'),
   indicatorsOfType: read('/getIndicatorByAlgorithmType'),
@@ -90,6 +92,7 @@ export const ENDPOINTS = {
   runTemplate: write('POST', '/executeTaskTemplate'),
   tasks: read('/getTaskExecuteList'),
   taskInfo: read('/getTaskExecuteInfo'),
+  taskLog: read('/getTaskExecuteLog'),
   runTaskAgain: write('POST', '/executeTaskAgain'),
   stopTask: write('POST', '/stopExecuteTask'),
   deleteTasks: write('POST', '/deleteExecuteTask'),
@@ -103,4 +106,8 @@ export const ENDPOINTS = {
   reevaluate: write('GET', '/leaderboard/reevaluation'),
   createDataset: write('GET', '/leaderboard/createdataset'),
   datasets: read('/leaderboard/querydataset'),
+  importDataset: write('POST', '/leaderboard/importdataset', slow),
+  deleteDataset: write('POST', '/leaderboard/deletedataset'),
+  deleteRecord: write('POST', '/leaderboard/deleterecord'),
+  starter: write('POST', '/leaderboard/starter'),
 };

@@ -4,18 +4,28 @@ import type {
   Dataset,
   EvaluationRecord,
   EvaluationResult,
+  Starter,
 } from '@contract/leaderboard';
+import type { ScoreMode } from '@contract/scores';
 import type { TimeRange } from '@contract/time';
 import { z } from 'zod';
+import type { WorkContext } from '../jobs/work';
 import { algorithmChoices, checkedName, commaList, idList, numeric, scores } from './algorithmWire';
+import { archiveUpload } from './archiveUpload';
 import { ENDPOINTS } from './endpoints';
 import type { Transport } from './http/transport';
+import { datasetDetails, placings, runDetails, starter } from './runWire';
 import { rangeQuery, textTime } from './wire';
 
-/** A row with `algorithm` and one member for each indicator. */
+/** A row with `algorithm`, one member for each indicator, and the lab's additions. */
 const byAlgorithm = z
   .looseObject({ algorithm: z.unknown() })
-  .transform(({ algorithm, ...byIndicator }) => ({ algorithm, byIndicator }));
+  .transform(({ algorithm, details, placings, ...byIndicator }): unknown => ({
+    algorithm,
+    details,
+    placings,
+    byIndicator,
+  }));
 
 const medalCounts = z.record(z.enum(['gold', 'silver', 'copper', 'strawberry', 'total']), numeric);
 
@@ -27,10 +37,19 @@ const medals = byAlgorithm
   }));
 
 const result = byAlgorithm
-  .pipe(z.object({ algorithm: numeric, byIndicator: z.record(z.string(), scores) }))
-  .transform(({ algorithm, byIndicator }): EvaluationResult => ({
-    algorithmId: algorithm,
-    byIndicator,
+  .pipe(
+    z.object({
+      algorithm: numeric,
+      byIndicator: z.record(z.string(), scores),
+      details: runDetails.optional(),
+      placings: placings.optional(),
+    }),
+  )
+  .transform((row): EvaluationResult => ({
+    algorithmId: row.algorithm,
+    byIndicator: row.byIndicator,
+    ...(row.details && { details: row.details }),
+    ...(row.placings && { placings: row.placings }),
   }));
 
 const record = z
@@ -39,12 +58,14 @@ const record = z
     record_name: z.string(),
     dataset: z.string(),
     algorithm_list: commaList,
+    dataset_id: z.number().optional(),
   })
   .transform((row): EvaluationRecord => ({
     id: row.record_id,
     name: row.record_name,
     datasetName: row.dataset,
     algorithmIds: [...new Set(row.algorithm_list.map(Number).filter(Number.isInteger))],
+    ...(row.dataset_id === undefined ? {} : { datasetId: row.dataset_id }),
   }));
 
 const dataset = z
@@ -54,6 +75,7 @@ const dataset = z
     status: z.enum(['waiting', 'running', 'finished', 'failed', 'unknown']).catch('unknown'),
     create_person: z.string(),
     create_time: textTime,
+    details: datasetDetails.optional(),
   })
   .transform((row): Dataset => ({
     id: row.id,
@@ -61,6 +83,7 @@ const dataset = z
     status: row.status,
     createdBy: row.create_person,
     createdAt: row.create_time,
+    ...(row.details && { details: row.details }),
   }));
 
 export class Leaderboard {
@@ -72,8 +95,9 @@ export class Leaderboard {
     return this.transport.data(ENDPOINTS.runningAlgorithms, algorithmChoices, { query });
   }
 
-  medals(typeId: number): Promise<AlgorithmMedals[]> {
-    const query = { algorithm_type: typeId };
+  /** `mode` needs the `medals` capability. The default is `textbook`. */
+  medals(typeId: number, mode?: ScoreMode): Promise<AlgorithmMedals[]> {
+    const query = { algorithm_type: typeId, ...(mode && { mode }) };
     return this.transport.data(ENDPOINTS.medals, z.array(medals), { query });
   }
 
@@ -82,8 +106,9 @@ export class Leaderboard {
     return this.transport.data(ENDPOINTS.records, z.array(record), { query });
   }
 
-  results(recordId: number): Promise<EvaluationResult[]> {
-    const query = { record_id: recordId };
+  /** `mode` needs the `medals` capability, and decides `byIndicator` and `placings`. */
+  results(recordId: number, mode?: ScoreMode): Promise<EvaluationResult[]> {
+    const query = { record_id: recordId, ...(mode && { mode }) };
     return this.transport.data(ENDPOINTS.recordResults, z.array(result), { query });
   }
 
@@ -120,5 +145,26 @@ export class Leaderboard {
   async createDataset(name: string, range: TimeRange): Promise<void> {
     const query = { dataset_name: checkedName(name), ...rangeQuery(range) };
     await this.transport.send(ENDPOINTS.createDataset, { query });
+  }
+
+  /** Uploads an archive's zips, files or folders, and gives the id. Needs `stored-datasets`. */
+  async importDataset(name: string, paths: string[], context: WorkContext = {}): Promise<number> {
+    const upload = await archiveUpload(checkedName(name), paths);
+    return this.transport.data(ENDPOINTS.importDataset, z.number(), { ...context, upload });
+  }
+
+  /** Needs `leaderboard-delete`. One that a record or an unfinished task uses is refused. */
+  removeDataset(id: number): Promise<void> {
+    return this.transport.send(ENDPOINTS.deleteDataset, { json: { id } });
+  }
+
+  /** Needs `leaderboard-delete`. Its runs end, and its medals go. */
+  removeRecord(id: number): Promise<void> {
+    return this.transport.send(ENDPOINTS.deleteRecord, { json: { id } });
+  }
+
+  /** Evaluates the built-in algorithms on a simulated data set. Needs `starter`; safe to repeat. */
+  starter(): Promise<Starter> {
+    return this.transport.data(ENDPOINTS.starter, starter, { json: {} });
   }
 }

@@ -1,5 +1,5 @@
 import { Failure } from '@contract/failure';
-import type { Page, Task, TaskInfo, TaskRun, TaskStatus, TaskTemplate } from '@contract/tasks';
+import type { Page, Task, TaskInfo, TaskLog, TaskRun, TaskTemplate } from '@contract/tasks';
 import { seconds } from '@contract/time';
 import { z } from 'zod';
 import {
@@ -12,9 +12,11 @@ import {
   pythonStrings,
   runFields,
   scores,
+  taskStatus,
 } from './algorithmWire';
 import { ENDPOINTS, type Endpoint } from './endpoints';
 import type { Transport } from './http/transport';
+import { runDetails, taskDetails } from './runWire';
 import { checked, textTime } from './wire';
 
 const created = { id: z.number(), create_person: z.string(), create_time: textTime };
@@ -39,20 +41,18 @@ const template = z
     deleted: row.status === 'deleted',
   }));
 
-const status: z.ZodType<TaskStatus> = z
-  .union([
-    z.enum(['waiting', 'running', 'finished', 'failed', 'interrupted', 'unknown']),
-    z.literal('finish').transform(() => 'finished' as const),
-    z.literal('stop').transform(() => 'stopped' as const),
-  ])
-  .catch('unknown');
-
 const task = z
-  .object({ ...created, name: z.string(), execute_status: status })
+  .object({
+    ...created,
+    name: z.string(),
+    execute_status: taskStatus,
+    details: taskDetails.optional(),
+  })
   .transform((row): Task => ({
     id: row.id,
     name: row.name,
     status: row.execute_status,
+    ...(row.details && { details: row.details }),
     createdBy: row.create_person,
     createdAt: row.create_time,
   }));
@@ -72,6 +72,7 @@ const taskInfo = z
     dataset_type: commaList,
     start_time: textTime,
     cost: numericOrNull,
+    details: runDetails.optional(),
     res: scores.nullable().catch(null),
     indicator: z
       .object({ indicator_name: z.string(), indicator_format: indicatorFields })
@@ -87,6 +88,7 @@ const taskInfo = z
     cost: row.cost === null ? null : seconds(row.cost),
     indicator: row.indicator,
     scores: row.res,
+    ...(row.details && { details: row.details }),
   }));
 
 const BLOCKED_DELETE = /^Template (\[.*\]) has a running task, can't delete\.$/s;
@@ -134,6 +136,12 @@ export class Tasks {
 
   info(id: number): Promise<TaskInfo> {
     return this.transport.data(ENDPOINTS.taskInfo, taskInfo, { query: { id } });
+  }
+
+  /** The output from `offset` on. Needs `run-details`; poll it until `done`. */
+  log(id: number, offset = 0): Promise<TaskLog> {
+    const piece = z.object({ text: z.string(), next: z.number(), done: z.boolean() });
+    return this.transport.data(ENDPOINTS.taskLog, piece, { query: { id, offset } });
   }
 
   /** Makes a new task of the same name, whose id the server does not give. */

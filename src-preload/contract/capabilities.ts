@@ -14,6 +14,20 @@ export type Capability =
   | 'fault-names'
   /** History holds every fault, also HTTP faults and those timed in `ms`. */
   | 'complete-history'
+  /** Algorithms have details, a time limit and an interpreter, and `/runner/status` exists. */
+  | 'runner'
+  /** Tasks and record rows have a failure reason, a log and a judged result. */
+  | 'run-details'
+  /** A waiting task can be interrupted, and a running one cannot be deleted. */
+  | 'interrupt-waiting'
+  /** Data sets have details, can be made from an archive, and serve tasks and training. */
+  | 'stored-datasets'
+  /** Records and data sets can be deleted. */
+  | 'leaderboard-delete'
+  /** The server awards medals, so the client need not compute them. */
+  | 'medals'
+  /** `/leaderboard/starter` fills the rankings with the built-in algorithms. */
+  | 'starter'
   /** Deleting an active fault stops it. */
   | 'stop-on-delete'
   /** A one-off fault does not fire again next year. */

@@ -1,4 +1,6 @@
-import type { Scores } from './algorithms';
+import type { LimitsInForce, Scores } from './algorithms';
+import type { FailureData } from './failure';
+import type { Judgement } from './scores';
 import type { Millis, Seconds, TimeRange } from './time';
 
 export interface Page<T> {
@@ -31,6 +33,41 @@ export interface Task {
   status: TaskStatus;
   createdBy: string;
   createdAt: Millis;
+  /** With the `run-details` capability. */
+  details?: { algorithmName: string; isTraining: boolean; failure: FailureData | null };
+}
+
+/** What the lab knows of one run, whether of a task or of a record's row. */
+export interface RunDetails {
+  /** For `tasks.log` and `tasks.interrupt`. */
+  taskId: number;
+  algorithmName: string;
+  status: TaskStatus;
+  /** Why it failed. */
+  failure: FailureData | null;
+  blind: boolean;
+  simulated: boolean;
+  /** The stored data set that it ran on. Null for a range. */
+  dataset: { id: number; name: string } | null;
+  /** The part of the tested range that the model was trained on. It deserves a warning. */
+  overlap: TimeRange | null;
+  packageHash: string;
+  /** Null until the data is collected. */
+  datasetHash: string | null;
+  seed: number;
+  /** Null until the algorithm starts. */
+  limits: LimitsInForce | null;
+  /** Null for training, and until the run has finished. */
+  judgement: Judgement | null;
+}
+
+/** A piece of a task's output. */
+export interface TaskLog {
+  text: string;
+  /** The offset to ask for next. */
+  next: number;
+  /** The task has ended and nothing follows. */
+  done: boolean;
 }
 
 export interface TaskInfo {
@@ -45,11 +82,17 @@ export interface TaskInfo {
   /** Null for training. */
   indicator: { name: string; fields: string[] } | null;
   scores: Scores | null;
+  /** With the `run-details` capability. */
+  details?: RunDetails;
 }
 
+/** A stored data set needs the `stored-datasets` capability. */
+export type TaskData = { range: TimeRange } | { datasetId: number };
+
 /** On which data a task runs, and when. */
-export interface TaskRun {
-  range: TimeRange;
+export type TaskRun = TaskData & {
   /** Absent for "now". */
   start?: Millis;
-}
+  /** Needs the `run-details` capability. The default is 0. */
+  seed?: number;
+};

@@ -66,15 +66,30 @@ export const KNOWN_MESSAGES = new Map<string, FailureCode>([
   ['Interrupt failed:Task has been completed!', 'task-ended'],
   ['Interrupt failed:Task has been interrupted!', 'task-ended'],
   ['Interrupt failed:Task execution failed!', 'task-ended'],
+
+  ['Algorithm matching query does not exist.', 'algorithm-not-found'],
+  ['A built-in algorithm cannot be deleted.', 'algorithm-built-in'],
+  ["Running without a sandbox needs the owner's consent.", 'run-needs-consent'],
+  ['A running task cannot be deleted.', 'task-running'],
+  ['Dataset already exists.', 'dataset-name-taken'],
+  ['Dataset not exists.', 'dataset-not-found'],
+  ['Dataset is not finished.', 'dataset-not-ready'],
+  ['Dataset is in use.', 'dataset-in-use'],
+  ['Record not exists.', 'record-not-found'],
 ]);
 
-/** Beginnings of messages that go on with a reason. */
+/** Beginnings of messages that go on with a reason. The first that fits counts. */
 export const KNOWN_PREFIXES: readonly (readonly [prefix: string, code: FailureCode])[] = [
   ['Inject fault failed:', 'inject-failed'],
   ['Delete fault failed:', 'delete-failed'],
   ['Delete algorithm failed:', 'delete-failed'],
   ['Delete container failed:', 'delete-failed'],
+  ['Import algorithm failed: The package lacks', 'package-lacks'],
   ['Import algorithm failed:', 'import-failed'],
+  ['Container start failed. Missing module:', 'module-missing'],
+  ['Container start failed. Unusable interpreter:', 'interpreter-unusable'],
+  ['Container start failed. The package lacks', 'package-lacks'],
+  ['Container start failed. The package does not load:', 'package-broken'],
   // The server has this route's two messages swapped.
   ['Evaluation metrics fetch successfully!', 'server-refused'],
 ];

@@ -37,4 +37,100 @@ export const labFailures = {
     en: 'Clock control needs no sign-in, so it works only on loopback, with no further host names.',
     zh: '时钟控制无需登录，因此只能在回环地址上使用，且不能允许其他主机名。',
   },
+  'sandbox-unsupported': {
+    en: 'The sandbox needs Linux.',
+    zh: '沙箱仅支持 Linux。',
+  },
+  'sandbox-missing': {
+    en: 'bubblewrap is not installed. Install the package "bubblewrap".',
+    zh: '未安装 bubblewrap。请安装 “bubblewrap” 软件包。',
+  },
+  'sandbox-blocked': {
+    en: 'This system does not let bubblewrap start ({reason}).',
+    zh: '系统不允许 bubblewrap 启动（{reason}）。',
+  },
+  'run-needs-consent': {
+    en: "There is no sandbox here, so a package runs only with the consent of the lab's owner.",
+    zh: '此处没有沙箱，只有实验室所有者同意后才能运行算法包。',
+  },
+  'interpreter-unusable': {
+    en: 'The interpreter is not a working Python 3: {reason}',
+    zh: '该解释器不是可用的 Python 3：{reason}',
+  },
+  'package-lacks': {
+    en: 'The package lacks {reason}',
+    zh: '算法包缺少 {reason}',
+  },
+  'module-missing': {
+    en: 'The package needs the Python module {reason}. Install it, or choose an interpreter that has it.',
+    zh: '算法包需要 Python 模块 {reason}。请安装该模块，或选择已安装它的解释器。',
+  },
+  'package-broken': {
+    en: 'The package could not be loaded: {reason}',
+    zh: '无法加载算法包：{reason}',
+  },
+  'run-raised': {
+    en: 'The algorithm raised {reason}',
+    zh: '算法抛出了异常：{reason}',
+  },
+  'run-crashed': {
+    en: 'The run ended without a result ({reason}).',
+    zh: '运行已结束，但没有结果（{reason}）。',
+  },
+  'run-timed-out': {
+    en: 'The run passed its time limit of {seconds} s.',
+    zh: '运行超过了 {seconds} 秒的时间限制。',
+  },
+  'run-out-of-memory': {
+    en: 'The run passed its memory limit of {mebibytes} MiB.',
+    zh: '运行超过了 {mebibytes} MiB 的内存限制。',
+  },
+  'run-result-too-large': {
+    en: 'The result is over {mebibytes} MiB.',
+    zh: '结果超过了 {mebibytes} MiB。',
+  },
+  'run-lab-stopped': {
+    en: 'The lab stopped during the run. Run it again.',
+    zh: '实验室在运行期间停止了。请重新运行。',
+  },
+  'run-failed': {
+    en: 'It failed: {reason}',
+    zh: '运行失败：{reason}',
+  },
+  'algorithm-built-in': {
+    en: 'A built-in algorithm cannot be deleted.',
+    zh: '内置算法不能删除。',
+  },
+  'algorithm-not-found': {
+    en: 'That algorithm no longer exists.',
+    zh: '该算法已不存在。',
+  },
+  'task-running': {
+    en: 'A running task cannot be deleted. Interrupt it first.',
+    zh: '不能删除正在运行的任务。请先中断它。',
+  },
+  'dataset-empty': {
+    en: 'There is no telemetry in that range.',
+    zh: '该时间范围内没有遥测数据。',
+  },
+  'dataset-name-taken': {
+    en: 'A data set of that name exists already.',
+    zh: '已存在同名数据集。',
+  },
+  'dataset-not-found': {
+    en: 'That data set no longer exists.',
+    zh: '该数据集已不存在。',
+  },
+  'dataset-not-ready': {
+    en: 'The data set has not finished, or has failed.',
+    zh: '数据集尚未完成，或已失败。',
+  },
+  'dataset-in-use': {
+    en: 'A record or an unfinished task uses this data set. Delete that first.',
+    zh: '有评估记录或未完成的任务正在使用该数据集。请先删除它们。',
+  },
+  'record-not-found': {
+    en: 'That record no longer exists.',
+    zh: '该评估记录已不存在。',
+  },
 } as const satisfies Record<string, Bilingual>;

@@ -1,0 +1,166 @@
+// What the lab adds to algorithms, tasks and data sets. A real server sends none of it.
+import {
+  DATASET_TYPES,
+  RUN_LIMITS,
+  type AlgorithmDetails,
+  type RunnerStatus,
+} from '@contract/algorithms';
+import { FAILURE_TEXTS, type FailureCode, type FailureData } from '@contract/failure';
+import type { DatasetDetails, Starter } from '@contract/leaderboard';
+import { ALGORITHM_TYPE_KEYS, JUDGEMENT_VERSION, type Judgement } from '@contract/scores';
+import type { RunDetails } from '@contract/tasks';
+import { millisSchema, seconds } from '@contract/time';
+import { z } from 'zod';
+import { taskStatus } from './algorithmWire';
+import { unixTime } from './wire';
+
+const isKnown = (code: string): code is FailureCode => Object.hasOwn(FAILURE_TEXTS, code);
+
+/** A newer lab may have a code that we lack, and then its English message stands in. */
+const failure = z
+  .object({
+    code: z.string(),
+    params: z.record(z.string(), z.union([z.string(), z.number()])),
+    message: z.string(),
+  })
+  .transform(({ code, params, message }): FailureData =>
+    isKnown(code) ? { code, params } : { code: 'run-failed', params: { reason: message } },
+  )
+  .nullable();
+
+const range = z.object({ start: unixTime, end: unixTime });
+const limits = z.record(z.enum(RUN_LIMITS), z.boolean());
+const signals = z.array(z.enum(DATASET_TYPES));
+const texts = z.array(z.string());
+
+const byIndicator = <T>(value: z.ZodType<T>): z.ZodType<Record<string, Record<string, T>>> =>
+  z.record(z.string(), z.record(z.string(), value));
+
+const judgement: z.ZodType<Judgement> = z.object({
+  version: z.literal(JUDGEMENT_VERSION),
+  type: z.enum(ALGORITHM_TYPE_KEYS),
+  blind: z.boolean(),
+  selfReported: z.boolean(),
+  level: z.enum(['pod', 'service']).nullable(),
+  scores: z.record(z.enum(['textbook', 'reference']), byIndicator(z.number().nullable())),
+  intervals: byIndicator(z.tuple([z.number(), z.number()])),
+  cases: z.array(
+    z.object({
+      case: z.string(),
+      fault: z.object({
+        start: millisSchema,
+        duration: z.number().transform(seconds),
+        service: z.string(),
+        type: z.string(),
+        pods: texts,
+        name: z.string().optional(),
+      }),
+      truth: texts,
+      answer: texts,
+      rank: z.number().nullable(),
+      hit: z.boolean(),
+    }),
+  ),
+  ignoredRows: z.array(
+    z.object({ row: z.number(), label: z.string(), reason: z.enum(['unknown', 'repeated']) }),
+  ),
+});
+
+export const algorithmDetails = z
+  .object({
+    built_in: z.boolean(),
+    blind: z.boolean(),
+    description: z.object({ en: z.string(), zh: z.string() }).nullable(),
+    signals,
+    package_hash: z.string(),
+    trained: z
+      .object({ time: unixTime, range, dataset_name: z.string().nullable() })
+      .transform((row) => ({ at: row.time, range: row.range, datasetName: row.dataset_name }))
+      .nullable(),
+    deployment: z
+      .object({ interpreter: z.string().nullable(), time_limit: z.number(), limits })
+      .transform(({ time_limit, ...rest }) => ({ ...rest, timeLimit: seconds(time_limit) }))
+      .nullable(),
+  })
+  .transform(({ built_in, package_hash, ...rest }): AlgorithmDetails => ({
+    ...rest,
+    builtIn: built_in,
+    packageHash: package_hash,
+  }));
+
+export const runnerStatus = z
+  .object({
+    confined: z.boolean(),
+    reason: failure,
+    consent: z.enum(['none', 'stored', 'flag']),
+    limits,
+    python_version: z.string().nullable(),
+    cpus: z.number(),
+    slots: z.number(),
+  })
+  .transform(({ python_version, ...rest }): RunnerStatus => ({
+    ...rest,
+    pythonVersion: python_version,
+  }));
+
+export const taskDetails = z
+  .object({ algorithm_name: z.string(), training: z.boolean(), failure })
+  .transform((row) => ({
+    algorithmName: row.algorithm_name,
+    isTraining: row.training,
+    failure: row.failure,
+  }));
+
+export const runDetails = z
+  .object({
+    task_id: z.number(),
+    algorithm_name: z.string(),
+    status: taskStatus,
+    failure,
+    blind: z.boolean(),
+    simulated: z.boolean(),
+    dataset: z.object({ id: z.number(), name: z.string() }).nullable(),
+    overlap: range.nullable(),
+    package_hash: z.string(),
+    dataset_hash: z.string().nullable(),
+    seed: z.number(),
+    limits: limits.nullable(),
+    judgement: judgement.nullable(),
+  })
+  .transform(({ task_id, algorithm_name, package_hash, dataset_hash, ...rest }): RunDetails => ({
+    ...rest,
+    taskId: task_id,
+    algorithmName: algorithm_name,
+    packageHash: package_hash,
+    datasetHash: dataset_hash,
+  }));
+
+export const placings = z.record(
+  z.string(),
+  z.object({
+    place: z.number(),
+    medal: z.enum(['gold', 'silver', 'copper', 'strawberry']).nullable(),
+  }),
+);
+
+export const datasetDetails = z
+  .object({
+    origin: z.enum(['window', 'archive', 'starter']),
+    range: range.nullable(),
+    simulated: z.boolean(),
+    failure,
+    hash: z.string().nullable(),
+    fault_count: z.number().nullable(),
+    signals,
+  })
+  .transform(({ fault_count, ...rest }): DatasetDetails => ({ ...rest, faultCount: fault_count }));
+
+export const starter = z
+  .object({
+    dataset_id: z.number(),
+    records: z.array(z.object({ record_id: z.number(), algorithm_type: z.number() })),
+  })
+  .transform((row): Starter => ({
+    datasetId: row.dataset_id,
+    records: row.records.map((record) => ({ id: record.record_id, typeId: record.algorithm_type })),
+  }));
