@@ -1,0 +1,76 @@
+import type { BlindCase } from '@contract/scores';
+import { floorSeconds, type TimeRange } from '@contract/time';
+import { mean } from '../scoring/arithmetic';
+import { STEP, stepCount } from './answers';
+import { deviationFrom, type Place, type Series, type Symptom } from './symptoms';
+
+/** A z-score from which a change is taken to be real. */
+export const CLEAR = 4;
+
+/** Ten minutes of steps make the usual level. */
+const USUAL_STEPS = 40;
+/** A shop needs a moment to recover from a fault. */
+const RECOVERY_STEPS = 2;
+
+/** How far one series was from its usual level during a case. */
+export interface Finding extends Place {
+  z: number;
+}
+
+export interface Evidence {
+  case: string;
+  findings: Finding[];
+}
+
+/** Compares each case's window with the nearest steps that lie in no case's window. */
+export function gatherEvidence(
+  series: readonly Series[],
+  range: TimeRange,
+  cases: readonly BlindCase[],
+): Evidence[] {
+  const stepAt = (time: number): number =>
+    Math.max(0, Math.round((time - floorSeconds(range.start)) / STEP));
+  const windows = cases.map(({ case: id, timestamp, duration }) => {
+    const start = stepAt(timestamp);
+    return { id, start, end: Math.max(start + 1, stepAt(timestamp + duration)) };
+  });
+  const isBusy = new Uint8Array(stepCount(range));
+  for (const { start, end } of windows) isBusy.fill(1, start, end + RECOVERY_STEPS);
+  const quiet = [...isBusy.keys()].filter((step) => !isBusy[step]);
+
+  return windows.map(({ id, start, end }) => {
+    const middle = (start + end) / 2;
+    const nearest = quiet.toSorted((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
+    const findings = series.flatMap(({ values, ...place }) => {
+      const during = [...values.subarray(start, end)].filter(Number.isFinite);
+      if (during.length === 0) return [];
+      const usual = nearest
+        .values()
+        .map((step) => values[step] ?? NaN)
+        .filter(Number.isFinite)
+        .take(USUAL_STEPS);
+      const z = deviationFrom(place.symptom, Float32Array.from(usual))(mean(during));
+      return Number.isNaN(z) ? [] : [{ ...place, z }];
+    });
+    return { case: id, findings };
+  });
+}
+
+const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), 0);
+
+const scoresOf = (findings: readonly Finding[], symptom: Symptom): number[] =>
+  findings.filter((finding) => finding.symptom === symptom).map(({ z }) => z);
+
+/** The largest rise of a symptom anywhere, or 0. */
+export const rise = (findings: readonly Finding[], symptom: Symptom): number =>
+  largest(scoresOf(findings, symptom));
+
+/** The largest fall of a symptom anywhere, as a positive number, or 0. */
+export const fall = (findings: readonly Finding[], symptom: Symptom): number =>
+  largest(scoresOf(findings, symptom).map((z) => -z));
+
+/** Whether the calls of a finding suffer from every caller, which points at the called service. */
+export const affectsAllCallers = (finding: Finding, findings: readonly Finding[]): boolean =>
+  findings
+    .filter(({ symptom, service }) => symptom === finding.symptom && service === finding.service)
+    .every(({ z }) => z >= Math.min(CLEAR, finding.z));

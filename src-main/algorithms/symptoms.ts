@@ -1,0 +1,65 @@
+import type { DatasetType } from '@contract/algorithms';
+
+interface SymptomDefinition {
+  signal: DatasetType;
+  /** The least change that counts as noise: a share of the usual level, and an amount. */
+  noise: [relative: number, absolute: number];
+  /** A fall matters as well as a rise. */
+  twoSided?: true;
+}
+
+/** What the algorithms watch. Times are in milliseconds. */
+export const SYMPTOMS = {
+  // Of a pod
+  cpu: { signal: 'metric', noise: [0.5, 0.01] },
+  memory: { signal: 'metric', noise: [0.05, 1], twoSided: true },
+  threads: { signal: 'metric', noise: [0.1, 1], twoSided: true },
+  droppedPackets: { signal: 'metric', noise: [0.5, 0.005] },
+  // Of the calls from one service to another, as the mesh counts them
+  meshTransit: { signal: 'metric', noise: [0.5, 4] },
+  meshServing: { signal: 'metric', noise: [0.5, 8] },
+  meshRefused: { signal: 'metric', noise: [0.5, 0.02] },
+  // Of a service's spans, and of the calls to it
+  ownTime: { signal: 'trace', noise: [0.25, 0.25] },
+  transit: { signal: 'trace', noise: [0.5, 4] },
+  unanswered: { signal: 'trace', noise: [0.5, 0.02] },
+  // Of a pod's log
+  errorLines: { signal: 'log', noise: [0.5, 0.25] },
+  lines: { signal: 'log', noise: [0.2, 2], twoSided: true },
+} as const satisfies Record<string, SymptomDefinition>;
+
+export type Symptom = keyof typeof SYMPTOMS;
+export const SYMPTOM_NAMES = Object.keys(SYMPTOMS) as [Symptom, ...Symptom[]];
+
+/** Where a symptom is measured. For calls, `service` is the one that is called. */
+export interface Place {
+  symptom: Symptom;
+  service: string;
+  caller: string | null;
+}
+
+/** A value for each step of the range, NaN where there is none. */
+export interface Series extends Place {
+  values: Float32Array;
+}
+
+/** Makes the median absolute deviation comparable to a standard deviation. */
+const MAD_TO_SIGMA = 1.4826;
+const FEWEST_USUAL_VALUES = 3;
+
+const median = (values: Float32Array): number => values.toSorted()[values.length >> 1] ?? NaN;
+
+/** Gives the robust z-score of a value against the usual ones, or NaN when those are too few. */
+export function deviationFrom(symptom: Symptom, usual: Float32Array): (value: number) => number {
+  const known = usual.filter(Number.isFinite);
+  if (known.length < FEWEST_USUAL_VALUES) return () => NaN;
+  const level = median(known);
+  const spread = MAD_TO_SIGMA * median(known.map((value) => Math.abs(value - level)));
+  const [relative, absolute] = SYMPTOMS[symptom].noise;
+  const noise = Math.max(spread, relative * Math.abs(level), absolute);
+  return (value) => (value - level) / noise;
+}
+
+/** How much a z-score speaks for a fault: 0 for no data, and for a harmless fall. */
+export const severity = (symptom: Symptom, z: number): number =>
+  ('twoSided' in SYMPTOMS[symptom] ? Math.abs(z) : Math.max(0, z)) || 0;
