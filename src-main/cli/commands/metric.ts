@@ -1,5 +1,54 @@
+import { Failure } from '@contract/failure';
+import { metricUnit } from '@contract/metrics';
+import { timeRange, toIso, type Millis } from '@contract/time';
 import type { Command } from 'commander';
+import type { Store } from '../../archive/store';
+import { timeFlag } from '../flags';
+import { openArchive } from '../openArchive';
+import { printJson, printTable, warn } from '../output';
+
+interface Flags {
+  name: string;
+  pod: string;
+  from?: Millis;
+  to?: Millis;
+  json?: boolean;
+}
 
 export function addMetricCommand(program: Command): void {
-  program.command('metric');
+  program
+    .command('metric')
+    .description('print one metric of one pod; counters as rates per second')
+    .argument('<file...>', 'zips, folders or CSV files, read as one archive')
+    .requiredOption('--name <name>', 'the metric, or a full kpi_name of the export')
+    .requiredOption('--pod <pod>', 'the pod, or a full cmdb_id of the export')
+    .option('--from <time>', 'the earliest time, as ISO 8601 or Unix seconds', timeFlag)
+    .option('--to <time>', 'the latest time', timeFlag)
+    .option('--json', 'print JSON, with null for a gap')
+    .action((files: string[], flags: Flags, command: Command) => {
+      if ((flags.from ?? 0) > (flags.to ?? Infinity)) command.error('error: --from is after --to');
+      return openArchive(files, (store) => printSeries(store, flags));
+    });
+}
+
+async function printSeries(store: Store, { name, pod, from, to, json }: Flags): Promise<void> {
+  const { describeMetric, streamSamples } = await import('../../archive/queries/metrics');
+  const range = timeRange(from ?? 0, to ?? Number.MAX_SAFE_INTEGER);
+  const request = { name, pods: [pod], range, split: 'none' as const };
+  const { kind, seriesCount } = await describeMetric(store, request);
+  if (seriesCount === 0) throw new Failure('series-not-found', { name, pod });
+  if (seriesCount > 1) {
+    warn(`arena: This is the sum of ${seriesCount} series. A kpi_name and a cmdb_id pick out one.`);
+  }
+
+  const points = [];
+  for await (const { time, value } of streamSamples(store, request)) {
+    points.push({ time: toIso(time), value });
+  }
+  if (json) return printJson(points);
+  const unit = metricUnit(name, kind);
+  await printTable(
+    ['Time', unit ? `Value (${unit})` : 'Value'],
+    points.map(({ time, value }) => [time, value === null ? '-' : Number(value.toPrecision(12))]),
+  );
 }

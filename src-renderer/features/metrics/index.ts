@@ -1,1 +1,1 @@
-export const MetricsPage = (): null => null;
+export { MetricsPage } from './MetricsPage';

@@ -83,7 +83,8 @@ export function Chart({
           {...figure}
           {...events}
           config={CONFIG}
-          useResizeHandler
+          // The wrapper would swallow it, and leave an empty box.
+          onError={(error) => console.error(error)}
           style={{ width: '100%', height: '100%' }}
           onInitialized={(_figure, element) => onReady?.(element)}
           onRelayout={(event: object) => {

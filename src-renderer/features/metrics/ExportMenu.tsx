@@ -1,0 +1,84 @@
+import { Button, Menu, MenuItem, PopoverNext } from '@blueprintjs/core';
+import type { MetricRequest } from '@contract/metrics';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { invoke } from '../../ui/bridge';
+import { chartImage, type ImageFormat } from '../../ui/chart/chartImage';
+import { chartText } from '../../ui/chart/chartText';
+import { formatOffset } from '../../ui/formatting';
+import { useSource } from '../../ui/source';
+import { toast } from '../../ui/toast';
+import { useFormat } from '../../ui/useFormat';
+import type { Figure } from './figure';
+
+const IMAGE = { width: 1100, height: 480 };
+const LEGEND_ROW_HEIGHT = 20;
+
+interface ExportMenuProps {
+  request: MetricRequest;
+  /** Null while there is nothing to save. */
+  figure: Figure | null;
+  /** Says what the values are. */
+  caption: string;
+}
+
+export function ExportMenu({ request, figure, caption }: ExportMenuProps): JSX.Element {
+  const { t } = useTranslation('metrics');
+  const format = useFormat();
+  const { ref: source, simulated } = useSource();
+  const { name, range } = request;
+  const stem = `${simulated ? 'simulated-' : ''}${name.slice(0, 100)}`;
+  const suggestedName = `${stem}-${format.time(range.start, 'yyyyMMdd-HHmmss')}`;
+
+  async function saveImage({ data, layout }: Figure, imageFormat: ImageFormat): Promise<void> {
+    const title = simulated ? t('export.simulated', { name }) : name;
+    const when = `${format.range(range)} ${formatOffset(format.zone, range.end)}`;
+    const subtitle = { text: chartText([when, caption].filter(Boolean).join(' · ')) };
+    const content = await chartImage(
+      data,
+      {
+        ...layout,
+        title: { text: chartText(title), subtitle, x: 0.01 },
+        showlegend: true,
+        margin: { l: 90, r: 30, t: 90, b: 40 },
+      },
+      imageFormat,
+      { ...IMAGE, height: Math.max(IMAGE.height, 160 + data.length * LEGEND_ROW_HEIGHT) },
+    );
+    await invoke('app.saveFile', { suggestedName, format: imageFormat, content });
+  }
+
+  const item = (kind: ImageFormat | 'csv'): JSX.Element => (
+    <MenuItem
+      text={t(`export.${kind}`)}
+      disabled={!figure}
+      onClick={() => {
+        const saving =
+          kind === 'csv'
+            ? invoke('metrics.saveCsv', { ...request, source, suggestedName })
+            : figure && saveImage(figure, kind);
+        saving?.catch((error: unknown) => toast.failure(error));
+      }}
+    />
+  );
+  return (
+    <PopoverNext
+      placement="bottom-end"
+      content={
+        <Menu>
+          {item('png')}
+          {item('svg')}
+          {item('csv')}
+        </Menu>
+      }
+    >
+      <Button
+        size="small"
+        variant="minimal"
+        icon="export"
+        aria-label={t('export.label', { name })}
+        title={t('export.label', { name })}
+      />
+    </PopoverNext>
+  );
+}

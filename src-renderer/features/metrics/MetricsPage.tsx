@@ -1,0 +1,109 @@
+import { Callout, HTMLSelect } from '@blueprintjs/core';
+import { METRIC_SPLITS, type MetricCatalog, type MetricSplit } from '@contract/metrics';
+import { SECOND, seconds } from '@contract/time';
+import { useMemo, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { lengthOf } from '../../ui/range';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { Checklist } from './Checklist';
+import { CursorProvider } from './CursorProvider';
+import { MetricCard } from './MetricCard';
+import { MarkList, MomentBar } from './MomentBar';
+import { readSelection, selectionParams, type Selection } from './selection';
+import { useTimeline } from './timeline';
+import './metrics.css';
+
+function Dashboard({ catalog }: { catalog: MetricCatalog }): JSX.Element {
+  const { t } = useTranslation('metrics');
+  const format = useFormat();
+  const timeline = useTimeline();
+  const [params, changeParams] = useUrlParams();
+  const selection = useMemo(() => readSelection(params, catalog), [params, catalog]);
+  const { pods, metrics, split } = selection;
+  const choose = (changes: Partial<Selection>): void =>
+    changeParams(selectionParams({ ...selection, ...changes }));
+  const isIstio = (name: string): boolean => name.startsWith('istio_');
+
+  return (
+    <div className="page metrics-page">
+      <div className="stack metric-lists">
+        <Checklist
+          kind="pods"
+          names={catalog.pods}
+          chosen={pods}
+          onChange={(chosen) => choose({ pods: chosen })}
+        />
+        <Checklist
+          kind="metrics"
+          names={catalog.names}
+          chosen={metrics}
+          onChange={(chosen) => choose({ metrics: chosen })}
+        />
+      </div>
+      <div className="stack grow">
+        <CursorProvider>
+          <div className="row metric-bar">
+            <MomentBar pods={pods} />
+            {metrics.some(isIstio) && (
+              <HTMLSelect
+                aria-label={t('split.label')}
+                value={split}
+                options={METRIC_SPLITS.map((value) => ({ value, label: t(`split.${value}`) }))}
+                onChange={({ target }) => choose({ split: target.value as MetricSplit })}
+              />
+            )}
+          </div>
+          {timeline.marks.length > 0 && <MarkList marks={timeline.marks} />}
+          {catalog.step !== null && lengthOf(timeline.range) < catalog.step && (
+            <Callout intent="primary" compact role="status">
+              {t('finerThanStep', { step: format.length(seconds(catalog.step / SECOND)) })}
+            </Callout>
+          )}
+          {pods.length === 0 || metrics.length === 0 ? (
+            <Empty
+              icon="timeline-line-chart"
+              title={t(pods.length === 0 ? 'pods.none' : 'metrics.none')}
+              hint={t('chooseHint')}
+            />
+          ) : (
+            <div className="metric-cards grow scroll">
+              {metrics.map((name) => (
+                <MetricCard
+                  key={name}
+                  name={name}
+                  pods={pods}
+                  split={isIstio(name) ? split : 'both'}
+                  timeline={timeline}
+                />
+              ))}
+            </div>
+          )}
+        </CursorProvider>
+      </div>
+    </div>
+  );
+}
+
+export function MetricsPage(): JSX.Element {
+  const { t } = useTranslation('metrics');
+  const { ref: source } = useSource();
+  return (
+    <QueryView query={useCall('metrics.catalog', { source })}>
+      {(catalog) =>
+        catalog.names.length > 0 ? (
+          <Dashboard catalog={catalog} />
+        ) : (
+          <Empty
+            icon="timeline-line-chart"
+            title={t('noMetrics')}
+            hint={t(`noMetricsHint.${source.kind}`)}
+          />
+        )
+      }
+    </QueryView>
+  );
+}
