@@ -1,5 +1,182 @@
-import type { Command } from 'commander';
+import type { Capability } from '@contract/capabilities';
+import { Failure } from '@contract/failure';
+import type { FaultDefinition, Repeat } from '@contract/faultDefinition';
+import {
+  EFFECT_DEFAULTS,
+  EFFECT_FIELDS,
+  emptyForm,
+  PROBLEM_TEXTS,
+  readFaultForm,
+  type EffectText,
+} from '@contract/faultForm';
+import { TEMPLATES, type Template } from '@contract/faults';
+import { faultWarnings } from '@contract/faultWarnings';
+import { nextFirings, oneOffProblem, soonestStart, toCron } from '@contract/schedule';
+import { APPS, CALL_GRAPH, podsOf, type App } from '@contract/shop';
+import {
+  isTimeZone,
+  millis,
+  MINUTE,
+  systemClock,
+  systemTimeZone,
+  toIso,
+  type Millis,
+} from '@contract/time';
+import { momentOf, wallText } from '@contract/wallClock';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { connect } from '../connect';
+import { timeFlag } from '../flags';
+import { print, printJson, printTable, warn } from '../output';
+
+interface InjectFlags extends Partial<Record<EffectText, string>> {
+  server?: string;
+  caFile?: string;
+  name: string;
+  app: App;
+  template: Template;
+  duration: string;
+  at: string;
+  zone?: string;
+  repeat: Repeat;
+  pods?: string[];
+  targetApp?: App;
+  targetPods?: string[];
+  dryRun?: true;
+  manifest?: true;
+  json?: true;
+}
+
+const EFFECT_HELP: Record<EffectText, [value: string, about: string]> = {
+  delay: ['DURATION', 'http-delay: the wait added to each request'],
+  latency: ['DURATION', 'network-delay: the wait added to each packet'],
+  jitter: ['DURATION', 'network-delay: how much the latency varies'],
+  loss: ['PERCENT', 'network-loss: the share of packets dropped'],
+  correlation: ['PERCENT', 'network faults: how much a packet follows the one before'],
+  workers: ['N', 'cpu, memory: threads that apply the stress'],
+  load: ['PERCENT', 'cpu: the load of each worker'],
+  size: ['SIZE', 'memory: how much to occupy, such as 80% or 256MB'],
+};
+const FIELD_FLAGS = new Map([
+  ['targetapp', 'target-app'],
+  ['targetpods', 'target-pods'],
+]);
+const WITHOUT_ZONE = /^\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?$/;
+
+const listFlag = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').map((item) => item.trim()),
+];
+
+function zoneFlag(name: string): string {
+  if (isTimeZone(name)) return name;
+  throw new InvalidArgumentError('Use an IANA zone, such as Asia/Shanghai.');
+}
+
+function atFlag(text: string): string {
+  if (text !== 'asap') timeFlag(text);
+  return text;
+}
 
 export function addInjectCommand(program: Command): void {
-  program.command('inject');
+  const choice = (flags: string, about: string, choices: readonly string[]): Option =>
+    new Option(flags, about).choices(choices);
+  const command = program
+    .command('inject')
+    .description('schedule a fault on a server or lab')
+    .option('--server <URL>', 'the server or lab; ARENA_API_KEY signs in')
+    .requiredOption('--name <NAME>', 'lower-case letters, digits and inner hyphens')
+    .addOption(choice('--app <APP>', 'the service to hit', APPS).makeOptionMandatory())
+    .addOption(choice('--template <T>', 'the fault', Object.keys(TEMPLATES)).makeOptionMandatory())
+    .requiredOption('--duration <DURATION>', 'such as 90s, 5m or 1h30m')
+    .requiredOption('--at <TIME>', 'local time such as 2025-03-03T06:05, or "asap"', atFlag)
+    .option('--zone <IANA>', "the zone of --at (default: the system's)", zoneFlag)
+    .addOption(choice('--repeat <R>', 'how often', ['once', 'daily', 'weekly']).default('once'))
+    .option('--pods <LIST>', "comma-separated pods (default: all the app's)", listFlag);
+  for (const [field, [value, about]] of Object.entries(EFFECT_HELP)) {
+    const fallback = EFFECT_DEFAULTS[field as EffectText];
+    command.option(`--${field} <${value}>`, `${about} (default: ${fallback})`);
+  }
+  command
+    .addOption(
+      choice('--target-app <APP>', 'network faults: the other end (default: a peer)', APPS),
+    )
+    .option(
+      '--target-pods <LIST>',
+      'its pods (default: all; for network-loss, the first)',
+      listFlag,
+    )
+    .option('--ca-file <FILE>', "a certificate authority to trust beside the system's")
+    .option('--dry-run', 'print the request body and send nothing')
+    .addOption(
+      new Option('--manifest', 'print a Chaos Mesh manifest and send nothing').conflicts([
+        'dryRun',
+        'json',
+      ]),
+    )
+    .option('--json', 'print the schedule, next firings and warnings as JSON')
+    .action(inject);
+}
+
+function readMoment({ at }: InjectFlags, zone: string, now: Millis, command: Command): Millis {
+  if (at === 'asap') return soonestStart(now);
+  const moment = WITHOUT_ZONE.test(at) ? momentOf(timeFlag(at), zone) : timeFlag(at);
+  if (moment === null) command.error(`error: --at: a clock change in ${zone} skips that time.`);
+  return millis(moment - (moment % MINUTE));
+}
+
+/** A service that the app calls, or else one that calls it. */
+const peerOf = (app: App): App =>
+  CALL_GRAPH.find(([caller]) => caller === app)?.[1] ??
+  CALL_GRAPH.find(([, callee]) => callee === app)?.[0] ??
+  app;
+
+function readDefinition(flags: InjectFlags, at: Millis, command: Command): FaultDefinition {
+  const { template, app, targetApp: targetapp = peerOf(app) } = flags;
+  const stray = (Object.keys(EFFECT_HELP) as EffectText[]).find(
+    (field) => field in flags && !EFFECT_FIELDS[template].includes(field),
+  );
+  if (stray) command.error(`error: --${stray} does not apply to the template ${template}.`);
+  if ((flags.targetApp ?? flags.targetPods) && TEMPLATES[template].category !== 'network') {
+    command.error('error: --target-app and --target-pods apply only to network faults.');
+  }
+  // A real server gets packet loss right only towards one pod.
+  const targetpods =
+    flags.targetPods ?? podsOf(targetapp).slice(0, template === 'network-loss' ? 1 : undefined);
+  const form = { ...emptyForm(template), pods: podsOf(app), ...flags, targetapp, targetpods };
+  const { definition, problems } = readFaultForm(form, toCron(at, flags.repeat));
+  if (definition) return definition;
+  const messages = Object.entries(problems).map(
+    ([field, problem]) => `--${FIELD_FLAGS.get(field) ?? field}: ${PROBLEM_TEXTS[problem].en}`,
+  );
+  command.error(`error: ${messages.join(' ')}`);
+}
+
+async function inject(flags: InjectFlags, command: Command): Promise<void> {
+  const { server, caFile, repeat, zone = systemTimeZone() } = flags;
+  const sends = !flags.dryRun && !flags.manifest;
+  if (sends && !server) command.error('error: give --server, or --dry-run to send nothing.');
+  const now = systemClock();
+  const at = readMoment(flags, zone, now, command);
+  const definition = readDefinition(flags, at, command);
+  const problem = repeat === 'once' ? oneOffProblem(at, now) : null;
+  if (problem) throw new Failure('invalid-input', { reason: `--at: ${PROBLEM_TEXTS[problem].en}` });
+  if (flags.manifest) {
+    const { chaosManifest } = await import('@contract/chaosManifest');
+    return print(chaosManifest(definition).trimEnd());
+  }
+
+  const client = sends && server ? await connect({ server, caFile }) : null;
+  const capabilities: Capability[] = (await client?.accounts.capabilities()) ?? [];
+  await client?.faults.inject(definition);
+  const can = (capability: Capability): boolean => capabilities.includes(capability);
+  const warnings = faultWarnings(definition, { at, now, zone, can }).map(({ en }) => en);
+  for (const warning of warnings) warn(`warning: ${warning}`);
+  if (!client) return printJson((await import('../../platform')).injectBody(definition));
+
+  const { name, pods, duration, schedule } = definition;
+  const firings = nextFirings(schedule, now, repeat === 'once' ? 1 : 3);
+  warn(`Saved ${name} on ${client.baseUrl}: ${duration} on ${pods.join(', ')}.`);
+  if (flags.json) return printJson({ name, schedule, firings: firings.map(toIso), warnings });
+  const rows = firings.map((time) => [wallText(time, zone), wallText(time, 'UTC')]);
+  return printTable([`Fires at (${zone})`, 'UTC'], rows);
 }

@@ -1,19 +1,36 @@
 import type { faultCalls } from '@contract/calls/faults';
-import { faultEnd } from '@contract/faults';
-import { DAY, SECOND, timeRange } from '@contract/time';
+import { faultEnd, type Fault } from '@contract/faults';
+import { DAY, SECOND, timeRange, type TimeRange } from '@contract/time';
+import type { PlatformClient } from '../../platform';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 
+/** A server lists only the faults that start in a range, so one still running would be missed. */
+const widened = ({ start, end }: TimeRange): TimeRange =>
+  timeRange(Math.max(0, start - DAY), end + SECOND);
+
+const overlapping = (faults: Fault[], range: TimeRange): Fault[] =>
+  faults.filter((fault) => fault.start <= range.end && faultEnd(fault) >= range.start);
+
 export function faultHandlers({ archives, sessions }: Services): Handlers<typeof faultCalls> {
+  const faultsOf = async (profileId: string): Promise<PlatformClient['faults']> =>
+    (await sessions.client(profileId)).faults;
   return {
-    'faults.history': async ({ source, range }) => {
-      // A server lists only the faults that start in a range, so one still running would be missed.
-      const widened = timeRange(Math.max(0, range.start - DAY), range.end + SECOND);
-      const faults =
+    'faults.history': async ({ source, range }) =>
+      overlapping(
         source.kind === 'archive'
           ? archives.require(source.id).summary.faults
-          : await (await sessions.client(source.id)).faults.history(widened);
-      return faults.filter((fault) => fault.start <= range.end && faultEnd(fault) >= range.start);
-    },
+          : await (await faultsOf(source.id)).history(widened(range)),
+        range,
+      ),
+    'faults.planned': async ({ profileId, range }) =>
+      overlapping(await (await faultsOf(profileId)).planned(widened(range), sessions.now()), range),
+    'faults.saved': async ({ profileId }) =>
+      (await (await faultsOf(profileId)).saved())
+        .toReversed()
+        .sort((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0)),
+    'faults.inject': async ({ profileId, definition }) =>
+      (await faultsOf(profileId)).inject(definition),
+    'faults.delete': async ({ profileId, name }) => (await faultsOf(profileId)).remove(name),
   };
 }

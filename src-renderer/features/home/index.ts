@@ -1,1 +1,1 @@
-export const HomePage = (): null => null;
+export { HomePage } from './HomePage';

@@ -1,1 +1,1 @@
-export const InjectionPage = (): null => null;
+export { InjectionPage } from './InjectionPage';

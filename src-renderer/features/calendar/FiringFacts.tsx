@@ -1,0 +1,32 @@
+import { faultEnd } from '@contract/faults';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useFormat } from '../../ui/useFormat';
+import type { Firing } from './firings';
+import { TypeLabel } from './labels';
+
+export function FiringFacts({ firing }: { firing: Firing }): JSX.Element {
+  const { t } = useTranslation('calendar');
+  const format = useFormat();
+  const facts = {
+    name: firing.name,
+    type: <TypeLabel type={firing.type} />,
+    time: format.range({ start: firing.start, end: faultEnd(firing) }),
+    duration: format.length(firing.duration),
+    service: firing.service,
+    pods: firing.pods.join(', '),
+  };
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name} style={{ display: 'contents' }}>
+              <dt>{t(`facts.${name}`)}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

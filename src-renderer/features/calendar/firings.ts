@@ -1,0 +1,101 @@
+import { parseDuration } from '@contract/duration';
+import { faultEnd, TEMPLATES, type Fault } from '@contract/faults';
+import type { SavedFault } from '@contract/savedFault';
+import { firingsIn, YEAR } from '@contract/schedule';
+import { MINUTE, SECOND, seconds, timeRange, type Millis, type TimeRange } from '@contract/time';
+
+/** A real server starts a fault up to a minute late, and its cluster then takes a moment. */
+export const LATEST_START = 2 * MINUTE;
+/** The clocks of a server and its cluster differ a little. */
+const EARLIEST_START = 10 * SECOND;
+
+/** `due` has reached its time and may yet be confirmed by ground truth; `unconfirmed` was not. */
+export type FiringState = 'scheduled' | 'due' | 'active' | 'ended' | 'unconfirmed';
+
+/** One firing of a fault, with what is known of it. */
+export interface Firing extends Fault {
+  state: FiringState;
+  /** The definition behind it, while the server still keeps that. */
+  saved?: SavedFault;
+}
+
+export const isDetected = ({ state }: Firing): boolean => state === 'active' || state === 'ended';
+
+export const firingKey = ({ start, type, pods, name, duration }: Fault): string =>
+  JSON.stringify([start, type, pods, name, duration]);
+
+function dueTimes(saved: SavedFault, range: TimeRange): Millis[] {
+  const { repeat, fireTime, createdAt, schedule } = saved;
+  if (repeat === 'once' && fireTime !== null) {
+    return fireTime >= range.start && fireTime <= range.end ? [fireTime] : [];
+  }
+  // A one-off saved during its own minute was still meant for it.
+  const since = (createdAt ?? 0) - (repeat === 'once' ? MINUTE : 0);
+  return [...firingsIn(schedule, timeRange(Math.max(range.start, since), range.end))];
+}
+
+/** The firings that a saved fault's schedule asks for, as far as they overlap a range. */
+export function expectedFirings(saved: SavedFault, range: TimeRange): Fault[] {
+  const { name, app, pods, template } = saved;
+  const length = parseDuration(saved.duration);
+  if (length === null || template === null) return [];
+  const shared = { name, pods, service: app, type: TEMPLATES[template].type };
+  return dueTimes(saved, timeRange(range.start - Math.min(length, YEAR), range.end)).map(
+    (start) => ({ ...shared, start, duration: seconds(length / SECOND) }),
+  );
+}
+
+export const lastExpected = (saved: SavedFault, now: Millis): Fault | undefined =>
+  expectedFirings(saved, timeRange(now - YEAR, now)).at(-1);
+
+export const nextExpected = (saved: SavedFault, now: Millis): Fault | undefined =>
+  expectedFirings(saved, timeRange(now, now + YEAR)).find(({ start }) => start > now);
+
+/** A real server's history has no names, so a row is known by its time, type and pods. */
+const confirms = (row: Fault, expected: Fault): boolean =>
+  row.start >= expected.start - EARLIEST_START &&
+  row.start <= expected.start + LATEST_START &&
+  row.type === expected.type &&
+  (row.name ?? expected.name) === expected.name &&
+  row.pods.some((pod) => expected.pods.includes(pod));
+
+const recordedState = (row: Fault, now: Millis): FiringState =>
+  now < faultEnd(row) ? 'active' : 'ended';
+
+/** What became of a firing that a schedule asked for. */
+export function judge(expected: Fault, history: Fault[], now: Millis): Firing {
+  const row = history.find((candidate) => confirms(candidate, expected));
+  if (row) return { ...row, name: expected.name, state: recordedState(row, now) };
+  if (expected.start > now) return { ...expected, state: 'scheduled' };
+  return { ...expected, state: now < expected.start + LATEST_START ? 'due' : 'unconfirmed' };
+}
+
+interface Records {
+  history: Fault[];
+  planned: Fault[];
+  saved: SavedFault[];
+}
+
+/** Joins what happened, what should have happened and what is to come, in time order. */
+export function reconcile(records: Records, range: TimeRange, now: Millis): Firing[] {
+  const { history, planned, saved } = records;
+  const past = timeRange(range.start, Math.min(now, range.end));
+  const asked = [
+    ...saved.flatMap((fault) => expectedFirings(fault, past)),
+    ...planned.filter(({ start }) => start > now),
+  ];
+  const byName = new Map(saved.map((fault) => [fault.name, fault]));
+  const withSaved = (firing: Firing, name: string | undefined): Firing =>
+    name === undefined ? firing : { ...firing, name, saved: byName.get(name) };
+  return [
+    ...history.map((row) =>
+      withSaved(
+        { ...row, state: recordedState(row, now) },
+        asked.find((expected) => confirms(row, expected))?.name,
+      ),
+    ),
+    ...asked
+      .map((expected) => withSaved(judge(expected, history, now), expected.name))
+      .filter((firing) => !isDetected(firing)),
+  ].sort((a, b) => a.start - b.start);
+}

@@ -1,0 +1,36 @@
+import { Tag, type IconName, type Intent } from '@blueprintjs/core';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { faultColor } from '../../ui/palette';
+import { useFormat } from '../../ui/useFormat';
+import type { FiringState } from './firings';
+
+/** `invalid` is a saved fault whose schedule or duration cannot be read. */
+export type ShownState = FiringState | 'invalid';
+
+export const STATE_LOOKS: Record<ShownState, { icon: IconName; intent: Intent }> = {
+  scheduled: { icon: 'time', intent: 'primary' },
+  due: { icon: 'stopwatch', intent: 'primary' },
+  active: { icon: 'pulse', intent: 'danger' },
+  ended: { icon: 'tick', intent: 'none' },
+  unconfirmed: { icon: 'help', intent: 'warning' },
+  invalid: { icon: 'error', intent: 'danger' },
+};
+
+export function StateTag({ state }: { state: ShownState }): JSX.Element {
+  const { t } = useTranslation('calendar');
+  return (
+    <Tag minimal {...STATE_LOOKS[state]}>
+      {t(`states.${state}`)}
+    </Tag>
+  );
+}
+
+export function TypeLabel({ type }: { type: string }): JSX.Element {
+  return (
+    <span className="fault-type">
+      <span className="swatch" style={{ background: faultColor(type) }} />
+      <span className="clip">{useFormat().faultType(type)}</span>
+    </span>
+  );
+}

@@ -1,0 +1,91 @@
+import type { CallName } from '@contract/calls';
+import type { Fault } from '@contract/faults';
+import type { SavedFault } from '@contract/savedFault';
+import { millis, timeRange, type Millis, type TimeRange } from '@contract/time';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useMemo, useState } from 'react';
+import { useCall } from '../../ui/bridge';
+import { useSource } from '../../ui/source';
+import { judge, lastExpected, LATEST_START, reconcile, type Firing } from './firings';
+import { touches } from './placeCards';
+
+export const FAULT_READS: CallName[] = ['faults.history', 'faults.planned', 'faults.saved'];
+
+/** Paging quickly through weeks asks only for the one where it stops. */
+const PAGING_DEBOUNCE_MS = 300;
+
+function useSettled({ start, end }: TimeRange): TimeRange {
+  const [settled, setSettled] = useState({ start, end });
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled({ start, end }), PAGING_DEBOUNCE_MS);
+    return () => clearTimeout(timer);
+  }, [start, end]);
+  return settled;
+}
+
+/** A firing near either end may be confirmed by a row just outside. */
+const padded = ({ start, end }: TimeRange): TimeRange =>
+  timeRange(Math.max(0, start - LATEST_START), Math.max(0, end + LATEST_START));
+
+export function useSavedFaults(): UseQueryResult<SavedFault[]> {
+  const { ref } = useSource();
+  return useCall('faults.saved', { profileId: ref.id }, { enabled: ref.kind === 'live' });
+}
+
+interface Firings {
+  firings: Firing[];
+  isLoading: boolean;
+  history: UseQueryResult<Fault[]>;
+  /** The plan can fail on its own, and then hides nothing else. */
+  planError: Error | null;
+}
+
+/** The firings on a span of days. Pending ones are asked for only `withPlan`. */
+export function useFirings(days: TimeRange, now: Millis, withPlan = false): Firings {
+  const { ref } = useSource();
+  const range = useSettled(days);
+  const history = useCall('faults.history', { source: ref, range: padded(range) });
+  const saved = useSavedFaults().data;
+  const plans = withPlan && range.end > now;
+  const plan = useCall(
+    'faults.planned',
+    { profileId: ref.id, range: padded(range) },
+    { enabled: plans },
+  );
+  const planned = plans && !plan.isError ? plan.data : undefined;
+  const asOf = ref.kind === 'live' ? now : millis(Infinity);
+  const { start, end } = days;
+  const firings = useMemo(() => {
+    if (!history.data) return [];
+    const records = { history: history.data, planned: planned ?? [], saved: saved ?? [] };
+    return reconcile(records, range, asOf).filter((firing) => touches(firing, { start, end }));
+  }, [history.data, planned, saved, range, asOf, start, end]);
+  const isSettled = range.start === start && range.end === end;
+  return {
+    firings,
+    isLoading: !isSettled || history.isPending || (plans && plan.isPending && !plan.isFetched),
+    history,
+    planError: plans ? plan.error : null,
+  };
+}
+
+/**
+ * What became of the latest firing of each fault, by name. One that has not fired yet has no entry.
+ * `isKnown` is false until ground truth has been read.
+ */
+export function useLatestFirings(
+  faults: SavedFault[],
+  now: Millis,
+): { latest: Map<string | undefined, Firing>; isKnown: boolean } {
+  const expected = faults.flatMap((fault) => lastExpected(fault, now) ?? []);
+  const starts = expected.map(({ start }) => start);
+  const enabled = starts.length > 0;
+  const range = padded(
+    enabled ? timeRange(Math.min(...starts), Math.max(...starts)) : timeRange(0, 0),
+  );
+  const history = useCall('faults.history', { source: useSource().ref, range }, { enabled }).data;
+  return {
+    latest: new Map(expected.map((fault) => [fault.name, judge(fault, history ?? [], now)])),
+    isKnown: history !== undefined,
+  };
+}

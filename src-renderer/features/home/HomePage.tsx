@@ -1,0 +1,71 @@
+import { Button, HTMLSelect } from '@blueprintjs/core';
+import type { FaultType } from '@contract/faults';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useNavigate } from 'react-router-dom';
+import { PATHS } from '../../ui/links';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import {
+  DownloadButton,
+  FaultCalendar,
+  isDetected,
+  MonthCalendar,
+  useCalendar,
+  type Firing,
+} from '../calendar';
+import { History } from './History';
+import './home.css';
+
+const FILTER_TYPES: FaultType[] = [
+  'cpu',
+  'pod-failure',
+  'delay',
+  'memory',
+  'loss',
+  'http-abort',
+  'http-delay',
+];
+
+export function HomePage(): JSX.Element {
+  const { t } = useTranslation('home');
+  const format = useFormat();
+  const navigate = useNavigate();
+  const calendar = useCalendar();
+  const [params, changeParams] = useUrlParams();
+  const type = params.get('type') ?? '';
+
+  const extras = (firings: Firing[]): JSX.Element => {
+    const count = firings.filter(
+      (firing) => isDetected(firing) && (!type || firing.type === type),
+    ).length;
+    // An archive can hold types that we do not know.
+    const types = new Set(['', ...FILTER_TYPES, ...firings.map((firing) => firing.type), type]);
+    return (
+      <>
+        <span className="muted">{t('detected', { count })}</span>
+        <HTMLSelect
+          className="type-filter"
+          aria-label={t('filter')}
+          value={type}
+          options={[...types].map((value) => ({
+            value,
+            label: value ? format.faultType(value) : t('allTypes'),
+          }))}
+          onChange={(event) => changeParams({ type: event.target.value || null })}
+        />
+        <Button text={t('monitor')} onClick={() => void navigate(PATHS.dataMonitor)} />
+        <DownloadButton days={calendar.range} />
+      </>
+    );
+  };
+  return (
+    <div className="page calendar-page">
+      <div className="calendar-side stack">
+        <MonthCalendar calendar={calendar} />
+        <History calendar={calendar} />
+      </div>
+      <FaultCalendar calendar={calendar} type={type} extras={extras} />
+    </div>
+  );
+}

@@ -1,0 +1,118 @@
+import { Button, Callout } from '@blueprintjs/core';
+import { chaosManifest } from '@contract/chaosManifest';
+import { hasCode } from '@contract/failure';
+import type { FaultDefinition } from '@contract/faultDefinition';
+import { PROBLEM_TEXTS } from '@contract/faultForm';
+import { nextFirings } from '@contract/schedule';
+import { SECOND, type Millis } from '@contract/time';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAction } from '../../ui/bridge';
+import { copyText } from '../../ui/commands';
+import { Form } from '../../ui/Form';
+import { SidePanel } from '../../ui/overlays';
+import { serverNow, useNow, useSource } from '../../ui/source';
+import { FailureNote } from '../../ui/states';
+import { toast } from '../../ui/toast';
+import { useFormat } from '../../ui/useFormat';
+import { FAULT_READS, useSavedFaults } from '../calendar';
+import { readDraft, type Draft } from './draft';
+import { FaultFields, type FieldName } from './FaultFields';
+import { Preview } from './Preview';
+
+const TOAST_KEY = 'inject-fault';
+
+interface FaultPanelProps {
+  draft: Draft;
+  change: (fields: Partial<Draft>) => void;
+  onInjected: (firstFiring: Millis) => void;
+  onClose: () => void;
+}
+
+export function FaultPanel({ draft, change, onInjected, onClose }: FaultPanelProps): JSX.Element {
+  const { t } = useTranslation('injection');
+  const format = useFormat();
+  const profileId = useSource().ref.id;
+  const now = useNow(SECOND);
+  const inject = useAction('faults.inject', { reloads: FAULT_READS });
+  const taken = useSavedFaults().data?.map(({ name }) => name) ?? [];
+  const [checked, setChecked] = useState<FieldName[] | 'all'>([]);
+
+  const reading = readDraft(draft, taken, now, format.zone);
+  const { problems } = reading;
+  const errorOf = (field: FieldName): string | undefined => {
+    const problem = problems[field];
+    const isShown = checked === 'all' || checked.includes(field);
+    return problem && isShown ? PROBLEM_TEXTS[problem][format.language] : undefined;
+  };
+  const check = (): FaultDefinition | null => {
+    setChecked('all');
+    return readDraft(draft, taken, serverNow(), format.zone).definition;
+  };
+
+  const submit = async (): Promise<void> => {
+    const definition = inject.isPending ? null : check();
+    if (!definition) return;
+    const [first = now] = nextFirings(definition.schedule, serverNow(), 1);
+    toast.notice(t('notices.wait'), TOAST_KEY);
+    try {
+      await inject.mutateAsync({ profileId, definition });
+      toast.success(
+        t('notices.done', { name: definition.name, time: format.time(first) }),
+        TOAST_KEY,
+      );
+      onInjected(first);
+    } catch (error) {
+      const reason = format.failure(error);
+      const saysItAll = hasCode(error, 'inject-failed', 'outcome-unknown', 'write-crashed');
+      toast.error(saysItAll ? reason : t('notices.failed', { reason }), TOAST_KEY);
+    }
+  };
+  const copyManifest = (): void => {
+    const definition = check();
+    if (definition) copyText(chaosManifest(definition));
+  };
+
+  const found = checked === 'all' ? Object.values(problems) : [];
+  const wasSavedAfterAll =
+    hasCode(inject.error, 'outcome-unknown', 'write-crashed') &&
+    taken.includes(inject.variables?.definition.name ?? '');
+  return (
+    <SidePanel holdsInput title={t('add')} width={920} onClose={onClose}>
+      <Form className="fault-form grow" onSubmit={() => void submit()}>
+        <div className="scroll padded">
+          <FaultFields
+            draft={draft}
+            change={change}
+            errorOf={errorOf}
+            onLeave={(field) => checked !== 'all' && setChecked([...checked, field])}
+          />
+        </div>
+        <Preview draft={draft} reading={reading} now={now} />
+        <div className="fault-form-footer padded stack">
+          {wasSavedAfterAll ? (
+            <Callout intent="primary" compact role="status">
+              {t('notices.savedAfterAll', { name: inject.variables?.definition.name })}
+            </Callout>
+          ) : (
+            <FailureNote error={inject.error} />
+          )}
+          <div className="row">
+            <Button icon="clipboard" text={t('calendar:copyManifest')} onClick={copyManifest} />
+            <span className="form-summary grow" role="status">
+              {found.length > 0 && t(found.includes('required') ? 'fillAll' : 'mendFields')}
+            </span>
+            <Button text={t('ui:cancel')} onClick={onClose} />
+            <Button
+              type="submit"
+              intent="primary"
+              text={t('inject')}
+              aria-label={t('inject')}
+              loading={inject.isPending}
+            />
+          </div>
+        </div>
+      </Form>
+    </SidePanel>
+  );
+}

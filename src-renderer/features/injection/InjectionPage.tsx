@@ -1,0 +1,110 @@
+import { Button, SegmentedControl } from '@blueprintjs/core';
+import type { FaultDefinition } from '@contract/faultDefinition';
+import { TEMPLATES } from '@contract/faults';
+import type { Millis, TimeRange } from '@contract/time';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useTimeZone } from '../../ui/appState';
+import { serverNow, useSource } from '../../ui/source';
+import { toast } from '../../ui/toast';
+import { useDraft } from '../../ui/useDraft';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { FaultCalendar, MonthCalendar, useCalendar, useSavedFaults } from '../calendar';
+import { CATEGORIES } from './categories';
+import { cloneDraft, draggedFields, newDraft, type Draft } from './draft';
+import { FaultPanel } from './FaultPanel';
+import { SavedList } from './SavedList';
+import './injection.css';
+
+const PANES = ['calendar', 'list'];
+
+interface Panel {
+  isOpen: boolean;
+  /** Kept while the panel is closed. Null until it is first opened, and after an injection. */
+  draft: Draft | null;
+}
+const UNUSED: Panel = { isOpen: false, draft: null };
+
+export function InjectionPage(): JSX.Element {
+  const { t } = useTranslation('injection');
+  const zone = useTimeZone();
+  const calendar = useCalendar();
+  const saved = useSavedFaults().data ?? [];
+  const [params, changeParams] = useUrlParams();
+  const pane = params.get('pane') === 'list' ? 'list' : 'calendar';
+  const [{ isOpen, draft }, setPanel, forgetPanel] = useDraft(
+    `fault:${useSource().ref.id}`,
+    () => UNUSED,
+  );
+
+  const edit = (fields: Partial<Draft>): void =>
+    setPanel((panel) => ({
+      isOpen: true,
+      draft: { ...(panel.draft ?? newDraft(serverNow(), zone)), ...fields },
+    }));
+  const onClone = (definition: FaultDefinition): void =>
+    edit(
+      cloneDraft(
+        definition,
+        saved.map(({ name }) => name),
+        serverNow(),
+        zone,
+      ),
+    );
+  const onCreate = (range: TimeRange): void => {
+    if (range.end <= serverNow()) toast.notice(t('notices.draggedInPast'));
+    else edit(draggedFields(range, serverNow(), zone));
+  };
+  const onInjected = (firstFiring: Millis): void => {
+    forgetPanel();
+    setPanel(UNUSED);
+    calendar.showTime(firstFiring);
+  };
+  return (
+    <div className="page calendar-page">
+      <div className="calendar-side stack">
+        <SegmentedControl
+          fill
+          className="pane-choice"
+          aria-label={t('panes.label')}
+          value={pane}
+          options={PANES.map((value) => ({ value, label: t(`panes.${value}`) }))}
+          onValueChange={(value) => changeParams({ pane: value })}
+        />
+        <MonthCalendar calendar={calendar} />
+        <section className="type-cards panel padded stack grow scroll" aria-label={t('add')}>
+          <h2 className="title">{t('add')}</h2>
+          {CATEGORIES.map(({ category, template, icon }) => (
+            <Button
+              key={category}
+              variant="outlined"
+              alignText="start"
+              icon={icon}
+              endIcon="plus"
+              onClick={() =>
+                edit(draft && TEMPLATES[draft.template].category === category ? {} : { template })
+              }
+            >
+              <strong>{t(`categories.${category}`)}</strong>{' '}
+              <span className="muted">{t(`categoryHints.${category}`)}</span>
+            </Button>
+          ))}
+          {pane === 'calendar' && <span className="muted">{t('dragHint')}</span>}
+        </section>
+      </div>
+      {pane === 'list' ? (
+        <SavedList now={calendar.now} onClone={onClone} />
+      ) : (
+        <FaultCalendar calendar={calendar} planning={{ onCreate, onClone }} />
+      )}
+      {isOpen && draft && (
+        <FaultPanel
+          draft={draft}
+          change={edit}
+          onInjected={onInjected}
+          onClose={() => setPanel({ isOpen: false, draft })}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,114 @@
+import { Callout } from '@blueprintjs/core';
+import { parseDuration, toWireDuration } from '@contract/duration';
+import { tidy } from '@contract/faultForm';
+import { faultEnd } from '@contract/faults';
+import { faultWarnings } from '@contract/faultWarnings';
+import { nextFirings } from '@contract/schedule';
+import { SECOND, seconds, type Millis } from '@contract/time';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAppState } from '../../ui/appState';
+import { formatTime } from '../../ui/formatting';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useSource } from '../../ui/source';
+import { useFormat } from '../../ui/useFormat';
+import { useSavedFaults } from '../calendar';
+import type { Draft, Reading } from './draft';
+import { findOverlaps } from './overlaps';
+
+const FIRINGS_SHOWN = 3;
+const FIRING_PATTERN = 'EEE yyyy-MM-dd HH:mm';
+
+interface PreviewProps {
+  draft: Draft;
+  reading: Reading;
+  now: Millis;
+}
+
+/** What pressing Inject would do. It fills in as the form does. */
+export function Preview({ draft, reading: { when, definition }, now }: PreviewProps): JSX.Element {
+  const { t } = useTranslation('injection');
+  const format = useFormat();
+  const { zone, language } = format;
+  const { ref, name, simulated, can } = useSource();
+  const url = useAppState().profiles.find(({ id }) => id === ref.id)?.url;
+  const saved = useSavedFaults().data;
+
+  const firesOnce = (draft.timing === 'asap' || draft.timing === 'once') && can('true-one-off');
+  const starts = when ? nextFirings(when.schedule, now, firesOnce ? 1 : FIRINGS_SHOWN) : [];
+  // The later firings of a one-off are the server's quirk, with a warning of their own.
+  const meant = draft.timing === 'daily' || draft.timing === 'weekly' ? starts : starts.slice(0, 1);
+  const duration = tidy(draft.duration);
+  const length = parseDuration(duration);
+  const overlaps = when && length && saved ? findOverlaps(meant, length, saved) : null;
+  const warnings =
+    when && definition ? faultWarnings(definition, { at: when.at, now, zone, can }) : [];
+  return (
+    <section
+      className="fault-preview scroll padded stack"
+      aria-label={t('preview.title')}
+      tabIndex={0}
+    >
+      <h3 className="title">{t('preview.title')}</h3>
+      <dl className="facts">
+        <dt>{t('preview.server')}</dt>
+        <dd>
+          <strong>{name}</strong> {simulated && <SimulatedTag />}
+          {url && <div className="muted">{url}</div>}
+        </dd>
+        <dt>{t('preview.pods')}</dt>
+        <dd>{draft.pods.join(', ') || '–'}</dd>
+        <dt>{t('fields.duration')}</dt>
+        <dd>
+          {length
+            ? t('preview.length', {
+                length: format.length(seconds(length / SECOND)),
+                sent: toWireDuration(duration),
+              })
+            : '–'}
+        </dd>
+        <dt>{t('preview.cron')}</dt>
+        <dd className="mono">{when?.schedule ?? '–'}</dd>
+      </dl>
+      {when && (
+        <table>
+          <caption>{t('preview.firings', { count: starts.length })}</caption>
+          <thead>
+            <tr>
+              <th>{t('preview.local')}</th>
+              <th>UTC</th>
+            </tr>
+          </thead>
+          <tbody>
+            {starts.map((start) => (
+              <tr key={start}>
+                <td>{format.time(start, FIRING_PATTERN)}</td>
+                <td>{formatTime(start, 'UTC', language, FIRING_PATTERN)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {overlaps?.length === 0 && <span className="muted">{t('preview.noOverlap')}</span>}
+      {overlaps && overlaps.length > 0 && (
+        <Callout intent="warning" compact>
+          {t('preview.overlaps', { count: overlaps.length })}
+          <ul>
+            {overlaps.map((other) => (
+              <li key={other.name}>
+                <strong>{other.name}</strong>{' '}
+                {format.range({ start: other.start, end: faultEnd(other) })}
+                {other.pods.some((pod) => draft.pods.includes(pod)) && t('preview.samePods')}
+              </li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+      {warnings.map((warning) => (
+        <Callout key={warning.en} intent="warning" compact>
+          {warning[language]}
+        </Callout>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import { Button } from '@blueprintjs/core';
+import { chaosManifest } from '@contract/chaosManifest';
+import type { SavedFault } from '@contract/savedFault';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { copyText } from '../../ui/commands';
+import { SidePanel } from '../../ui/overlays';
+
+export function SavedDrawer({
+  fault,
+  onClose,
+}: {
+  fault: SavedFault;
+  onClose: () => void;
+}): JSX.Element {
+  const { t } = useTranslation('injection');
+  const json = JSON.stringify(fault.raw, null, 2);
+  const { definition } = fault;
+  return (
+    <SidePanel title={fault.name} onClose={onClose}>
+      <div className="grow padded stack">
+        <div className="row">
+          <Button icon="clipboard" text={t('list.copyJson')} onClick={() => copyText(json)} />
+          {definition && (
+            <Button
+              icon="clipboard"
+              text={t('calendar:copyManifest')}
+              onClick={() => copyText(chaosManifest(definition))}
+            />
+          )}
+        </div>
+        <pre className="code-block mono grow scroll" tabIndex={0}>
+          {json}
+        </pre>
+      </div>
+    </SidePanel>
+  );
+}

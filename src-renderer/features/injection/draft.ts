@@ -1,0 +1,109 @@
+import { repeatOf, type FaultDefinition, type Repeat } from '@contract/faultDefinition';
+import {
+  emptyForm,
+  formOf,
+  readFaultForm,
+  tidy,
+  type FaultForm,
+  type FormProblems,
+  type Problem,
+} from '@contract/faultForm';
+import {
+  nextFirings,
+  nextLocalTime,
+  oneOffProblem,
+  soonestStart,
+  toCron,
+} from '@contract/schedule';
+import { millis, MINUTE, type Millis, type TimeRange } from '@contract/time';
+import { wallOf, wallText } from '@contract/wallClock';
+import { parseWallTime } from '../../ui/formatting';
+
+const MAX_NAME_LENGTH = 63;
+
+export type Timing = 'asap' | Repeat;
+
+/** The side panel's fields. Times are as typed, in the display zone. */
+export interface Draft extends FaultForm {
+  timing: Timing;
+  /** For a one-off. */
+  dateTime: string;
+  /** For a repeat. */
+  clock: string;
+  /** 0 is Sunday. */
+  weekday: number;
+}
+
+export interface Reading {
+  /** The moment that the schedule is made from, and its cron text. Null while the time is wrong. */
+  when: { at: Millis; schedule: string } | null;
+  definition: FaultDefinition | null;
+  problems: FormProblems & { time?: Problem };
+}
+
+function timeFields(at: Millis, zone: string): Pick<Draft, 'dateTime' | 'clock' | 'weekday'> {
+  const dateTime = wallText(at, zone);
+  return { dateTime, clock: dateTime.slice(-5), weekday: new Date(wallOf(at, zone)).getUTCDay() };
+}
+
+export function newDraft(now: Millis, zone: string): Draft {
+  const soon = millis(now + 10 * MINUTE);
+  return { ...emptyForm('cpu'), timing: 'asap', ...timeFields(soon, zone) };
+}
+
+/** The fields for a span dragged on the calendar. One that has begun starts as soon as it can. */
+export function draggedFields(
+  { start, end }: TimeRange,
+  now: Millis,
+  zone: string,
+): Partial<Draft> {
+  const from = millis(Math.max(start, soonestStart(now)));
+  const duration = `${Math.max(1, Math.round((end - from) / MINUTE))}m`;
+  return { timing: from === start ? 'once' : 'asap', duration, ...timeFields(from, zone) };
+}
+
+/** A copy under a free name. A repeat keeps its time; a one-off starts as soon as it can. */
+export function cloneDraft(
+  fault: FaultDefinition,
+  taken: string[],
+  now: Millis,
+  zone: string,
+): Draft {
+  const numbered = (number: number): string =>
+    `${fault.name.slice(0, MAX_NAME_LENGTH - `-${number}`.length)}-${number}`;
+  let number = 2;
+  while (taken.includes(numbered(number))) number++;
+  const copy = { ...newDraft(now, zone), ...formOf(fault), name: numbered(number) };
+  const repeat = repeatOf(fault.schedule) ?? 'once';
+  const [next = now] = nextFirings(fault.schedule, now, 1);
+  return repeat === 'once' ? copy : { ...copy, timing: repeat, ...timeFields(next, zone) };
+}
+
+function readMoment(draft: Draft, now: Millis, zone: string): Millis | Problem {
+  const { timing, weekday } = draft;
+  if (timing === 'asap') return soonestStart(now);
+  const text = tidy(timing === 'once' ? draft.dateTime : draft.clock);
+  if (!text) return 'required';
+  if (timing === 'once') {
+    const typed = parseWallTime(text, zone);
+    if (typed === null) return 'no-such-time';
+    const at = millis(typed - (typed % MINUTE));
+    return oneOffProblem(at, now) ?? at;
+  }
+  const [, hour, minute] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text) ?? [];
+  if (!hour) return 'clock';
+  const minuteOfDay = Number(hour) * 60 + Number(minute);
+  return nextLocalTime({ minuteOfDay, ...(timing === 'weekly' && { weekday }) }, zone, now);
+}
+
+export function readDraft(draft: Draft, taken: string[], now: Millis, zone: string): Reading {
+  const at = readMoment(draft, now, zone);
+  const repeat = draft.timing === 'asap' ? 'once' : draft.timing;
+  // The other fields are checked even while the time is wrong.
+  const schedule = toCron(typeof at === 'string' ? now : at, repeat);
+  const { definition, problems } = readFaultForm(draft, schedule);
+  if (taken.includes(tidy(draft.name))) problems.name = 'taken';
+  if (typeof at === 'string')
+    return { when: null, definition: null, problems: { ...problems, time: at } };
+  return { when: { at, schedule }, definition: problems.name ? null : definition, problems };
+}
