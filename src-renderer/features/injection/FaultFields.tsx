@@ -1,4 +1,4 @@
-import { Checkbox, HTMLSelect, InputGroup, SegmentedControl } from '@blueprintjs/core';
+import { Checkbox, FormGroup, HTMLSelect, InputGroup, SegmentedControl } from '@blueprintjs/core';
 import { EFFECT_DEFAULTS, EFFECT_FIELDS, type EffectText } from '@contract/faultForm';
 import { TEMPLATES, type Template } from '@contract/faults';
 import { APPS, podsOf, type App } from '@contract/shop';
@@ -102,19 +102,16 @@ function TimingFields({ draft, change, errorOf, onLeave }: FieldsProps): JSX.Ele
   const { timing } = draft;
   return (
     <>
-      <Field label={t('fields.timing')}>
-        {({ id }) => (
-          <SegmentedControl
-            id={id}
-            fill
-            size="small"
-            aria-label={t('fields.timing')}
-            value={timing}
-            options={TIMINGS.map((value) => ({ value, label: t(`timings.${value}`) }))}
-            onValueChange={(value) => change({ timing: value as Timing })}
-          />
-        )}
-      </Field>
+      <FormGroup label={t('fields.timing')}>
+        <SegmentedControl
+          fill
+          size="small"
+          aria-label={t('fields.timing')}
+          value={timing}
+          options={TIMINGS.map((value) => ({ value, label: t(`timings.${value}`) }))}
+          onValueChange={(value) => change({ timing: value as Timing })}
+        />
+      </FormGroup>
       <div className="field-row" onBlur={() => onLeave('time')}>
         {timing === 'weekly' && (
           <Field label={t('fields.weekday')}>
