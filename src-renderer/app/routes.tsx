@@ -10,7 +10,6 @@ import { Loading } from '../ui/states';
 import { CrashScreen } from './CrashScreen';
 import { Entrance } from './Entrance';
 import { FirstScreen, Guard } from './Guard';
-import { NotAvailable } from './NotAvailable';
 import { Root } from './Root';
 import { Shell } from './Shell';
 
@@ -75,16 +74,36 @@ const shellRoutes: RouteObject[] = [
     'faultInjection',
     onDemand('faultInjection', async () => (await import('../features/injection')).InjectionPage),
   ),
-  guarded('server', 'rankings', route('rankings', { Component: NotAvailable })),
-  guarded('server', 'algorithmManagement', route('algorithms', { Component: NotAvailable })),
-  guarded('server', 'algorithmTemplate', route('templates', { Component: NotAvailable })),
+  guarded(
+    'server',
+    'rankings',
+    onDemand('rankings', async () => (await import('../features/rankings')).RankingsPage),
+  ),
+  guarded(
+    'server',
+    'algorithmManagement',
+    onDemand('algorithms', async () => (await import('../features/algorithms')).AlgorithmsPage),
+  ),
+  guarded(
+    'server',
+    'algorithmTemplate',
+    onDemand('templates', async () => (await import('../features/templates')).TemplatesPage),
+  ),
   guarded(
     'server',
     'evaluateData',
     route('evaluations', {
       children: [
-        { index: true, Component: NotAvailable },
-        route('evaluation', { Component: NotAvailable }),
+        {
+          index: true,
+          lazy: {
+            Component: async () => (await import('../features/evaluations')).EvaluationsPage,
+          },
+        },
+        onDemand(
+          'evaluation',
+          async () => (await import('../features/evaluations')).EvaluationPage,
+        ),
       ],
     }),
   ),
@@ -94,8 +113,8 @@ const shellRoutes: RouteObject[] = [
     route('userManagement', {
       children: [
         redirect(null, PATHS.users),
-        route('users', { Component: NotAvailable }),
-        route('roles', { Component: NotAvailable }),
+        onDemand('users', async () => (await import('../features/users')).UsersPage),
+        onDemand('roles', async () => (await import('../features/users')).RolesPage),
       ],
     }),
   ),

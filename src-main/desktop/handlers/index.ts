@@ -6,6 +6,10 @@ import { faultHandlers } from './faults';
 import { logHandlers } from './logs';
 import { metricHandlers } from './metrics';
 import { noteHandlers } from './notes';
+import { userAdminHandlers } from './userAdmin';
+import { algorithmHandlers } from './algorithms';
+import { taskHandlers } from './tasks';
+import { leaderboardHandlers } from './leaderboard';
 import { traceHandlers } from './traces';
 import type { Handlers } from './types';
 
@@ -18,6 +22,10 @@ export function createHandlers(services: Services, onMenuChange: () => void): Ha
     ...logHandlers(services),
     ...metricHandlers(services),
     ...noteHandlers(services),
+    ...userAdminHandlers(services),
+    ...algorithmHandlers(services),
+    ...taskHandlers(services),
+    ...leaderboardHandlers(services),
     ...traceHandlers(services),
   };
 }

@@ -7,6 +7,10 @@ import { faultCalls } from './faults';
 import { logCalls } from './logs';
 import { metricCalls } from './metrics';
 import { noteCalls } from './notes';
+import { userAdminCalls } from './userAdmin';
+import { algorithmCalls } from './algorithms';
+import { taskCalls } from './tasks';
+import { leaderboardCalls } from './leaderboard';
 import { traceCalls } from './traces';
 
 /** Everything the window can ask of main. The preload, the handlers and the hooks derive from it. */
@@ -18,6 +22,10 @@ export const calls = {
   ...logCalls,
   ...metricCalls,
   ...noteCalls,
+  ...userAdminCalls,
+  ...algorithmCalls,
+  ...taskCalls,
+  ...leaderboardCalls,
   ...traceCalls,
 };
 

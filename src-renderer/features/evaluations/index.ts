@@ -1,0 +1,2 @@
+export const EvaluationsPage = (): null => null;
+export const EvaluationPage = (): null => null;

@@ -1,0 +1,1 @@
+export const TemplatesPage = (): null => null;
