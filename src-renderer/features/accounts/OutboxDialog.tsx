@@ -1,7 +1,8 @@
 import { DialogBody } from '@blueprintjs/core';
+import { useQuery } from '@tanstack/react-query';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useCall } from '../../ui/bridge';
+import { callQuery } from '../../ui/bridge';
 import { Modal } from '../../ui/overlays';
 import { Empty, QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
@@ -10,7 +11,8 @@ import { useFormat } from '../../ui/useFormat';
 export function OutboxDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('accounts');
   const format = useFormat();
-  const outbox = useCall('lab.outbox', null, { staleTime: 0 });
+  // Never kept: a list from before would offer a code that no longer works.
+  const outbox = useQuery({ ...callQuery('lab.outbox', null), gcTime: 0 });
   return (
     <Modal title={t('outbox.title')} onClose={onClose}>
       <DialogBody className="stack">
