@@ -1,5 +1,5 @@
 import { Button, Checkbox, InputGroup } from '@blueprintjs/core';
-import { useState, type JSX } from 'react';
+import { useEffect, useRef, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { matching, union } from './selection';
 
@@ -19,6 +19,12 @@ export function Checklist({ kind, names, chosen, onChange }: ChecklistProps): JS
   const ticked = shown.filter((name) => chosen.includes(name)).length;
   const set = (changed: string[], on: boolean): void =>
     onChange(on ? union(chosen, changed) : chosen.filter((name) => !changed.includes(name)));
+
+  const list = useRef<HTMLUListElement>(null);
+  // What a link chose may be far down the list.
+  useEffect(() => {
+    list.current?.querySelector('li:has(:checked)')?.scrollIntoView({ block: 'center' });
+  }, []);
 
   return (
     <div role="group" aria-label={t(`${kind}.title`)} className={`panel metric-list ${kind}`}>
@@ -43,7 +49,7 @@ export function Checklist({ kind, names, chosen, onChange }: ChecklistProps): JS
         value={filter}
         onValueChange={setFilter}
       />
-      <ul className="grow scroll">
+      <ul ref={list} className="grow scroll">
         {shown.map((name) => (
           <li key={name} title={name}>
             <Checkbox

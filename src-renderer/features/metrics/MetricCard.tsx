@@ -14,6 +14,7 @@ import { ExportMenu } from './ExportMenu';
 import { metricFigure, styleLines } from './figure';
 import { Legend } from './Legend';
 import { lineName } from './readings';
+import { isIstio } from './selection';
 import type { Timeline } from './timeline';
 import { takeTurns } from './turns';
 import { useInView } from './useInView';
@@ -74,7 +75,7 @@ export function MetricCard({ name, pods, split, timeline }: MetricCardProps): JS
   return (
     <section
       ref={card}
-      className="panel metric-card"
+      className={`panel metric-card ${isIstio(name) ? 'wide' : ''}`}
       aria-labelledby={titleId}
       aria-busy={query.isFetching}
     >
@@ -96,7 +97,7 @@ export function MetricCard({ name, pods, split, timeline }: MetricCardProps): JS
         <QueryView query={query}>
           {() =>
             figure ? (
-              <>
+              <div className="metric-body grow">
                 <CursorArea name={name} lines={lines} range={timeline.range}>
                   <Chart
                     {...figure}
@@ -107,7 +108,7 @@ export function MetricCard({ name, pods, split, timeline }: MetricCardProps): JS
                   />
                 </CursorArea>
                 <Legend name={name} lines={lines} unit={unit} alone={alone} onAlone={setChosen} />
-              </>
+              </div>
             ) : (
               <Empty icon="timeline-line-chart" title={t('noSamples')} hint={t('noSamplesHint')} />
             )

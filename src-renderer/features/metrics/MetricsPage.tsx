@@ -13,7 +13,7 @@ import { Checklist } from './Checklist';
 import { CursorProvider } from './CursorProvider';
 import { MetricCard } from './MetricCard';
 import { MarkList, MomentBar } from './MomentBar';
-import { readSelection, selectionParams, type Selection } from './selection';
+import { isIstio, readSelection, selectionParams, type Selection } from './selection';
 import { useTimeline } from './timeline';
 import './metrics.css';
 
@@ -26,7 +26,6 @@ function Dashboard({ catalog }: { catalog: MetricCatalog }): JSX.Element {
   const { pods, metrics, split } = selection;
   const choose = (changes: Partial<Selection>): void =>
     changeParams(selectionParams({ ...selection, ...changes }));
-  const isIstio = (name: string): boolean => name.startsWith('istio_');
 
   return (
     <div className="page metrics-page">

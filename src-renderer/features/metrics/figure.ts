@@ -1,6 +1,6 @@
 import type { Fault } from '@contract/faults';
 import type { MetricLine, MetricPoint } from '@contract/metrics';
-import type { Millis, TimeRange } from '@contract/time';
+import { HOUR, type Millis, type TimeRange } from '@contract/time';
 import type { Data, Layout } from 'plotly.js';
 import { chartText } from '../../ui/chart/chartText';
 import { faultBands } from '../../ui/chart/faultBands';
@@ -10,7 +10,7 @@ import { lengthOf } from '../../ui/range';
 import { axisScale, lineName, unitSuffix } from './readings';
 
 /** Fixed, so that the cards line up and the cursor can be placed without asking Plotly. */
-export const MARGIN = { l: 76, r: 20, t: 18, b: 22 };
+export const MARGIN = { l: 84, r: 20, t: 18, b: 22 };
 
 const DASHES = ['solid', 'dash', 'dot', 'dashdot'] as const;
 const MOST_MARKED_POINTS = 40;
@@ -53,8 +53,13 @@ function dotSizes(points: MetricPoint[]): number[] {
   return points.map((_, index) => (isGap(index - 1) && isGap(index + 1) ? 5 : usual));
 }
 
-/** Labels along the top, without those that would run into the one before. */
-function markLabels(marks: Mark[], range: TimeRange, axis: TimeAxis): Layout['annotations'] {
+/** A row of labels along the top edge, without those that would run into the one before. */
+function markLabels(
+  marks: Mark[],
+  range: TimeRange,
+  axis: TimeAxis,
+  yanchor: 'top' | 'bottom',
+): NonNullable<Layout['annotations']> {
   let taken = 0;
   return marks.flatMap(({ time, label }) => {
     const text = label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH)}…` : label;
@@ -71,7 +76,7 @@ function markLabels(marks: Mark[], range: TimeRange, axis: TimeAxis): Layout['an
       xanchor: endsAtMark ? 'right' : 'left',
       y: 1,
       yref: 'paper',
-      yanchor: 'bottom',
+      yanchor,
       showarrow: false,
       font: { size: 10 },
     } as const;
@@ -100,27 +105,38 @@ export function metricFigure(
       hovertemplate: `${name}<br>%{x}<br>%{y:,.4~r}${suffix}<extra></extra>`,
     };
   });
-  const bookmarks = marks
-    .filter(({ fault }) => !fault)
-    .map(({ time }) => ({
-      type: 'line' as const,
-      yref: 'paper' as const,
-      x0: axis.toX(time),
-      x1: axis.toX(time),
-      y0: 0,
-      y1: 1,
-      line: { color: BOOKMARK_COLOR, width: 1.5, dash: 'dash' as const },
-    }));
+  const faultMarks = marks.filter(({ fault }) => fault);
+  const bookmarks = marks.filter(({ fault }) => !fault);
+  const bookmarkLines = bookmarks.map(({ time }) => ({
+    type: 'line' as const,
+    yref: 'paper' as const,
+    x0: axis.toX(time),
+    x1: axis.toX(time),
+    y0: 0,
+    y1: 1,
+    line: { color: BOOKMARK_COLOR, width: 1.5, dash: 'dash' as const },
+  }));
   const faults = marks.flatMap(({ fault }) => fault ?? []);
+  // The ticks of a long range carry the date, and need more room.
+  const nticks = lengthOf(range) > 8 * HOUR ? 4 : 0;
   return {
     data,
     layout: {
       margin: MARGIN,
       hovermode: 'closest',
-      xaxis: { ...axis.layout, automargin: false, tickangle: 0 },
-      yaxis: { automargin: false, rangemode: 'tozero', ticksuffix: suffix, exponentformat: 'SI' },
-      shapes: [...faultBands(faults, axis), ...bookmarks],
-      annotations: markLabels(marks, range, axis),
+      xaxis: { ...axis.layout, automargin: false, tickangle: 0, nticks },
+      yaxis: {
+        automargin: false,
+        ticklabelstandoff: 4,
+        rangemode: 'tozero',
+        ticksuffix: suffix,
+        exponentformat: 'SI',
+      },
+      shapes: [...faultBands(faults, axis), ...bookmarkLines],
+      annotations: [
+        ...markLabels(faultMarks, range, axis, 'bottom'),
+        ...markLabels(bookmarks, range, axis, 'top'),
+      ],
     },
   };
 }

@@ -21,6 +21,8 @@ export interface Selection {
   split: MetricSplit;
 }
 
+export const isIstio = (name: string): boolean => name.startsWith('istio_');
+
 export const union = (...lists: string[][]): string[] => [...new Set(lists.flat())];
 
 /** Null when the address leaves the choice open. An empty value chooses nothing. */

@@ -1,3 +1,4 @@
+import { faultEnd } from '@contract/faults';
 import type { Millis, TimeRange } from '@contract/time';
 import { createContext, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -6,7 +7,6 @@ import { useFaults } from '../../ui/useFaults';
 import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
 import { useNotes } from '../notes';
-import { faultEnd } from '@contract/faults';
 import type { Mark } from './figure';
 
 /** What all cards have in common. */

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { matching, readSelection, selectionParams } from './selection';
+
+const CPU = 'container_cpu_usage_seconds_total';
+const catalog = {
+  pods: ['cart-0', 'cart-1', 'cart-db-0'],
+  names: [CPU, 'container_cpu_load_average_10s', 'container_memory_rss', 'container_threads'],
+  step: 60_000,
+};
+const read = (search, from = catalog) => readSelection(new URLSearchParams(search), from);
+
+test('the defaults are the first pod and those usual metrics that the source has', () => {
+  expect(read('split=nonsense')).toEqual({
+    pods: ['cart-0'],
+    metrics: ['container_cpu_load_average_10s', 'container_threads'],
+    split: 'both',
+  });
+  expect(read('', { ...catalog, names: [...'abcdefg'] }).metrics).toEqual([...'abcde']);
+});
+
+test('a link to pods or a service puts the telling metrics first', () => {
+  expect(read('pod=cart-1&pod=cart-1')).toMatchObject({
+    pods: ['cart-1'],
+    metrics: [CPU, 'container_threads', 'container_cpu_load_average_10s'],
+  });
+  expect(read('service=cart&metric=x')).toMatchObject({
+    pods: ['cart-0', 'cart-1'],
+    metrics: ['x'],
+  });
+  expect(read('service=redis-cart').pods).toEqual(['redis-cart-0', 'redis-cart-1']);
+});
+
+test('choosing nothing survives the address', () => {
+  const { pod, metric } = selectionParams({ pods: [], metrics: [], split: 'both' });
+  expect(read({ pod, metric })).toMatchObject({ pods: [], metrics: [] });
+});
+
+test('the filter wants every word, literally and in any case', () => {
+  expect(matching(catalog.names, ' USAGE cpu')).toEqual([CPU]);
+  expect(matching(catalog.names, '.*')).toEqual([]);
+});
