@@ -2,7 +2,7 @@ import type { BlindCase } from '@contract/scores';
 import { floorSeconds, type TimeRange } from '@contract/time';
 import { mean } from '../scoring/arithmetic';
 import { STEP, stepCount } from './answers';
-import { deviationFrom, type Place, type Series, type Symptom } from './symptoms';
+import { deviationFrom, SYMPTOMS, type Place, type Series, type Symptom } from './symptoms';
 
 /** A z-score from which a change is taken to be real. */
 export const CLEAR = 4;
@@ -11,6 +11,7 @@ export const CLEAR = 4;
 const USUAL_STEPS = 40;
 /** A shop needs a moment to recover from a fault. */
 const RECOVERY_STEPS = 2;
+const LAG_STEPS = 4;
 
 /** How far one series was from its usual level during a case. */
 export interface Finding extends Place {
@@ -42,7 +43,8 @@ export function gatherEvidence(
     const middle = (start + end) / 2;
     const nearest = quiet.toSorted((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
     const findings = series.flatMap(({ values, ...place }) => {
-      const during = [...values.subarray(start, end)].filter(Number.isFinite);
+      const lag = 'lags' in SYMPTOMS[place.symptom] ? LAG_STEPS : 0;
+      const during = [...values.subarray(start, end + lag)].filter(Number.isFinite);
       if (during.length === 0) return [];
       const usual = nearest
         .values()

@@ -9,6 +9,7 @@ const METRICS = `
       WHEN family = 'istio' THEN CASE name
         WHEN 'istio_requests_total' THEN 'calls'
         WHEN 'istio_request_duration_milliseconds_sum' THEN 'millis' END
+      WHEN name ILIKE 'node%' THEN NULL
       WHEN regexp_matches(name, '(?i)cpu_?usage') THEN 'cpu'
       WHEN regexp_matches(name, '(?i)memory_?usage|working_set') THEN 'memory'
       WHEN regexp_matches(name, '(?i)threads$') THEN 'threads'
@@ -40,7 +41,7 @@ const METRICS = `
       coalesce(sum(level) FILTER (quantity = 'calls' AND (grpc_status = 14 OR response_code = 503)), 0)
         / calls AS refused
     FROM held JOIN watched USING (series_id)
-    WHERE family = 'istio' AND callee <> 'unknown'
+    WHERE family = 'istio' AND callee NOT IN ('unknown', caller)
     GROUP BY callee, caller, side, step HAVING calls > 0
   ),
   edges AS (
@@ -77,7 +78,7 @@ const TRACES = `
   -- A call that was never served goes where its operation usually goes. A store without spans of
   -- its own may be named by the operation, as in "cache/GET".
   targets AS (
-    SELECT service, operation, coalesce(
+    SELECT service, operation, count(child_us) > 0 AS is_traced, coalesce(
       min(child_service),
       (SELECT min(s.service) FROM series s WHERE s.service = split_part(operation, '/', 1))
     ) AS target
@@ -85,7 +86,9 @@ const TRACES = `
   ),
   edges AS (
     SELECT coalesce(child_service, target) AS callee, service AS caller, step,
-      avg(own_ms) AS transit, avg((is_error AND child_us IS NULL)::INTEGER) AS unanswered
+      avg(own_ms) AS transit,
+      -- Real clients do not always mark a failed call, but its server span is missing.
+      avg((child_us IS NULL AND (is_error OR is_traced))::INTEGER) AS unanswered
     FROM parents LEFT JOIN targets USING (service, operation)
     WHERE is_call AND callee <> service GROUP BY ALL
   ),

@@ -43,9 +43,9 @@ export const metricRules = classifier(
   (findings) => {
     const [cpu, memory] = [rise(findings, 'cpu'), rise(findings, 'memory')];
     return [
+      ['pod-failure', fall(findings, 'memory')],
       // Stressing memory also burns CPU, and the reverse, so the larger rise decides.
       cpu > memory ? ['cpu', cpu] : ['memory', memory],
-      ['pod-failure', fall(findings, 'memory')],
       ['loss', rise(findings, 'droppedPackets')],
       ['http-abort', rise(findings, 'meshRefused')],
       ['delay', rise(findings, 'meshTransit')],

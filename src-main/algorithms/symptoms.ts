@@ -1,31 +1,30 @@
-import type { DatasetType } from '@contract/algorithms';
-
 interface SymptomDefinition {
-  signal: DatasetType;
   /** The least change that counts as noise: a share of the usual level, and an amount. */
   noise: [relative: number, absolute: number];
   /** A fall matters as well as a rise. */
   twoSided?: true;
+  /** Real container metrics show a change about a minute late. */
+  lags?: true;
 }
 
 /** What the algorithms watch. Times are in milliseconds. */
 export const SYMPTOMS = {
   // Of a pod
-  cpu: { signal: 'metric', noise: [0.5, 0.01] },
-  memory: { signal: 'metric', noise: [0.05, 1], twoSided: true },
-  threads: { signal: 'metric', noise: [0.1, 1], twoSided: true },
-  droppedPackets: { signal: 'metric', noise: [0.5, 0.005] },
+  cpu: { noise: [0.5, 0.01], lags: true },
+  memory: { noise: [0.05, 1], twoSided: true, lags: true },
+  threads: { noise: [0.1, 1], twoSided: true, lags: true },
+  droppedPackets: { noise: [0.5, 0.005], lags: true },
   // Of the calls from one service to another, as the mesh counts them
-  meshTransit: { signal: 'metric', noise: [0.5, 4] },
-  meshServing: { signal: 'metric', noise: [0.5, 8] },
-  meshRefused: { signal: 'metric', noise: [0.5, 0.02] },
+  meshTransit: { noise: [0.5, 4] },
+  meshServing: { noise: [0.5, 8] },
+  meshRefused: { noise: [0.5, 0.02] },
   // Of a service's spans, and of the calls to it
-  ownTime: { signal: 'trace', noise: [0.25, 0.25] },
-  transit: { signal: 'trace', noise: [0.5, 4] },
-  unanswered: { signal: 'trace', noise: [0.5, 0.02] },
+  ownTime: { noise: [0.25, 0.25] },
+  transit: { noise: [0.5, 4] },
+  unanswered: { noise: [0.5, 0.02] },
   // Of a pod's log
-  errorLines: { signal: 'log', noise: [0.5, 0.25] },
-  lines: { signal: 'log', noise: [0.2, 2], twoSided: true },
+  errorLines: { noise: [0.5, 0.25] },
+  lines: { noise: [0.2, 2], twoSided: true },
 } as const satisfies Record<string, SymptomDefinition>;
 
 export type Symptom = keyof typeof SYMPTOMS;
