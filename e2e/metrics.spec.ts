@@ -289,7 +289,9 @@ test('the real sample shows cartservice-0 falling from 50 threads to 1', async (
   await app.goto(`${METRICS}?service=cartservice`);
   await expect(drawn(THREADS)).toHaveCount(3);
   const cursor = card(THREADS).getByRole('slider');
-  for (let minute = 10; minute <= 14; minute++) await cursor.press('ArrowRight');
+  await app.page.mouse.move(0, 0);
+  await cursor.press('Home');
+  for (let minute = 11; minute <= 14; minute++) await cursor.press('ArrowRight');
   await expect(cursor).toHaveAttribute('aria-valuetext', '2024-06-17 19:14:00');
   await expect(cells(THREADS, 'cartservice-0').last()).toHaveText('50');
   await cursor.press('ArrowRight');
