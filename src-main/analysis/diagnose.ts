@@ -1,0 +1,116 @@
+import type { Diagnosis, EvidenceInput, Reason } from '@contract/evidence';
+import type { Store } from '../archive/store';
+import type { WorkContext } from '../jobs/work';
+import { VISIBLE, type Finding } from './finding';
+import { observe, type Observed } from './observe';
+import type { Scope } from './observe/coverage';
+import { loadExamples, searchTextOf } from './observe/logs';
+import { keyOf } from './phases';
+import { rank, type Call, type Weighed } from './rank';
+import { learnCallees, type CalleeOf } from './signals/calls';
+import { findErrors, findUnanswered } from './signals/failures';
+import { findSlowLinks, findSlowWork } from './signals/latency';
+import { findChangedPatterns, toLogFinding, type ChangedPattern } from './signals/logs';
+import { findMeshChanges, readMesh, type MeshEdge } from './signals/mesh';
+import { findMoves, findResourceChanges, type Move } from './signals/resources';
+import { findChangedSteps } from './signals/steps';
+import { timeEffect } from './timing';
+
+/** A diagnosis, and the workings that the evidence page also shows. */
+export interface Analysis {
+  diagnosis: Diagnosis;
+  observed: Observed;
+  findings: Finding[];
+  calleeOf: CalleeOf;
+  mesh: MeshEdge[];
+  moves: Move[];
+  patterns: ChangedPattern[];
+}
+
+/** Ranks the services by the telemetry in and around a window. It reads no label. */
+export async function diagnose(
+  store: Store,
+  input: EvidenceInput,
+  { signal }: WorkContext = {},
+): Promise<Diagnosis> {
+  return (await analyse({ ...input, store, signal })).diagnosis;
+}
+
+export async function analyse(scope: Scope): Promise<Analysis> {
+  const observed = await observe(scope);
+  const calleeOf = learnCallees(observed.spans);
+  const mesh = readMesh(observed);
+  const moves = findMoves(observed);
+  const patterns = findChangedPatterns(observed);
+  const findings = [
+    ...findResourceChanges(observed, moves),
+    ...findMeshChanges(observed, mesh),
+    ...patterns.map((pattern) => toLogFinding(pattern, observed)),
+    ...(observed.baseline.traces.length > 0 ? findInTraces(observed, calleeOf, mesh) : []),
+  ];
+  const diagnosis = await conclude(scope, observed, findings, mesh);
+  return { diagnosis, observed, findings, calleeOf, mesh, moves, patterns };
+}
+
+const findInTraces = (observed: Observed, calleeOf: CalleeOf, mesh: MeshEdge[]): Finding[] => [
+  ...findSlowWork(observed, calleeOf),
+  ...findSlowLinks(observed, calleeOf, mesh),
+  ...findUnanswered(observed, calleeOf),
+  ...findErrors(observed, calleeOf),
+  ...findChangedSteps(observed, calleeOf),
+];
+
+async function conclude(
+  scope: Scope,
+  observed: Observed,
+  findings: Finding[],
+  mesh: MeshEdge[],
+): Promise<Diagnosis> {
+  const ranked = rank(findings, servicesOf(observed), [...callsOf(observed), ...mesh]);
+  const examples = await loadExamples(
+    scope,
+    ranked.flatMap(({ reasons }) =>
+      reasons.flatMap(({ finding: { link } }) => (link.to === 'line' ? link.line : [])),
+    ),
+  );
+  const toReason = ({ finding: { facts, strength, link }, explainedBy }: Weighed): Reason => ({
+    ...facts,
+    strength,
+    explainedBy,
+    link:
+      link.to === 'line'
+        ? {
+            to: 'logs',
+            range: link.range,
+            service: link.line.service,
+            search: searchTextOf(link.pattern, examples.get(link.line.messageId) ?? ''),
+          }
+        : link,
+  });
+  const hasData = Object.values(observed.baseline).some((ranges) => ranges.length > 0);
+  const hasEffect = findings.some(({ strength }) => strength >= VISIBLE);
+  return {
+    verdict: hasData ? (hasEffect ? 'effect' : 'no-effect') : 'no-data',
+    suspects: ranked.map((suspect) => ({ ...suspect, reasons: suspect.reasons.map(toReason) })),
+    ...timeEffect(findings, observed.window),
+  };
+}
+
+/** Those with data in the window or, if anything has, in the baseline. */
+function servicesOf({ spans, logs, series }: Observed): Set<string> {
+  const namesIn = (phase: 'before' | 'during'): string[] => [
+    ...[...spans[phase], ...logs[phase]].map(({ service }) => service),
+    ...series.flatMap((one) => (one[phase].length > 0 ? (one.ref.service ?? []) : [])),
+  ];
+  const present = namesIn('during');
+  return new Set(present.length > 0 ? [...present, ...namesIn('before')] : []);
+}
+
+function callsOf({ spans }: Observed): Call[] {
+  const calls = new Map<string, Call>();
+  for (const { parent, service } of [...spans.before, ...spans.during]) {
+    if (!parent || parent.service === service) continue;
+    calls.set(keyOf(parent.service, service), { caller: parent.service, callee: service });
+  }
+  return [...calls.values()];
+}

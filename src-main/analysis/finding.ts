@@ -1,0 +1,119 @@
+import type { ByPhase, EvidenceLink, ReasonFacts, Share } from '@contract/evidence';
+import type { TimeRange } from '@contract/time';
+import type { LogLine } from './observe/logs';
+import type { Span } from './observe/spans';
+import { clamp } from './statistics';
+
+/** A finding at least this strong is a visible effect. */
+export const VISIBLE = 0.3;
+
+/** One look at something, which was either as usual or odd. */
+export interface Look {
+  time: number;
+  odd: boolean;
+}
+
+/** Something that changed, and the service that it points to. */
+export interface Finding {
+  service: string;
+  facts: ReasonFacts;
+  strength: number;
+  /** Where else the change may come from: a service that this one calls, or any other. */
+  mayFollow: 'nothing' | 'callee' | 'any';
+  /** For a link to logs, the line from which the search text is taken. */
+  link: EvidenceLink | { to: 'line'; line: LogLine; pattern: string; range: TimeRange };
+  /** The odd spans of the window. */
+  spans: Span[];
+  looks: ByPhase<Look[]>;
+  /** The looks are metric readings, which place a change only to within a step. */
+  isCoarse: boolean;
+}
+
+export const shareOf = (looks: Look[]): Share => ({
+  hits: looks.reduce((hits, { odd }) => hits + Number(odd), 0),
+  of: looks.length,
+});
+
+const rate = ({ hits, of }: Share): number => hits / Math.max(1, of);
+
+function logLikelihood({ hits, of }: Share): number {
+  const part = (count: number): number => (count > 0 ? count * Math.log(count / of) : 0);
+  return part(hits) + part(of - hits);
+}
+
+/** Among hundreds of comparisons, chance alone gives log-likelihood ratios of about this. */
+const CHANCE = 3;
+
+export interface Rise {
+  before: Share;
+  during: Share;
+  /** The part of what used to be normal that is now odd. */
+  size: number;
+  /** 0 where chance explains the rise, nearing 1 as the evidence grows. */
+  confidence: number;
+}
+
+export function riseOf(before: Share, during: Share): Rise {
+  const pooled = { hits: before.hits + during.hits, of: before.of + during.of };
+  const evidence = logLikelihood(before) + logLikelihood(during) - logLikelihood(pooled);
+  const rose = rate(during) > rate(before);
+  return {
+    before,
+    during,
+    size: rose ? (rate(during) - rate(before)) / (1 - rate(before)) : 0,
+    confidence: rose ? clamp((evidence - CHANCE) / (evidence + CHANCE)) : 0,
+  };
+}
+
+const EXAMPLE_TRACES = 5;
+
+export interface SpanTest extends Rise, Pick<Finding, 'spans' | 'looks' | 'isCoarse'> {
+  link: EvidenceLink;
+}
+
+/** Compares how often like spans are odd. Null unless that rose by more than chance. */
+export function testSpans(
+  runs: ByPhase<Span[]>,
+  isOdd: (span: Span) => boolean,
+  window: TimeRange,
+): SpanTest | null {
+  const spans = runs.during.filter(isOdd);
+  const [first] = spans;
+  if (!first) return null;
+  const rise = riseOf(
+    { hits: runs.before.filter(isOdd).length, of: runs.before.length },
+    { hits: spans.length, of: runs.during.length },
+  );
+  if (rise.confidence === 0) return null;
+  const look = (span: Span): Look => ({ time: span.time, odd: isOdd(span) });
+  const { service, operation } = first;
+  const traceIds = [...new Set(spans.map(({ traceId }) => traceId))].slice(0, EXAMPLE_TRACES);
+  return {
+    ...rise,
+    spans,
+    looks: {
+      before: runs.before.map(look),
+      during: runs.during.map(look),
+      after: runs.after.map(look),
+    },
+    isCoarse: false,
+    link: { to: 'traces', range: window, service, operation, traceIds },
+  };
+}
+
+export const evidenceOf = ({
+  spans,
+  looks,
+  isCoarse,
+  link,
+}: SpanTest): Pick<Finding, 'spans' | 'looks' | 'isCoarse' | 'link'> => ({
+  spans,
+  looks,
+  isCoarse,
+  link,
+});
+
+export const sharesOf = ({ before, during }: Rise): Pick<Rise, 'before' | 'during'> => ({
+  before,
+  during,
+});

@@ -1,0 +1,160 @@
+import type { ByPhase, EvidenceInput } from '@contract/evidence';
+import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
+import { z } from 'zod';
+import type { Store } from '../../archive/store';
+import type { WorkContext } from '../../jobs/work';
+import { byPhase } from '../phases';
+import { largest, smallest, sum } from '../statistics';
+
+/** Time is counted in cells of this length, laid from the start of the window. */
+export const CELL = 5 * SECOND;
+/** A system is not yet itself for this long after a fault. */
+const SETTLING = MINUTE;
+const MARGIN = 5 * MINUTE;
+/** Later data may still bear the fault's mark, so it counts as this much further away. */
+const LATER_PENALTY = 4;
+
+export interface Scope extends EvidenceInput, WorkContext {
+  store: Store;
+}
+
+/** Where a signal's rows are, and how much of a baseline it needs. */
+export interface SignalTable {
+  table: string;
+  column: string;
+  unitsPerMilli: number;
+  /** SQL for the cost of loading a row. */
+  weight: string;
+  lookBack: number;
+  enough: { rows: number; cells: number };
+}
+
+/** The part of a phase in which a signal has data. */
+export interface Coverage {
+  ranges: TimeRange[];
+  /** The start of each cell that has rows, in time order. */
+  cells: number[];
+  weight: number;
+}
+
+const cellSchema = z.object({ start: z.number(), rows: z.number(), weight: z.number() });
+type Cell = z.infer<typeof cellSchema>;
+
+/** The stretches on either side of the window, as far as the next fault. Ends are left out. */
+export function phaseRanges({ window, otherWindows }: EvidenceInput): ByPhase<TimeRange> {
+  const later = otherWindows.map(({ start }) => start).filter((start) => start >= window.end);
+  return {
+    before: timeRange(Math.max(0, window.start - MARGIN), window.start),
+    during: window,
+    after: timeRange(window.end, smallest([window.end + MARGIN, ...later])),
+  };
+}
+
+export const isWithin = (time: number, ranges: TimeRange[]): boolean =>
+  ranges.some(({ start, end }) => time >= start && time < end);
+
+export const hullOf = (ranges: TimeRange[]): TimeRange =>
+  timeRange(smallest(ranges.map(({ start }) => start)), largest(ranges.map(({ end }) => end)));
+
+/** SQL for "the column lies in one of the ranges". The hull lets DuckDB skip blocks. */
+export function withinSql(column: string, ranges: TimeRange[], unitsPerMilli = 1): string {
+  if (ranges.length === 0) return 'false';
+  const inRange = ({ start, end }: TimeRange): string =>
+    `(${column} >= ${toSql(start, unitsPerMilli)} AND ${column} < ${toSql(end, unitsPerMilli)})`;
+  return `${inRange(hullOf(ranges))} AND (${ranges.map(inRange).join(' OR ')})`;
+}
+
+const toSql = (time: number, unitsPerMilli: number): bigint =>
+  BigInt(Math.ceil(time)) * BigInt(unitsPerMilli);
+
+/** Finds each phase's data. Where the minutes before hold too little, the nearest data is added. */
+export async function findCoverage(scope: Scope, table: SignalTable): Promise<ByPhase<Coverage>> {
+  const { window } = scope;
+  const { after } = phaseRanges(scope);
+  const faults = [window, ...scope.otherWindows];
+  const isCalm = ({ start }: Cell): boolean =>
+    faults.every((fault) => start + CELL <= fault.start || start >= fault.end + SETTLING);
+  const isEnough = (cells: Cell[]): boolean =>
+    cells.length >= table.enough.cells && sum(cells.map(({ rows }) => rows)) >= table.enough.rows;
+
+  const near = await countCells(scope, table, timeRange(window.start - table.lookBack, after.end));
+  const baseline = near.filter((cell) => cell.start < window.start && isCalm(cell));
+  if (!isEnough(baseline)) {
+    const distance = ({ start }: Cell): number =>
+      start < window.start ? window.start - start : LATER_PENALTY * (start - window.start);
+    const taken = new Set(baseline.map(({ start }) => start));
+    const others = (await countCells(scope, table, null))
+      .filter((cell) => !taken.has(cell.start) && isCalm(cell))
+      .sort((a, b) => distance(a) - distance(b));
+    for (const cell of others) {
+      if (isEnough(baseline) || baseline.length >= MOST_BASELINE_CELLS) break;
+      baseline.push(cell);
+    }
+    baseline.sort((a, b) => a.start - b.start);
+  }
+
+  const ranges = { before: joinCells(baseline, faults), during: [window], after: [after] };
+  return byPhase((phase) => {
+    const cells =
+      phase === 'before' ? baseline : near.filter(({ start }) => isWithin(start, ranges[phase]));
+    return {
+      ranges: ranges[phase],
+      cells: cells.map(({ start }) => start),
+      weight: sum(cells.map(({ weight }) => weight)),
+    };
+  });
+}
+
+/** Keeps the ranges of a very sparse archive few enough for one query. */
+const MOST_BASELINE_CELLS = 400;
+
+function countCells(
+  { store, window, signal }: Scope,
+  { table, column, unitsPerMilli, weight }: SignalTable,
+  range: TimeRange | null,
+): Promise<Cell[]> {
+  return store.all(
+    `SELECT $origin + floor((${column} / ${unitsPerMilli} - $origin) / ${CELL}) * ${CELL} AS start,
+       count(*) AS rows, sum(${weight}) AS weight
+     FROM ${table} WHERE ${range ? withinSql(column, [range], unitsPerMilli) : 'true'}
+     GROUP BY ALL ORDER BY start`,
+    { origin: window.start },
+    cellSchema,
+    { signal },
+  );
+}
+
+/** Joins cells across short silences, but never across a fault. */
+function joinCells(cells: Cell[], faults: TimeRange[]): TimeRange[] {
+  const ranges: TimeRange[] = [];
+  for (const { start } of cells) {
+    const last = ranges.at(-1);
+    const joins =
+      last &&
+      start - last.end <= 2 * MINUTE &&
+      !faults.some((fault) => fault.start < start && fault.end >= last.end);
+    if (joins) ranges.pop();
+    ranges.push(timeRange(joins ? last.start : start, start + CELL));
+  }
+  return ranges;
+}
+
+/** The rows read for a phase: one in `stride` of those there are. */
+export interface Sample {
+  coverage: Coverage;
+  stride: number;
+}
+
+export const sampleOf = (coverage: Coverage, budget: number): Sample => ({
+  coverage,
+  stride: Math.max(1, Math.ceil(coverage.weight / budget)),
+});
+
+/** Counts only time with data, since some archives hold scattered minutes. */
+export function perMinute(count: number, { coverage: { cells }, stride }: Sample): number {
+  const lengths = cells.map((start, index) => {
+    const untilNext = (cells[index + 1] ?? Infinity) - start;
+    return untilNext <= MINUTE ? untilNext : CELL;
+  });
+  return (count * stride * MINUTE) / Math.max(CELL, sum(lengths));
+}

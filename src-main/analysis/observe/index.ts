@@ -1,0 +1,54 @@
+import type { ByPhase, Signal } from '@contract/evidence';
+import type { TimeRange } from '@contract/time';
+import { byPhase, loadPhases } from '../phases';
+import { findCoverage, sampleOf, type Coverage, type Sample, type Scope } from './coverage';
+import { attachLogs, loadLogs, LOG_TABLE, type LogLine } from './logs';
+import { loadSeries, POINT_TABLE, type Series } from './series';
+import { loadSpans, TRACE_TABLE, type Span } from './spans';
+
+/** The most rows read, so that the work does not grow with the traffic. */
+const SPAN_BUDGET = { before: 60_000, during: 40_000, after: 12_000 };
+const LOG_BUDGET = { before: 30_000, during: 40_000, after: 30_000 };
+const FEWEST_BASELINE_CELLS = 3;
+
+/** The telemetry around a window. */
+export interface Observed {
+  window: TimeRange;
+  spans: ByPhase<Span[]>;
+  spanSamples: ByPhase<Sample>;
+  logs: ByPhase<LogLine[]>;
+  logSamples: ByPhase<Sample>;
+  series: Series[];
+  /** Empty for a signal that lacks a baseline or has nothing in the window. */
+  baseline: Record<Signal, TimeRange[]>;
+}
+
+export async function observe(scope: Scope): Promise<Observed> {
+  const [traceCoverage, logCoverage, pointCoverage] = await Promise.all([
+    findCoverage(scope, TRACE_TABLE),
+    findCoverage(scope, LOG_TABLE),
+    findCoverage(scope, POINT_TABLE),
+  ]);
+  const spanSamples = byPhase((phase) => sampleOf(traceCoverage[phase], SPAN_BUDGET[phase]));
+  const logSamples = byPhase((phase) => sampleOf(logCoverage[phase], LOG_BUDGET[phase]));
+  const [spans, logs, series] = await Promise.all([
+    loadPhases(async (phase) => {
+      const loaded = await loadSpans(scope, spanSamples[phase]);
+      await attachLogs(scope, spanSamples[phase], loaded);
+      return loaded;
+    }),
+    loadPhases((phase) => loadLogs(scope, logSamples[phase])),
+    loadSeries(scope, pointCoverage),
+  ]);
+  const usable = ({ before }: ByPhase<Coverage>, hasWindow: boolean): TimeRange[] =>
+    hasWindow && before.cells.length >= FEWEST_BASELINE_CELLS ? before.ranges : [];
+  const baseline = {
+    traces: usable(traceCoverage, spans.during.length > 0),
+    logs: usable(logCoverage, logs.during.length > 0),
+    metrics: usable(
+      pointCoverage,
+      series.some(({ during }) => during.length > 0),
+    ),
+  };
+  return { window: scope.window, spans, spanSamples, logs, logSamples, series, baseline };
+}

@@ -1,0 +1,92 @@
+import { WILDCARD } from '@contract/logs';
+import { MINUTE, timeRange } from '@contract/time';
+import { z } from 'zod';
+import { patternSql } from '../patterns';
+import { keyOf } from '../phases';
+import { bestBy } from '../statistics';
+import { hullOf, withinSql, type Sample, type Scope, type SignalTable } from './coverage';
+import { indexSpans, LONGEST_TRACE, sampledTracesSql, type Span } from './spans';
+
+export const LOG_TABLE: SignalTable = {
+  table: 'logs',
+  column: 'time_ms',
+  unitsPerMilli: 1,
+  weight: '1',
+  lookBack: 5 * MINUTE,
+  enough: { rows: 0, cells: 36 },
+};
+
+const lineSchema = z.object({
+  time: z.number(),
+  service: z.string(),
+  level: z.string().nullable(),
+  messageId: z.number(),
+  pattern: z.string(),
+  traceId: z.string().nullable(),
+  spanId: z.string().nullable(),
+});
+export type LogLine = z.infer<typeof lineSchema>;
+
+export const isComplaint = ({ level }: LogLine): boolean => level === 'error' || level === 'fatal';
+
+/** The longest stretch of a pattern that its lines hold letter for letter. */
+export function searchTextOf(pattern: string, example: string): string {
+  const pieces = pattern.split(WILDCARD).map((piece) => piece.trim());
+  // A pattern has single spaces where its lines may have several.
+  const literal = pieces.flatMap((piece) => (example.includes(piece) ? piece : piece.split(' ')));
+  return bestBy(literal, ({ length }) => length) ?? '';
+}
+
+function loadLines({ store, signal }: Scope, where: string): Promise<LogLine[]> {
+  return store.all(
+    `WITH lines AS MATERIALIZED (FROM logs WHERE ${where}),
+     patterns AS MATERIALIZED (
+       SELECT message_id, ${patternSql('text')} AS pattern
+       FROM (FROM messages WHERE message_id IN (SELECT message_id FROM lines))
+     )
+     SELECT time_ms::DOUBLE AS time, service, level, message_id AS messageId, pattern,
+       trace_id AS traceId, span_id AS spanId
+     FROM lines JOIN patterns USING (message_id) ORDER BY position`,
+    [],
+    lineSchema,
+    { signal },
+  );
+}
+
+export async function loadLogs(scope: Scope, { coverage, stride }: Sample): Promise<LogLine[]> {
+  if (coverage.cells.length === 0) return [];
+  const within = withinSql('time_ms', coverage.ranges);
+  return loadLines(scope, `${within} AND hash(position) % ${stride} = 0`);
+}
+
+/** Gives each span the lines that it wrote, where the source links the two. */
+export async function attachLogs(scope: Scope, sample: Sample, spans: Span[]): Promise<void> {
+  if (spans.length === 0) return;
+  const { start, end } = hullOf(sample.coverage.ranges);
+  const lines = await loadLines(
+    scope,
+    `${withinSql('time_ms', [timeRange(start - MINUTE, end + LONGEST_TRACE)])}
+     AND span_id IS NOT NULL AND trace_id IN (${sampledTracesSql(sample)})`,
+  );
+  if (lines.length === 0) return;
+  const byId = indexSpans(spans);
+  for (const line of lines) byId.get(keyOf(line.traceId, line.spanId))?.logs.push(line);
+}
+
+const LONGEST_EXAMPLE = 2000;
+
+/** The start of each message, by its id. */
+export async function loadExamples(
+  { store, signal }: Scope,
+  lines: LogLine[],
+): Promise<Map<number, string>> {
+  if (lines.length === 0) return new Map();
+  const rows = await store.all(
+    `SELECT message_id AS id, left(text, ${LONGEST_EXAMPLE}) AS text
+     FROM messages WHERE message_id IN (SELECT unnest($ids))`,
+    { ids: lines.map(({ messageId }) => messageId) },
+    z.object({ id: z.number(), text: z.string() }),
+    { signal },
+  );
+  return new Map(rows.map(({ id, text }) => [id, text]));
+}

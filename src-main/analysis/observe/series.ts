@@ -1,0 +1,142 @@
+import type { ByPhase, SeriesRef } from '@contract/evidence';
+import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
+import { z } from 'zod';
+import { largest, median, smallest } from '../statistics';
+import {
+  isWithin,
+  phaseRanges,
+  withinSql,
+  type Coverage,
+  type Scope,
+  type SignalTable,
+} from './coverage';
+
+export const POINT_TABLE: SignalTable = {
+  table: 'points',
+  column: 'time_ms',
+  unitsPerMilli: 1,
+  weight: '1',
+  lookBack: 20 * MINUTE,
+  enough: { rows: 0, cells: 4 },
+};
+
+/** Denser readings are thinned, and more so in a long window. */
+const FINEST_STEP = 15 * SECOND;
+const MOST_POINTS_IN_WINDOW = 60;
+/** Readings further apart than this many steps have a gap between them. */
+const GAP_STEPS = 2.5;
+
+export const MESH_CALLS = 'istio_requests';
+export const MESH_TIME = 'istio_request_duration';
+
+const rowSchema = z.object({
+  kpiName: z.string(),
+  cmdbId: z.string(),
+  name: z.string(),
+  pod: z.string().nullable(),
+  service: z.string().nullable(),
+  isRate: z.boolean(),
+  side: z.string().nullable(),
+  caller: z.string().nullable(),
+  callee: z.string().nullable(),
+  httpStatus: z.number().nullable(),
+  grpcStatus: z.number().nullable(),
+  times: z.array(z.number()),
+  values: z.array(z.number()),
+});
+type Row = z.infer<typeof rowSchema>;
+
+export interface Point {
+  time: number;
+  value: number;
+}
+
+export interface Series extends ByPhase<Point[]> {
+  ref: SeriesRef;
+  /** Null unless the service mesh reports the series. */
+  mesh:
+    (Pick<Row, 'side' | 'httpStatus' | 'grpcStatus'> & { caller: string; callee: string }) | null;
+  /** All that were read, counters as rates per second. */
+  points: Point[];
+  /** The usual time between readings. */
+  step: number;
+}
+
+export async function loadSeries(scope: Scope, coverage: ByPhase<Coverage>): Promise<Series[]> {
+  const { store, window, signal } = scope;
+  const { before, after } = phaseRanges(scope);
+  const ranges = [...coverage.before.ranges, timeRange(before.start - MINUTE, after.end + 1)];
+  const coarse = Math.max(FINEST_STEP, (window.end - window.start) / MOST_POINTS_IN_WINDOW);
+  const rows = await store.all(
+    `WITH thinned AS (
+       SELECT series_id, max(time_ms)::DOUBLE AS time, arg_max(value, time_ms) AS value
+       FROM points WHERE value IS NOT NULL AND ${withinSql('time_ms', ranges)}
+       GROUP BY series_id,
+         ceil((time_ms - $start) / if(time_ms BETWEEN $start AND $end, $coarse, ${FINEST_STEP}))
+     )
+     SELECT kpi_name AS kpiName, cmdb_id AS cmdbId, name, pod, service, is_counter AS isRate,
+       side, caller, callee, response_code AS httpStatus, grpc_status AS grpcStatus,
+       list(time ORDER BY time) AS times, list(value ORDER BY time) AS "values"
+     FROM thinned JOIN series USING (series_id)
+     WHERE family <> 'istio' OR starts_with(name, $calls) OR starts_with(name, $time)
+     GROUP BY ALL ORDER BY kpiName, cmdbId`,
+    { ...window, coarse, calls: MESH_CALLS, time: MESH_TIME },
+    rowSchema,
+    { signal },
+  );
+  const usualStep = median(rows.flatMap(({ times }) => (times.length > 1 ? stepOf(times) : [])));
+  const firstTime = smallest(rows.map(({ times }) => times[0] ?? Infinity));
+  return rows.map((row) => {
+    const { kpiName, cmdbId, name, pod, service, isRate, caller, callee, times } = row;
+    const { side, httpStatus, grpcStatus } = row;
+    const step = times.length > 1 ? stepOf(times) : usualStep || MINUTE;
+    const readings = times.map((time, index) => ({ time, value: row.values[index] ?? 0 }));
+    const born = times[0] ?? 0;
+    // A mesh starts to count a kind of failure when the first one happens.
+    if (isRate && caller !== null && born > Math.max(window.start, firstTime)) {
+      readings.unshift({ time: born - step, value: 0 });
+    }
+    const points = isRate ? toRates(readings, GAP_STEPS * largest([step, coarse])) : readings;
+    return {
+      ref: { kpiName, cmdbId, name, pod, service, isRate },
+      mesh:
+        caller !== null && callee !== null
+          ? { side, caller, callee, httpStatus, grpcStatus }
+          : null,
+      points,
+      step,
+      before: points.filter(({ time }) => isWithin(time, coverage.before.ranges)),
+      ...splitAtEnd(points, window, step),
+    };
+  });
+}
+
+const stepOf = (times: number[]): number =>
+  median(times.slice(1).map((time, index) => time - (times[index] ?? time)));
+
+function toRates(readings: Point[], longestStep: number): Point[] {
+  return readings.flatMap(({ time, value }, index) => {
+    const last = readings[index - 1];
+    if (!last || time - last.time > longestStep) return [];
+    const growth = value >= last.value ? value - last.value : value;
+    return { time, value: (growth * SECOND) / (time - last.time) };
+  });
+}
+
+/** A reading tells of the time before it. A window shorter than a step gets the next one. */
+function splitAtEnd(
+  points: Point[],
+  window: TimeRange,
+  step: number,
+): Pick<Series, 'during' | 'after'> {
+  const end = Math.max(window.end, window.start + step);
+  return {
+    during: points.filter(({ time }) => time > window.start && time <= end),
+    after: points.filter(({ time }) => time > end && time <= window.end + 10 * MINUTE),
+  };
+}
+
+export const valuesOf = (points: Point[]): number[] => points.map(({ value }) => value);
+
+export const hasGap = (series: Series, from: Point, to: Point): boolean =>
+  to.time - from.time > 1.5 * series.step;

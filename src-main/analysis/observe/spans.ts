@@ -1,0 +1,99 @@
+import { MINUTE, timeRange } from '@contract/time';
+import { z } from 'zod';
+import { keyOf } from '../phases';
+import { hullOf, withinSql, type Sample, type Scope, type SignalTable } from './coverage';
+import type { LogLine } from './logs';
+
+export const TRACE_TABLE: SignalTable = {
+  table: 'traces',
+  column: 'start_us',
+  unitsPerMilli: 1000,
+  weight: 'span_count',
+  lookBack: 5 * MINUTE,
+  enough: { rows: 600, cells: 12 },
+};
+
+export const LONGEST_TRACE = 5 * MINUTE;
+/** A larger trace is a batch job, and would crowd out the requests. */
+const MOST_SPANS_IN_TRACE = 5000;
+
+const rowSchema = z.object({
+  traceId: z.string(),
+  id: z.string(),
+  parentId: z.string().nullable(),
+  start: z.number(),
+  duration: z.number(),
+  service: z.string(),
+  operation: z.string(),
+  type: z.enum(['request', 'external']).nullable().catch(null),
+  isError: z.boolean(),
+});
+
+/** `start` and `duration` are in microseconds, `time` in milliseconds. */
+export interface Span extends z.infer<typeof rowSchema> {
+  time: number;
+  parent: Span | null;
+  /** In order of their start. */
+  children: Span[];
+  logs: LogLine[];
+}
+
+/** SQL for the ids of the sampled traces. */
+export const sampledTracesSql = ({ coverage, stride }: Sample): string =>
+  `SELECT trace_id FROM traces
+   WHERE ${withinSql('start_us', coverage.ranges, 1000)}
+     AND span_count <= ${MOST_SPANS_IN_TRACE} AND hash(trace_id) % ${stride} = 0`;
+
+/** The whole of each sampled trace that starts in the phase, in time order. */
+export async function loadSpans({ store, signal }: Scope, sample: Sample): Promise<Span[]> {
+  if (sample.coverage.cells.length === 0) return [];
+  const { start, end } = hullOf(sample.coverage.ranges);
+  const rows = await store.all(
+    `SELECT trace_id AS traceId, span_id AS id, parent_id AS parentId, start_us::DOUBLE AS start,
+       duration_us::DOUBLE AS duration, service, operation, type, is_error AS isError
+     FROM spans
+     WHERE ${withinSql('start_us', [timeRange(start, end + LONGEST_TRACE)], 1000)}
+       AND trace_id IN (${sampledTracesSql(sample)})
+     ORDER BY start_us, trace_id, span_id`,
+    [],
+    rowSchema,
+    { signal },
+  );
+  const spans = rows.map((row): Span =>
+    Object.assign(row, { time: row.start / 1000, parent: null, children: [], logs: [] }),
+  );
+  const byId = indexSpans(spans);
+  for (const span of spans) {
+    const parent = byId.get(keyOf(span.traceId, span.parentId));
+    if (!parent || parent === span) continue;
+    span.parent = parent;
+    parent.children.push(span);
+  }
+  return spans;
+}
+
+export const indexSpans = (spans: Span[]): Map<string, Span> =>
+  new Map(spans.map((span) => [keyOf(span.traceId, span.id), span]));
+
+export const endOf = (span: Span): number => span.start + span.duration;
+
+/** Whether a request enters the span's service here. */
+export const isEntry = (span: Span): boolean => span.parent?.service !== span.service;
+
+/** The other service's span that served this call, if the span is nothing but that call. */
+export function serverOf(span: Span): Span | null {
+  const [child] = span.children;
+  return child && span.children.length === 1 && child.service !== span.service ? child : null;
+}
+
+/** The part of the span in which none of its children ran. */
+export function selfTime(span: Span): number {
+  let covered = 0;
+  let reached = span.start;
+  for (const child of span.children) {
+    const end = Math.min(endOf(child), endOf(span));
+    covered += Math.max(0, end - Math.max(reached, child.start));
+    reached = Math.max(reached, end);
+  }
+  return span.duration - covered;
+}

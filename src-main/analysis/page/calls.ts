@@ -1,0 +1,165 @@
+import type {
+  ByPhase,
+  CallStats,
+  Change,
+  OperationChange,
+  ServiceEdge,
+  ServiceNode,
+} from '@contract/evidence';
+import { micros } from '@contract/time';
+import type { Analysis } from '../diagnose';
+import { riseOf, VISIBLE } from '../finding';
+import { perMinute } from '../observe/coverage';
+import { isEntry, type Span } from '../observe/spans';
+import { byPhase, filterPhases, groupPhases, keyOf, mapPhases } from '../phases';
+import { meanMillis, total, type Traffic } from '../signals/mesh';
+import { quantile } from '../statistics';
+
+const MOST_NODES = 150;
+const MOST_EDGES = 500;
+const MOST_OPERATIONS = 100;
+const FEWEST_CALLS = 5;
+/** In microseconds. */
+const JITTER = 2000;
+const NOTABLE_FIRST: Change[] = [
+  'errors',
+  'vanished',
+  'slower',
+  'appeared',
+  'busier',
+  'quieter',
+  'none',
+];
+
+type Stats = ByPhase<CallStats>;
+
+/** A call that nobody served has failed, whatever its status says. */
+function spanStats({ observed, calleeOf }: Analysis, runs: ByPhase<Span[]>): Stats {
+  const failed = (span: Span): boolean =>
+    span.isError || (span.children.length === 0 && calleeOf(span) !== null);
+  return byPhase((phase) => {
+    const sample = observed.spanSamples[phase];
+    const durations = runs[phase].map(({ duration }) => duration);
+    const at = (share: number): CallStats['p50'] =>
+      durations.length > 0 ? micros(quantile(durations, share)) : null;
+    return {
+      calls: durations.length * sample.stride,
+      perMinute: perMinute(durations.length, sample),
+      errors: runs[phase].filter(failed).length * sample.stride,
+      p50: at(0.5),
+      p95: at(0.95),
+    };
+  });
+}
+
+function meshStats(traffic: ByPhase<Traffic[]>): Stats {
+  return byPhase((phase) => {
+    const steps = traffic[phase];
+    const calls = total(steps, 'calls');
+    const seconds = total([...new Map(steps.map((step) => [step.time, step])).values()], 'seconds');
+    return {
+      calls: Math.round(calls),
+      perMinute: seconds > 0 ? (60 * calls) / seconds : 0,
+      errors: Math.round(total(steps, 'errors') + total(steps, 'timeouts')),
+      p50: calls > 0 ? micros(Math.round(1000 * meanMillis(steps))) : null,
+      p95: null,
+    };
+  });
+}
+
+const slowdownOf = ({ before, during }: Stats, at: 'p50' | 'p95'): number =>
+  ((during[at] ?? 0) + JITTER) / ((before[at] ?? Infinity) + JITTER);
+
+function changeOf(stats: Stats, isComparable: boolean): Change {
+  if (!isComparable) return 'none';
+  const { before, during } = stats;
+  const errors = riseOf(
+    { hits: before.errors, of: before.calls },
+    { hits: during.errors, of: during.calls },
+  );
+  if (errors.confidence > 0) return 'errors';
+  if (before.calls === 0) return during.calls >= FEWEST_CALLS ? 'appeared' : 'none';
+  const isSlower = slowdownOf(stats, 'p50') >= 2 || slowdownOf(stats, 'p95') >= 5;
+  if (isSlower && during.calls >= FEWEST_CALLS) return 'slower';
+  // Calls that are rare at the best of times come and go by chance.
+  if (Math.max(before.perMinute, during.perMinute) < 2 * FEWEST_CALLS) return 'none';
+  if (during.calls === 0) return 'vanished';
+  if (during.perMinute >= 2 * before.perMinute) return 'busier';
+  return during.perMinute <= before.perMinute / 2 ? 'quieter' : 'none';
+}
+
+const notableFirst = <T extends { change: Change; stats: Stats }>(items: T[]): T[] =>
+  items.toSorted(
+    (a, b) =>
+      NOTABLE_FIRST.indexOf(a.change) - NOTABLE_FIRST.indexOf(b.change) ||
+      b.stats.during.errors - a.stats.during.errors ||
+      slowdownOf(b.stats, 'p50') - slowdownOf(a.stats, 'p50'),
+  );
+
+function fromSpans(analysis: Analysis, runs: ByPhase<Span[]>): { change: Change; stats: Stats } {
+  const stats = spanStats(analysis, runs);
+  return { stats, change: changeOf(stats, analysis.observed.baseline.traces.length > 0) };
+}
+
+function fromMesh(traffic: ByPhase<Traffic[]>): { change: Change; stats: Stats } {
+  const stats = meshStats(traffic);
+  return { stats, change: changeOf(stats, true) };
+}
+
+export function describeOperations(analysis: Analysis): OperationChange[] {
+  const { spans } = analysis.observed;
+  const groups = groupPhases(spans, (span) => keyOf(span.service, span.operation, span.type));
+  return notableFirst(
+    groups.map((runs) => {
+      const { service, operation, type } = runs.first;
+      return { service, operation, type, ...fromSpans(analysis, runs) };
+    }),
+  ).slice(0, MOST_OPERATIONS);
+}
+
+export function describeNodes(analysis: Analysis): ServiceNode[] {
+  const { diagnosis, observed, mesh, findings } = analysis;
+  const entries = filterPhases(observed.spans, isEntry);
+  const served = new Map(
+    groupPhases(entries, ({ service }) => service).map((runs) => [runs.first.service, runs]),
+  );
+  return diagnosis.suspects.slice(0, MOST_NODES).map(({ service, score }, place) => {
+    const runs = served.get(service);
+    const incoming = mesh.filter(({ callee }) => callee === service);
+    const traffic = runs
+      ? fromSpans(analysis, runs)
+      : fromMesh(byPhase((phase) => incoming.flatMap(({ sent }) => sent[phase])));
+    const isAffected =
+      traffic.change !== 'none' ||
+      findings.some((finding) => finding.service === service && finding.strength >= VISIBLE);
+    const role = place === 0 ? 'cause' : isAffected ? 'affected' : 'normal';
+    return { service, score, role: diagnosis.verdict === 'effect' ? role : 'normal', ...traffic };
+  });
+}
+
+export function describeEdges(analysis: Analysis, nodes: ServiceNode[]): ServiceEdge[] {
+  const { observed, calleeOf, mesh } = analysis;
+  const edges = new Map<string, ServiceEdge>();
+  for (const { caller, callee, sent } of mesh) {
+    edges.set(keyOf(caller, callee), { caller, callee, ...fromMesh(sent) });
+  }
+  const calls = byPhase((phase) =>
+    observed.spans[phase].flatMap((span) => {
+      const callee = calleeOf(span);
+      if (callee !== null) return { caller: span.service, callee, span };
+      // Without a span of the caller's for the call, the callee's stands in.
+      return span.children
+        .filter(({ service }) => service !== span.service)
+        .map((child) => ({ caller: span.service, callee: child.service, span: child }));
+    }),
+  );
+  for (const group of groupPhases(calls, ({ caller, callee }) => keyOf(caller, callee))) {
+    const { caller, callee } = group.first;
+    const runs = mapPhases(group, ({ span }) => span);
+    edges.set(keyOf(caller, callee), { caller, callee, ...fromSpans(analysis, runs) });
+  }
+  const shown = new Set(nodes.map(({ service }) => service));
+  return notableFirst([...edges.values()])
+    .filter(({ caller, callee }) => shown.has(caller) && shown.has(callee))
+    .slice(0, MOST_EDGES);
+}

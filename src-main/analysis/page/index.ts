@@ -1,0 +1,71 @@
+import type { ByPhase, Evidence, PatternChange } from '@contract/evidence';
+import { timeRange, type TimeRange } from '@contract/time';
+import { analyse, type Analysis } from '../diagnose';
+import { phaseRanges, type Scope } from '../observe/coverage';
+import { loadExamples, searchTextOf } from '../observe/logs';
+import { describeEdges, describeNodes, describeOperations } from './calls';
+import { describeMetrics } from './metrics';
+import { pickTraces } from './traces';
+
+const MOST_PATTERNS_OF_A_CHANGE = 15;
+
+export async function gatherEvidence(scope: Scope): Promise<Evidence> {
+  const analysis = await analyse(scope);
+  const { baseline, spanSamples, logSamples } = analysis.observed;
+  const ranges = shownRanges(scope);
+  const axis = timeRange(ranges.before.start, ranges.after.end);
+  const nodes = describeNodes(analysis);
+  const { before } = phaseRanges(scope);
+  const isBorrowed = ({ start, end }: TimeRange): boolean =>
+    start < before.start || end > before.end;
+  return {
+    ...analysis.diagnosis,
+    ranges,
+    axis,
+    baseline,
+    // Metrics always look further back, having few readings a minute.
+    baselineBorrowed:
+      [...baseline.traces, ...baseline.logs].some(isBorrowed) ||
+      baseline.metrics.some(({ end }) => end > before.end),
+    sampled: [spanSamples, logSamples].some((samples) =>
+      Object.values(samples).some(({ stride }) => stride > 1),
+    ),
+    nodes,
+    edges: describeEdges(analysis, nodes),
+    metrics: describeMetrics(analysis, axis),
+    operations: describeOperations(analysis),
+    patterns: await describePatterns(scope, analysis),
+    traces: pickTraces(analysis),
+  };
+}
+
+/** The margins reach no further than the archive does. */
+function shownRanges(scope: Scope): ByPhase<TimeRange> {
+  const { before, during, after } = phaseRanges(scope);
+  const { start, end } = scope.store.summary.range ?? during;
+  return {
+    before: timeRange(Math.min(before.end, Math.max(before.start, start)), before.end),
+    during,
+    after: timeRange(after.start, Math.max(after.start, Math.min(after.end, end))),
+  };
+}
+
+async function describePatterns(scope: Scope, { patterns }: Analysis): Promise<PatternChange[]> {
+  const sorted = patterns.toSorted(
+    (a, b) => b.strength - a.strength || b.counts.during - a.counts.during,
+  );
+  const shown = [...Map.groupBy(sorted, ({ change }) => change).values()].flatMap((group) =>
+    group.slice(0, MOST_PATTERNS_OF_A_CHANGE),
+  );
+  const examples = await loadExamples(
+    scope,
+    shown.map(({ line }) => line),
+  );
+  return shown.map(
+    ({ line: { service, pattern, level, messageId }, change, counts, perMinute }) => {
+      const example = examples.get(messageId) ?? '';
+      const search = searchTextOf(pattern, example);
+      return { service, pattern, search, example, level, change, counts, perMinute };
+    },
+  );
+}

@@ -1,0 +1,65 @@
+import type { Evidence, TraceRef } from '@contract/evidence';
+import { micros, millis } from '@contract/time';
+import type { Analysis } from '../diagnose';
+import type { Span } from '../observe/spans';
+import { keyOf } from '../phases';
+import { bestBy, commonest } from '../statistics';
+
+interface Trace {
+  root: Span;
+  request: string;
+  /** The operations in order of first appearance. */
+  steps: string[];
+}
+
+function tracesOf(spans: Span[]): Trace[] {
+  return [...Map.groupBy(spans, ({ traceId }) => traceId).values()].flatMap((own) => {
+    const root = own.find(({ parentId }) => parentId === null) ?? own[0];
+    if (!root) return [];
+    const steps = [...new Set(own.map(({ service, operation }) => keyOf(service, operation)))];
+    return { root, request: keyOf(root.service, root.operation), steps };
+  });
+}
+
+/** Of the commonest shape, the one of median length. */
+function typicalOf(traces: Trace[]): Trace | undefined {
+  const shapeOf = ({ steps }: Trace): string => keyOf(...steps.toSorted());
+  const shape = commonest(traces.map(shapeOf));
+  const alike = traces.filter((trace) => shapeOf(trace) === shape);
+  return alike.sort((a, b) => a.root.duration - b.root.duration)[Math.floor(alike.length / 2)];
+}
+
+/** A trace that shows the top suspect's trouble, and a typical one of the same request. */
+export function pickTraces({ observed, findings, diagnosis }: Analysis): Evidence['traces'] {
+  const suspect = diagnosis.verdict === 'effect' ? diagnosis.suspects[0]?.service : undefined;
+  const telling = bestBy(
+    findings.filter(({ service, spans }) => service === suspect && spans.length > 0),
+    ({ strength }) => strength,
+  );
+  const spans =
+    telling?.spans ?? observed.spans.during.filter(({ service }) => service === suspect);
+  const ids = new Set(spans.map(({ traceId }) => traceId));
+  const inWindow = tracesOf(observed.spans.during);
+  const during = typicalOf(inWindow.filter(({ root }) => ids.size === 0 || ids.has(root.traceId)));
+
+  const baseline = tracesOf(observed.spans.before);
+  // One root operation may stand for many requests, so the steps must agree as far as they can.
+  const likeness = ({ request, steps }: Trace): number =>
+    during?.request === request ? during.steps.filter((step) => steps.includes(step)).length : 0;
+  const closest = bestBy(baseline, likeness);
+  const best = closest ? likeness(closest) : 0;
+  const before = typicalOf(baseline.filter((trace) => likeness(trace) === best));
+  return { before: toRef(before), during: toRef(during) };
+}
+
+function toRef(trace: Trace | undefined): TraceRef | null {
+  if (!trace) return null;
+  const { traceId, time, duration, service, operation } = trace.root;
+  return {
+    traceId,
+    start: millis(Math.floor(time)),
+    duration: micros(duration),
+    service,
+    operation,
+  };
+}

@@ -1,0 +1,103 @@
+import type { ByPhase } from '@contract/evidence';
+import { micros, type Micros, type TimeRange } from '@contract/time';
+import { evidenceOf, sharesOf, testSpans, type Finding, type Rise } from '../finding';
+import type { Observed } from '../observe';
+import { endOf, selfTime, serverOf, type Span } from '../observe/spans';
+import { filterPhases, groupPhases, keyOf } from '../phases';
+import { bestBy, magnitude, median } from '../statistics';
+import type { CalleeOf } from './calls';
+import type { MeshEdge } from './mesh';
+
+/** Differences of less than this, in microseconds, are jitter. */
+const JITTER = 2000;
+/** Several bars, since a fault may slow every call a little or a few calls a lot. */
+const SLOW_FACTORS = [2, 8, 32];
+const FULL_SLOWDOWN = 100;
+
+interface Slowdown {
+  figures: Pick<Rise, 'before' | 'during'> & { usual: Micros; slow: Micros };
+  rest: Omit<Finding, 'service' | 'facts' | 'mayFollow'>;
+}
+
+function findSlowdown(
+  runs: ByPhase<Span[]>,
+  measure: (span: Span) => number,
+  window: TimeRange,
+): Slowdown | undefined {
+  if (runs.before.length === 0) return undefined;
+  const usual = median(runs.before.map(measure));
+  // Clocks that disagree can make the usual time negative.
+  const unit = Math.max(0, usual) + JITTER;
+  const candidates = SLOW_FACTORS.flatMap((factor) => {
+    const test = testSpans(runs, (span) => measure(span) - usual > (factor - 1) * unit, window);
+    if (!test) return [];
+    const slow = median(test.spans.map(measure));
+    const size = magnitude(1 + (slow - usual) / unit, FULL_SLOWDOWN) * test.size ** 0.25;
+    return {
+      figures: { ...sharesOf(test), usual: micros(usual), slow: micros(slow) },
+      rest: { ...evidenceOf(test), strength: size * test.confidence },
+    };
+  });
+  return bestBy(candidates, ({ rest }) => rest.strength);
+}
+
+/** Time spent in a service itself. A caller that only waits has none of it. */
+export function findSlowWork({ spans, window }: Observed, calleeOf: CalleeOf): Finding[] {
+  const work = filterPhases(spans, (span) => calleeOf(span) === null);
+  const groups = groupPhases(work, (span) => keyOf(span.service, span.operation, span.type));
+  return groups.flatMap((runs): Finding | [] => {
+    const slowdown = findSlowdown(runs, selfTime, window);
+    if (!slowdown) return [];
+    const { service, operation, type } = runs.first;
+    const isCall = type === 'external';
+    return {
+      ...slowdown.rest,
+      service,
+      facts: {
+        kind: isCall ? 'slow-untraced-call' : 'slow-inside',
+        operation,
+        ...slowdown.figures,
+      },
+      mayFollow: isCall ? 'callee' : 'nothing',
+    };
+  });
+}
+
+/** A call that was never served spent all its time on the way there. */
+const wayThere = (call: Span): number => (serverOf(call)?.start ?? endOf(call)) - call.start;
+const wayBack = (call: Span): number => endOf(call) - endOf(serverOf(call) ?? call);
+
+/** Time lost between a caller's span and its callee's. It points to the sender of the slow leg. */
+export function findSlowLinks(
+  { spans, window }: Observed,
+  calleeOf: CalleeOf,
+  mesh: MeshEdge[],
+): Finding[] {
+  const calls = filterPhases(spans, (span) => calleeOf(span) !== null);
+  return groupPhases(calls, (span) => keyOf(span.service, calleeOf(span))).flatMap((runs) => {
+    const ends = { caller: runs.first.service, callee: calleeOf(runs.first) ?? '' };
+    const findings: Finding[] = [];
+    const there = findSlowdown(runs, wayThere, window);
+    if (there) {
+      const isHeld = mesh.some(
+        (edge) => edge.caller === ends.caller && edge.callee === ends.callee && edge.isSlowAtCallee,
+      );
+      findings.push({
+        ...there.rest,
+        service: isHeld ? ends.callee : ends.caller,
+        facts: { kind: isHeld ? 'slow-port' : 'slow-request', ...ends, ...there.figures },
+        mayFollow: isHeld ? 'nothing' : 'callee',
+      });
+    }
+    const back = findSlowdown(runs, wayBack, window);
+    if (back) {
+      findings.push({
+        ...back.rest,
+        service: ends.callee,
+        facts: { kind: 'slow-answer', ...ends, ...back.figures },
+        mayFollow: 'nothing',
+      });
+    }
+    return findings;
+  });
+}

@@ -1,0 +1,77 @@
+import type { ByPhase, PatternChange } from '@contract/evidence';
+import { riseOf, shareOf, type Finding, type Look } from '../finding';
+import type { Observed } from '../observe';
+import { CELL, perMinute } from '../observe/coverage';
+import { isComplaint, type LogLine } from '../observe/logs';
+import { byPhase, groupPhases, keyOf } from '../phases';
+import { median, tally } from '../statistics';
+
+/** A pattern has surged or vanished when its rate changed by this factor. */
+const FACTOR = 3;
+const FEWEST_LINES = 3;
+/** Victims log as loudly as causes, and fall as silent, so logs alone say little about the cause. */
+const WEIGHTS = { complaint: 0.6, other: 0.4 };
+
+export interface ChangedPattern extends Pick<PatternChange, 'change' | 'counts' | 'perMinute'> {
+  line: LogLine;
+  strength: number;
+  looks: ByPhase<Look[]>;
+}
+
+/** Compares cells of time and not lines, so that one stack trace is one event. */
+export function findChangedPatterns(observed: Observed): ChangedPattern[] {
+  const { logs, logSamples, window } = observed;
+  if (observed.baseline.logs.length === 0) return [];
+  const cellOf = ({ time }: LogLine): number =>
+    window.start + Math.floor((time - window.start) / CELL) * CELL;
+
+  return groupPhases(logs, (line) => keyOf(line.service, line.pattern)).flatMap((lines) => {
+    if (Math.max(lines.before.length, lines.during.length) < FEWEST_LINES) return [];
+    const rates = byPhase((phase) => perMinute(lines[phase].length, logSamples[phase]));
+    const rose = rates.during > rates.before;
+    const inCells = byPhase((phase) => {
+      const { coverage, stride } = logSamples[phase];
+      const counts = tally(lines[phase].map(cellOf));
+      return coverage.cells.map((time) => ({ time, count: (counts.get(time) ?? 0) * stride }));
+    });
+    const usual = median(inCells.before.map(({ count }) => count));
+    if (!rose && rates.during * FACTOR > rates.before) return [];
+    const looks = byPhase((phase) =>
+      inCells[phase].map(({ time, count }) => ({
+        time,
+        odd: rose ? count > FACTOR * usual : count * FACTOR <= usual,
+      })),
+    );
+    const { size, confidence } = riseOf(shareOf(looks.before), shareOf(looks.during));
+    const line = lines.during[0] ?? lines.first;
+    const isNew = lines.before.length === 0;
+    if (confidence === 0 && !isNew) return [];
+    const weight = rose && isComplaint(line) ? WEIGHTS.complaint : WEIGHTS.other;
+    return {
+      line,
+      change: rose ? (isNew ? 'appeared' : 'surged') : 'vanished',
+      counts: byPhase((phase) => lines[phase].length * logSamples[phase].stride),
+      perMinute: rates,
+      strength: weight * Math.sqrt(size) * confidence,
+      looks,
+    };
+  });
+}
+
+export function toLogFinding(changed: ChangedPattern, observed: Observed): Finding {
+  const { line, change, strength, looks, perMinute: rates } = changed;
+  const { pattern, service } = line;
+  const { window, baseline } = observed;
+  // The lines of a pattern that vanished are in the baseline.
+  const range = change === 'vanished' ? (baseline.logs.at(-1) ?? window) : window;
+  return {
+    service,
+    facts: { kind: `log-${change}`, pattern, before: rates.before, during: rates.during },
+    strength,
+    mayFollow: 'any',
+    link: { to: 'line', line, pattern, range },
+    spans: [],
+    looks,
+    isCoarse: false,
+  };
+}

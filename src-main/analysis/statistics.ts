@@ -1,0 +1,39 @@
+export const sum = (values: readonly number[]): number =>
+  values.reduce((total, value) => total + value, 0);
+
+export const largest = (values: readonly number[]): number =>
+  values.reduce((most, value) => Math.max(most, value), -Infinity);
+
+export const smallest = (values: readonly number[]): number =>
+  values.reduce((least, value) => Math.min(least, value), Infinity);
+
+export const clamp = (value: number): number => Math.min(1, Math.max(0, value));
+
+/** The nearest of the values themselves; 0 when there are none. */
+export function quantile(values: readonly number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))] ?? 0;
+}
+
+export const median = (values: readonly number[]): number => quantile(values, 0.5);
+
+/** From 0 for no rise to 1 for a rise of `full` times, on a logarithmic scale. */
+export const magnitude = (ratio: number, full: number): number =>
+  ratio > 1 ? clamp(Math.log(ratio) / Math.log(full)) : 0;
+
+export function bestBy<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
+  let best: { item: T; value: number } | undefined;
+  for (const item of items) {
+    const value = score(item);
+    if (!best || value > best.value) best = { item, value };
+  }
+  return best?.item;
+}
+
+export function tally<T>(items: Iterable<T>): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+export const commonest = <T>(items: Iterable<T>): T | undefined =>
+  bestBy(tally(items), ([, count]) => count)?.[0];

@@ -1,0 +1,54 @@
+import type { Diagnosis } from '@contract/evidence';
+import { millis, type TimeRange } from '@contract/time';
+import { shareOf, VISIBLE, type Finding, type Look } from './finding';
+import { largest, smallest } from './statistics';
+
+interface Extent {
+  start: number;
+  /** The first normal look after it; null when the data ends first. */
+  end: number | null;
+}
+
+/** The log-likelihood that later looks must give before a change counts as over. */
+const PROOF_OF_END = 2;
+
+/** The run of looks that is likeliest to follow the window's rate and not the baseline's. */
+function extentOf({ looks }: Finding): Extent | null {
+  const smoothed = (some: Look[]): number => (shareOf(some).hits + 0.1) / (some.length + 0.2);
+  const [usual, raised] = [smoothed(looks.before), smoothed(looks.during)];
+  const gain = ({ odd }: Look): number =>
+    Math.log(odd ? raised / usual : (1 - raised) / (1 - usual));
+  const all = [...looks.during, ...looks.after].sort((a, b) => a.time - b.time);
+
+  let best = { total: 0, first: -1, last: -1 };
+  let run = { total: 0, first: 0 };
+  all.forEach((look, index) => {
+    if (run.total <= 0) run = { total: 0, first: index };
+    run.total += gain(look);
+    if (run.total > best.total) best = { ...run, last: index };
+  });
+  const [first, next] = [all[best.first], all[best.last + 1]];
+  if (!first) return null;
+  const proof = -all.slice(best.last + 1).reduce((total, look) => total + gain(look), 0);
+  return { start: first.time, end: next && proof >= PROOF_OF_END ? next.time : null };
+}
+
+/** When the strongest findings began and ended. Metrics count only where nothing finer does. */
+export function timeEffect(
+  findings: Finding[],
+  window: TimeRange,
+): Pick<Diagnosis, 'timeToEffect' | 'timeToRecovery'> {
+  const least = Math.max(VISIBLE, largest(findings.map(({ strength }) => strength)) / 2);
+  const strong = findings.filter(({ strength }) => strength >= least);
+  const fine = strong.filter(({ isCoarse }) => !isCoarse);
+  const extents = (fine.length > 0 ? fine : strong).flatMap((finding) => extentOf(finding) ?? []);
+  if (extents.length === 0) return { timeToEffect: null, timeToRecovery: null };
+  const start = smallest(extents.map((extent) => extent.start));
+  const end = largest(extents.map((extent) => extent.end ?? Infinity));
+  const since = (from: number, to: number): ReturnType<typeof millis> =>
+    millis(Math.max(0, Math.round(to - from)));
+  return {
+    timeToEffect: since(window.start, start),
+    timeToRecovery: end === Infinity ? null : since(window.end, end),
+  };
+}
