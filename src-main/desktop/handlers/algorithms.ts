@@ -1,7 +1,86 @@
+import { basename } from 'node:path';
 import type { algorithmCalls } from '@contract/calls/algorithms';
+import { hasCode } from '@contract/failure';
+import type { PlatformClient } from '../../platform';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 
-export const algorithmHandlers: (
-  services: Services,
-) => Handlers<typeof algorithmCalls> = () => ({});
+type Algorithms = PlatformClient['algorithms'];
+
+const DOWNLOAD_NAMES = {
+  sample: 'dataset',
+  splitTemplate: 'algorithmTemplate_issplit',
+  unsplitTemplate: 'algorithmTemplate_nosplit',
+};
+
+/** A real server would keep the container, which then blocks the name. */
+async function removeWithContainer(algorithms: Algorithms, name: string): Promise<void> {
+  const listed = (await algorithms.list()).find((algorithm) => algorithm.name === name);
+  if (listed?.container && !listed.details) {
+    await algorithms.removeContainer(name).catch((error: unknown) => {
+      // One that was removed behind the server's back is still listed.
+      if (!hasCode(error, 'not-deployed')) throw error;
+    });
+  }
+  await algorithms.remove(name);
+}
+
+export function algorithmHandlers({
+  dialogs,
+  jobs,
+  sessions,
+}: Services): Handlers<typeof algorithmCalls> {
+  const algorithms = async (): Promise<Algorithms> => (await sessions.client()).algorithms;
+  return {
+    'algorithms.types': async () => (await algorithms()).types(),
+    'algorithms.list': async () => (await algorithms()).list(),
+    'algorithms.indicators': async () => (await algorithms()).indicators(),
+    'algorithms.choices': async ({ typeId }) => {
+      const server = await algorithms();
+      const [deployed, indicators] = await Promise.all([
+        server.deployed(typeId),
+        server.indicatorsOfType(typeId),
+      ]);
+      return { algorithms: deployed, indicators };
+    },
+    'algorithms.download': async ({ what }) => {
+      const { exports } = await sessions.client();
+      const path = await dialogs.chooseSavePath(DOWNLOAD_NAMES[what], 'zip');
+      if (path === null) return false;
+      const about = { subject: basename(path), path };
+      if (what === 'sample') {
+        jobs.start({ ...about, kind: 'download' }, (work) => exports.sampleDataset(path, work));
+      } else {
+        jobs.start({ ...about, kind: 'save' }, (work) =>
+          exports.algorithmTemplate(what === 'splitTemplate', path, work),
+        );
+      }
+      return true;
+    },
+    'algorithms.pick': ({ what }) =>
+      dialogs.pickFile(
+        what === 'package'
+          ? { name: 'ZIP', extensions: ['zip'] }
+          : { name: 'Python', extensions: ['*'] },
+      ),
+    'algorithms.import': async ({ fileId, ...form }) =>
+      (await algorithms()).import({ ...form, path: dialogs.pathOf(fileId) }),
+    'algorithms.delete': async ({ name }) => removeWithContainer(await algorithms(), name),
+    'algorithms.train': async ({ algorithmId, name, run }) =>
+      (await algorithms()).train(algorithmId, name, run),
+
+    'containers.create': async ({ name, interpreterId, ...limits }) => {
+      const interpreter = interpreterId === undefined ? undefined : dialogs.pathOf(interpreterId);
+      await (await algorithms()).startContainer(name, { ...limits, interpreter });
+    },
+    'containers.restart': async ({ name }) => (await algorithms()).restartContainer(name),
+    'containers.delete': async ({ name }) => (await algorithms()).removeContainer(name),
+    'containers.log': async ({ algorithmId, lineCount }) =>
+      (await algorithms()).containerLog(algorithmId, lineCount),
+
+    'runner.status': async () => (await algorithms()).runnerStatus(),
+    'runner.consent': async ({ allow }) => {
+      await (await algorithms()).allowUnconfined(allow);
+    },
+  };
+}
