@@ -35,10 +35,10 @@ export const faultEnd = (fault: Fault): Millis =>
   millis(fault.start + secondsToMillis(fault.duration));
 
 /** Joins rows into faults, in time order. The service comes from the pod: servers cut it short. */
-export function groupFaultRows(rows: Iterable<FaultRow>): Fault[] {
+export function groupFaultRows(rows: Iterable<FaultRow>, findService = serviceOf): Fault[] {
   const faults = new Map<string, Fault>();
   for (const { pod, ...shared } of rows) {
-    const service = serviceOf(pod);
+    const service = findService(pod);
     const key = JSON.stringify([shared.start, shared.duration, shared.type, service, shared.name]);
     const fault = faults.get(key) ?? { ...shared, service, pods: [] };
     if (!fault.pods.includes(pod)) fault.pods.push(pod);

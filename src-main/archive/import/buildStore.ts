@@ -1,6 +1,6 @@
 import type { ArchiveSummary, Ledger } from '@contract/archive';
 import { Failure } from '@contract/failure';
-import { groupFaultRows, type FaultRow } from '@contract/faults';
+import { groupFaultRows } from '@contract/faults';
 import { statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -26,7 +26,7 @@ import { auditRows, STAGING_SCHEMA, type Staging } from './staging';
 const DISK_PER_BYTE = 2.5;
 const DISK_RESERVE = 16 * MIB;
 
-type Figures = Pick<ArchiveSummary, 'range' | 'logs' | 'spans' | 'metrics'>;
+type Figures = Pick<ArchiveSummary, 'logs' | 'spans' | 'metrics'>;
 
 /** Imports a source into a new store in `folder`, which the caller moves out and then removes. */
 export async function buildStore(
@@ -60,11 +60,16 @@ export async function buildStore(
       ${STAGING_SCHEMA} ${CELL_MACROS}
       ATTACH ${sqlText(path)} AS store; USE store; BEGIN; ${SCHEMA} COMMIT;
     `);
-    const faultRows = await stage(staging, plan, progress);
+    await stage(staging, plan, progress);
+    const { range, endBeside } = await findBulkRange(staging);
+    const faultRows = plan.readings.flatMap((reading) =>
+      'readFaults' in reading ? reading.readFaults(problems, endBeside(reading.file.name)) : [],
+    );
     const summary: ArchiveSummary = {
       format: plan.reader.format,
+      range,
       ...(await fillTables(staging, plan, progress)),
-      faults: groupFaultRows(faultRows),
+      faults: groupFaultRows(faultRows, plan.reader.serviceOf),
       problems: problems.list(),
       problemCount: problems.count,
       simulated,
@@ -94,8 +99,7 @@ async function requireSpace(folder: string, needed: number): Promise<void> {
   });
 }
 
-async function stage(staging: Staging, plan: Plan, progress: ImportProgress): Promise<FaultRow[]> {
-  const faultRows: FaultRow[][] = [];
+async function stage(staging: Staging, plan: Plan, progress: ImportProgress): Promise<void> {
   const stager = new TableStager(staging);
   const watched = (file: SourceFile): SourceFile => ({
     ...file,
@@ -110,13 +114,11 @@ async function stage(staging: Staging, plan: Plan, progress: ImportProgress): Pr
   try {
     for (const reading of plan.readings) {
       if ('form' in reading) await stager.add(watched(reading.file), reading);
-      else faultRows.push(reading.readFaults(staging.problems));
     }
     await stager.finish();
   } finally {
     await stager.close();
   }
-  return faultRows.flat();
 }
 
 async function fillTables(
@@ -124,8 +126,6 @@ async function fillTables(
   plan: Plan,
   progress: ImportProgress,
 ): Promise<Figures> {
-  const range = await findBulkRange(staging);
-
   const logRows = await auditRows(staging, 'logs');
   const keptLogs = logRows.read > 0 ? await buildLogs(staging) : 0;
   progress.addBuilt('logs');
@@ -141,7 +141,6 @@ async function fillTables(
   const pointRows = await auditRows(staging, 'points');
 
   return {
-    range,
     logs: ledger(logRows, keptLogs),
     spans: { ...ledger(spanRows, keptSpans), ...trees },
     metrics: ledger(pointRows, keptPoints),

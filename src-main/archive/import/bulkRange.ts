@@ -1,4 +1,4 @@
-import { DAY, millis, timeRange, toIso, type TimeRange } from '@contract/time';
+import { DAY, millis, timeRange, toIso, type Millis, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import { TABLE_SIGNALS, type Staging } from './staging';
 
@@ -19,8 +19,16 @@ type Day = z.infer<typeof daySchema>;
 
 const rowsOf = (days: Day[]): number => days.reduce((sum, day) => sum + day.count, 0);
 
+interface Bulk {
+  range: TimeRange | null;
+  /** The last time in the tables that share a folder with the named file. */
+  endBeside: (name: string) => Millis | undefined;
+}
+
+const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('/') + 1);
+
 /** Finds where the bulk of the staged rows lie, and reports the few that lie far away. */
-export async function findBulkRange(staging: Staging): Promise<TimeRange | null> {
+export async function findBulkRange(staging: Staging): Promise<Bulk> {
   const rows = TABLE_SIGNALS.map(
     (signal) => `SELECT file, line, time_us // 1000 AS ms FROM staged_${signal} WHERE NOT rejected`,
   );
@@ -56,7 +64,12 @@ export async function findBulkRange(staging: Staging): Promise<TimeRange | null>
     }
   }
   const shown = bulk.filter(({ file }) => !staging.referenceFiles.has(file));
-  return (shown.length > 0 ? shown : bulk).reduce<TimeRange | null>(extend, null);
+  const byFolder = Map.groupBy(bulk, ({ file }) => folderOf(staging.fileNames[file] ?? ''));
+  const rangeOf = (some: Day[]): TimeRange | null => some.reduce<TimeRange | null>(extend, null);
+  return {
+    range: rangeOf(shown.length > 0 ? shown : bulk),
+    endBeside: (name) => rangeOf(byFolder.get(folderOf(name)) ?? [])?.end,
+  };
 }
 
 const extend = (range: TimeRange | null, { first, last }: Day): TimeRange =>

@@ -18,6 +18,14 @@ const REJECTIONS = {
     en: 'Rejected: {column} "{value}" is not a Unix time in the unit of this kind of file.',
     zh: '已拒绝：{column}“{value}”不是此类文件所用单位的 Unix 时间。',
   },
+  'bad-date': {
+    en: 'Rejected: {column} "{value}" is not a date and time with its offset from UTC.',
+    zh: '已拒绝：{column}“{value}”不是带 UTC 时差的日期和时间。',
+  },
+  'unlabelled-case': {
+    en: 'Rejected: the label of this fault is the name of its folder, such as cartservice_cpu, and no folder above it has such a name.',
+    zh: '已拒绝：该故障的标签是其所在文件夹的名称（如 cartservice_cpu），但上级文件夹中没有这样的名称。',
+  },
   'bad-number': {
     en: 'Rejected: {column} "{value}" is not a valid number.',
     zh: '已拒绝：{column}“{value}”不是有效的数字。',
@@ -71,8 +79,8 @@ const NOTICES = {
     zh: '已跳过：该文件是 {format} 格式，与其他多数文件不同。请单独打开。',
   },
   'summary-table': {
-    en: 'Skipped: a summary of the whole system or of its calls, which belongs to no pod.',
-    zh: '已跳过：这是整个系统或其调用关系的汇总表，不属于任何 Pod。',
+    en: 'Skipped: a summary table, not the telemetry of a pod.',
+    zh: '已跳过：这是汇总表，不是某个 Pod 的遥测数据。',
   },
   'bad-manifest': {
     en: 'Skipped: the manifest is not valid.',

@@ -1,12 +1,14 @@
 import { Failure, hasCode } from '@contract/failure';
+import { aiops2022Reader } from '../readers/aiops2022';
 import { arenaReader } from '../readers/arena';
 import { nezhaReader } from '../readers/nezha';
+import { rcaEvalReader } from '../readers/rcaEval';
 import type { PassedOver, Reader, Reading } from '../readers/reader';
 import { readHead, type SourceFile } from '../sources/files';
 import { decodeHead } from '../text/decode';
 import type { Problems } from './problems';
 
-const READERS: [Reader, ...Reader[]] = [arenaReader, nezhaReader];
+const READERS: [Reader, ...Reader[]] = [arenaReader, nezhaReader, rcaEvalReader, aiops2022Reader];
 
 /** Other files, such as notes and pictures, are passed over without a word. */
 const LOOKS_LIKE_DATA = /\.(csv|tsv|jsonl?|zip|gz|xlsx?|ods|log)$/i;
@@ -16,8 +18,12 @@ type Answer = Reading | PassedOver | Failure;
 const isReading = (answer: Answer | undefined): answer is Reading =>
   answer !== undefined && ('form' in answer || 'readFaults' in answer);
 
-/** What counts for a reader, weightiest first. */
-const RANKING: ((answer: Answer) => boolean)[] = [isReading, (answer) => answer instanceof Failure];
+/** What counts for a reader, weightiest first. In a tie the earlier reader wins. */
+const RANKING: ((answer: Answer) => boolean)[] = [
+  isReading,
+  (answer) => 'form' in answer && answer.isTelling === true,
+  (answer) => answer instanceof Failure,
+];
 
 export interface Plan {
   reader: Reader;

@@ -51,7 +51,7 @@ const spans: TableForm = {
   },
 };
 
-const points: TableForm = {
+export const arenaPoints: TableForm = {
   signal: 'points',
   columns: { required: ['timestamp', 'cmdb_id', 'kpi_name', 'value'], optional: [] },
   numberColumns: ['timestamp', 'value'],
@@ -96,6 +96,7 @@ const seriesSql = String.raw`
 export const arenaReader: Reader = {
   format: 'arena',
   recognise: async (file, head) =>
-    (await recogniseGroundTruth(file, head)) ?? findLayout(head, [spans, points, logs], file.name),
+    (await recogniseGroundTruth(file, head)) ??
+    findLayout(head, [spans, arenaPoints, logs], file.name),
   seriesSql,
 };

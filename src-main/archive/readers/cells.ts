@@ -9,6 +9,7 @@ export const FIRST_MILLIS = 1e12;
 const QUOTED_CHARACTERS = 40;
 /** In the year 2255, past which microseconds no longer fit a number. */
 const MOST_MICROS = 9e15;
+const ZONED_TIME = String.raw`^\s*(\S+ [\d:]+)(?:\.\d+)? ([-+]\d\d)(\d\d)`;
 
 /**
  * `spelled_number` reads what a spreadsheet writes: grouped thousands, and `mark` before the
@@ -44,10 +45,10 @@ export class Cells {
   constructor(
     private readonly layout: CsvLayout,
     numberColumns: readonly string[],
-    isMetricColumn?: (name: string) => boolean,
+    isMetricColumn?: (title: string) => boolean,
   ) {
-    this.widePlaces = layout.header.flatMap((name, place) =>
-      name && isMetricColumn?.(name) ? [place] : [],
+    this.widePlaces = layout.titles.flatMap((title, place) =>
+      title && isMetricColumn?.(title) ? [place] : [],
     );
     const places = [
       ...numberColumns.map((column) => layout.header.indexOf(column)),
@@ -109,6 +110,18 @@ export class Cells {
     return time;
   }
 
+  /** A time written as `2025-03-01 10:00:00.5 +0800`, in microseconds of whole seconds. */
+  zonedTime(column: string): string {
+    const parts = this.share(
+      `regexp_extract(${this.raw(column)}, '${ZONED_TIME}', ['clock', 'hours', 'minutes'])`,
+    );
+    const time = this.share(
+      `epoch_us(try_cast(${parts}['clock'] || ${parts}['hours'] || ':' || ${parts}['minutes'] AS TIMESTAMPTZ))`,
+    );
+    this.check(`${time} IS NULL`, 'bad-date', column);
+    return time;
+  }
+
   /** In microseconds. */
   duration(column: string, microsPerUnit: number): string {
     this.text(column);
@@ -116,9 +129,12 @@ export class Cells {
     return this.wholeNumber(column, micros, MOST_MICROS / 1000, 'bad-number');
   }
 
-  /** 0 when empty. */
+  /** 0 when empty or `OK`. */
   status(column: string): string {
-    return `coalesce(${this.wholeNumber(column, this.number(column), 2 ** 31 - 1, 'bad-number')}, 0)`;
+    const code = this.share(
+      `coalesce(${this.number(column)}, if(lower(${this.raw(column)}) = 'ok', 0, NULL))`,
+    );
+    return `coalesce(${this.wholeNumber(column, code, 2 ** 31 - 1, 'bad-number')}, 0)`;
   }
 
   /** NULL for a gap. */
@@ -141,12 +157,11 @@ export class Cells {
       return `WHEN ${when} THEN ${sqlText(`${code} ${column} `)} || ${value}`;
     });
     const isNotice = notices.map(({ code }) => ` AND NOT prefix(problem, '${code}')`).join('');
-    const named = (all: Iterable<[string, string]>): string =>
-      [...all].map(([name, sql]) => `${sql} AS "${name}"`).join(', ');
+    const named = Object.entries(columns).map(([name, sql]) => `${sql} AS "${name}"`);
     return `
       SELECT *, problem IS NOT NULL${isNotice} AS rejected FROM (
-        SELECT file, line, CASE ${cases.join(' ')} END AS problem, ${named(Object.entries(columns))}
-        FROM (SELECT *, ${named([...this.shared].map(([sql, name]) => [name, sql]))} FROM ${this.rows()})
+        SELECT file, line, CASE ${cases.join(' ')} END AS problem, ${named.join(', ')}
+        FROM (${this.rows()})
       )`;
   }
 
@@ -157,13 +172,18 @@ export class Cells {
     return name;
   }
 
+  /** The cells with the shared SQL. A wide row becomes one row for each of its metrics. */
   private rows(): string {
-    if (this.widePlaces.length === 0) return 'cells';
+    const shared = [...this.shared].map(([sql, name]) => `${sql} AS ${name}`);
+    const perValue = shared.filter((sql) => sql.includes('wide_'));
+    const perRow = shared.filter((sql) => !perValue.includes(sql));
+    const rows = `SELECT ${['*', ...perRow].join(', ')} FROM cells`;
+    if (this.widePlaces.length === 0) return rows;
     const names = this.widePlaces.map((place) => sqlText(this.layout.titles[place] ?? ''));
     const values = this.widePlaces.map((place) => `c${place}`);
-    return `(
+    return `SELECT ${['*', ...perValue].join(', ')} FROM (
       SELECT *, unnest([${names.join()}]) AS wide_kpi_name, unnest([${values.join()}]) AS wide_value
-      FROM cells
+      FROM (${rows})
     )`;
   }
 

@@ -1,15 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
 import { scratchFolder, sharedFile } from '../../testing/files';
 import { T0, writeExportFolder } from '../testing/exports';
+import { problemsOf, rowsOf } from '../testing/results';
 import { storeOf, storeOfPaths } from '../testing/stores';
 
 const POD = 'ts-seat-map-service-7c9d5f6b84-27456';
-const rows = (store, sql) => store.all(sql, [], z.looseObject({}));
-const problemsOf = ({ summary }) =>
-  summary.problems.map(({ line, message }) => `${line}: ${message.en}`);
 
 const traceCsv = (time, trace) =>
   `TraceID,SpanID,ParentID,PodName,OperationName,StartTimeUnixNano,EndTimeUnixNano,Duration
@@ -24,8 +21,8 @@ const logCsv = (lines) =>
     ...lines.map(([nanos, line]) => ['', nanos, '10.0.0.1', POD, 'server', 't1', 'b', line]),
   ]);
 const METRICS = `Time,TimeStamp,PodName,CpuUsageRate(%),MemoryUsage(Mi)\r
-x,${T0},${POD},1.5,NaN\r
-x,${T0 + 60},${POD},80,300\r
+2025-03-01 10:00:00.7 +0000 UTC m=+0.1,${T0},${POD},1.5,NaN\r
+2025-03-01 18:01:00 +0800 CST,${T0 + 2e8},${POD},80,300\r
 `;
 const label = (time) => ({
   inject_time: time,
@@ -59,15 +56,15 @@ test('reads a Nezha zip or folder, with the default range on the fault data', as
   const folder = await writeExportFolder(join(scratchFolder(), 'any'), { files });
   expect((await storeOfPaths([folder])).summary).toEqual(store.summary);
 
-  expect(await rows(store, `FROM spans WHERE trace_id = 't1' ORDER BY start_us`)).toMatchObject([
+  expect(await rowsOf(store, `FROM spans WHERE trace_id = 't1' ORDER BY start_us`)).toMatchObject([
     { parent_id: null, start_us: T0 * 1e6, service: 'gate', is_error: false },
     { parent_id: 'a', start_us: T0 * 1e6 + 1234, duration_us: 2000, pod: POD },
   ]);
-  expect(await rows(store, 'FROM logs JOIN messages USING (message_id)')).toMatchObject([
+  expect(await rowsOf(store, 'FROM logs JOIN messages USING (message_id)')).toMatchObject([
     { time_ms: T0 * 1000 + 1, level: 'warning', trace_id: 't1', span_id: 'b', log_id: null },
   ]);
   expect(
-    await rows(store, 'FROM points JOIN series USING (series_id) ORDER BY name, time_ms'),
+    await rowsOf(store, 'FROM points JOIN series USING (series_id) ORDER BY name, time_ms'),
   ).toMatchObject([
     { name: 'CpuUsageRate(%)', value: 1.5, service: 'ts-seat-map-service', is_counter: false },
     { name: 'CpuUsageRate(%)', value: 80 },
@@ -90,7 +87,7 @@ test('unwraps log lines, and takes the time from the wrapper where the row has n
   const store = await storeOf({ files: { 'log.csv': logCsv(lines) } });
   expect(store.summary.logs).toEqual({ read: 7, kept: 4, duplicates: 1, rejected: 2 });
   expect(
-    await rows(store, 'FROM logs JOIN messages USING (message_id) ORDER BY position'),
+    await rowsOf(store, 'FROM logs JOIN messages USING (message_id) ORDER BY position'),
   ).toMatchObject([
     { text: json, level: 'error' },
     { text: json },
@@ -104,7 +101,7 @@ test('unwraps log lines, and takes the time from the wrapper where the row has n
 });
 
 test('counts each value of a bad metric row, and reports the row once', async () => {
-  const bad = `x,soon,${POD},1,2\nx,${T0 + 120},${POD},high,2\nx,${T0 + 180}\n`;
+  const bad = `soon,1,${POD},1,2\n2025-03-01 10:02:00 +0000,1,${POD},high,2\nx,${T0 + 180}\n`;
   const store = await storeOf({ files: { 'm.csv': METRICS + bad } });
   expect(store.summary.metrics).toEqual({ read: 10, kept: 5, duplicates: 0, rejected: 5 });
   expect(store.summary.problems.map(({ line }) => line)).toEqual([4, 5, 6]);
@@ -132,7 +129,7 @@ test.skipIf(!realZip)('reads a real day of Train Ticket', { timeout: 120_000 }, 
   expect(store.summary.spans).toMatchObject({ read: 93890, rejected: 0 });
   expect(store.summary.faults).toHaveLength(9);
   for (const { start, service } of store.summary.faults) {
-    const [{ count }] = await rows(
+    const [{ count }] = await rowsOf(
       store,
       `SELECT count(*) AS count FROM spans
        WHERE service = '${service}' AND start_us // 1000 - ${start} BETWEEN 0 AND 180000`,

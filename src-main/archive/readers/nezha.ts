@@ -1,12 +1,11 @@
-import type { FaultRow } from '@contract/faults';
 import { millis, seconds } from '@contract/time';
 import { z } from 'zod';
-import type { SourceFile } from '../sources/files';
+import { placeOf, type SourceFile } from '../sources/files';
 import { findLayout } from '../text/csvLayout';
 import { readJson } from '../text/json';
-import { SECOND_US } from './cells';
+import { labelReading, nameSchema } from './labels';
 import type { Reader, Reading, TableForm } from './reader';
-import { serviceSql } from './services';
+import { plainSeriesSql, serviceSql } from './services';
 
 /** The labels give no length. This is the one in Nezha's paper. */
 const FAULT_DURATION = seconds(180);
@@ -66,27 +65,34 @@ const spans: TableForm = {
 
 const points: TableForm = {
   signal: 'points',
-  columns: { required: ['time', 'timestamp', 'podname', 'cpuusagerate(%)'], optional: [] },
-  numberColumns: ['timestamp'],
-  isMetricColumn: (name) => !['time', 'timestamp', 'podname'].includes(name),
+  columns: { required: ['time', 'podname', 'cpuusagerate(%)'], optional: [] },
+  numberColumns: [],
+  isMetricColumn: (title) => !/^(time|timestamp|podname)$/i.test(title),
   select: (cells) => ({
-    time_us: cells.time('timestamp', SECOND_US),
+    // One published file has a `TimeStamp` that is six years off.
+    time_us: cells.zonedTime('time'),
     kpi_name: cells.raw('kpi_name'),
     cmdb_id: cells.text('podname'),
     value: cells.measurement('value'),
   }),
 };
 
-const nameSchema = z.string().trim().min(1);
-const faultSchema = z.object({
-  // `inject_timestamp` is hours off in many labels, while this UTC text agrees with the data.
-  inject_time: z
-    .string()
-    .transform((time) => `${time.trim().replace(' ', 'T')}Z`)
-    .pipe(z.iso.datetime()),
-  inject_pod: nameSchema,
-  inject_type: nameSchema,
-});
+const faultSchema = z
+  .object({
+    // `inject_timestamp` is hours off in many labels, while this UTC text agrees with the data.
+    inject_time: z
+      .string()
+      .transform((time) => `${time.trim().replace(' ', 'T')}Z`)
+      .pipe(z.iso.datetime()),
+    inject_pod: nameSchema,
+    inject_type: nameSchema,
+  })
+  .transform((label) => ({
+    start: millis(Date.parse(label.inject_time)),
+    duration: FAULT_DURATION,
+    type: label.inject_type,
+    pod: label.inject_pod,
+  }));
 const byHourSchema = z.record(z.string(), z.array(z.unknown()));
 
 async function recogniseFaultList(file: SourceFile, head: string): Promise<Reading | null> {
@@ -97,19 +103,7 @@ async function recogniseFaultList(file: SourceFile, head: string): Promise<Readi
   const labels = Object.keys(byHour)
     .sort()
     .flatMap((hour) => byHour[hour]);
-  return {
-    readFaults: (problems) =>
-      labels.flatMap((label, index): FaultRow[] => {
-        const { data, error } = faultSchema.safeParse(label);
-        if (error) {
-          const column = String(error.issues[0]?.path[0] ?? 'inject_time');
-          problems.add(file.name, null, 'bad-fault', { number: index + 1, column });
-          return [];
-        }
-        const start = millis(Date.parse(data.inject_time));
-        return [{ start, duration: FAULT_DURATION, type: data.inject_type, pod: data.inject_pod }];
-      }),
-  };
+  return labelReading(file, labels, faultSchema);
 }
 
 /** The data of Nezha (Yu et al., FSE 2023): https://github.com/IntelligentDDS/Nezha */
@@ -121,12 +115,8 @@ export const nezhaReader: Reader = {
     const faults = await recogniseFaultList(file, head);
     if (faults) return faults;
     const table = findLayout(head, [spans, logs, points], file.name);
-    const isReference = /(^|[\\/])construct_data[\\/]/.test(`${file.origin}/${file.name}`);
+    const isReference = placeOf(file).includes('construct_data');
     return table && { ...table, isReference };
   },
-  seriesSql: `
-    SELECT
-      kpi_name, cmdb_id, kpi_name AS name, '' AS suffix, 'other' AS family, false AS is_counter,
-      cmdb_id AS pod, ${serviceSql('cmdb_id')} AS service
-    FROM keys`,
+  seriesSql: plainSeriesSql,
 };

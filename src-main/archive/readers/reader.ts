@@ -1,4 +1,5 @@
 import type { FaultRow } from '@contract/faults';
+import type { Millis } from '@contract/time';
 import type { ProblemCode, Problems } from '../import/problems';
 import type { TableSignal } from '../import/staging';
 import type { SourceFile } from '../sources/files';
@@ -12,7 +13,7 @@ export interface TableForm {
   /** The columns from which the file's decimal mark is told. */
   numberColumns: readonly string[];
   /** For a table with a column per metric. `select` finds each as cells `kpi_name` and `value`. */
-  isMetricColumn?: (name: string) => boolean;
+  isMetricColumn?: (title: string) => boolean;
   /** SQL for each column of the signal's staging table. What is left out is NULL. */
   select(cells: Cells): Record<string, string>;
 }
@@ -22,20 +23,31 @@ export interface TableReading {
   layout: CsvLayout;
   /** Fault-free data to compare with. It is imported, but does not widen the default range. */
   isReference?: boolean;
+  /** Its rows, not only its columns, point to this format. Settles a tie between readers. */
+  isTelling?: boolean;
 }
 
-export type Reading = TableReading | { readFaults(problems: Problems): FaultRow[] };
+export interface LabelReading {
+  /** `dataEnd` is the last time in the tables that share the file's folder. */
+  readFaults(problems: Problems, dataEnd: Millis | undefined): FaultRow[];
+}
+
+export type Reading = TableReading | LabelReading;
 
 /** A file of the format that is not imported, with the notice to give unless it loses nothing. */
 export interface PassedOver {
   notice: ProblemCode | null;
 }
 
+type Recognition = Reading | PassedOver | null;
+
 /** A dataset format. All formats fill the same store; import/recognise.ts lists them. */
 export interface Reader {
   format: string;
   /** Tells how to read a file that starts with `head`, or null when it is not of this format. */
-  recognise(file: SourceFile, head: string): Promise<Reading | PassedOver | null>;
+  recognise(file: SourceFile, head: string): Recognition | Promise<Recognition>;
   /** A SELECT from `keys(kpi_name, cmdb_id)` that gives the columns of `series` but its id. */
   seriesSql: string;
+  /** The service of a pod that a label names, where the usual rule does not hold. */
+  serviceOf?: (pod: string) => string;
 }

@@ -4,6 +4,7 @@ import { MIB } from '../limits';
 
 export const CHUNK_BYTES = MIB;
 export const HEAD_BYTES = 64 * 1024;
+const HEAD_LINES = 3;
 
 /** A file on disk or in a zip. */
 export interface SourceFile {
@@ -30,6 +31,9 @@ export interface Listing {
 export const baseName = (file: SourceFile): string =>
   file.name.slice(file.name.lastIndexOf('/') + 1);
 
+/** The names of the folders and zips around a file, outermost first, and then its own. */
+export const placeOf = (file: SourceFile): string[] => `${file.origin}/${file.name}`.split(/[\\/]/);
+
 export function isMissing(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
 }
@@ -43,14 +47,16 @@ export function readSlice(path: string, start: number, bytes: number): Promise<B
   return buffer(createReadStream(path, { start, end: start + bytes - 1 }));
 }
 
-/** The start of a file, enough to tell what it is. */
+/** The start of a file, enough to tell what it is, even when it has thousands of columns. */
 export async function readHead(file: SourceFile): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
+  let lineEnds = 0;
   for await (const chunk of file.read(HEAD_BYTES)) {
     chunks.push(chunk);
     bytes += chunk.length;
-    if (bytes >= HEAD_BYTES) break;
+    lineEnds += chunk.toString('latin1').split('\n', HEAD_LINES + 1).length - 1;
+    if (bytes >= (lineEnds >= HEAD_LINES ? HEAD_BYTES : CHUNK_BYTES)) break;
   }
   return Buffer.concat(chunks);
 }

@@ -5,10 +5,12 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { GIB, LIMITS } from '../limits';
 import {
+  baseName,
   CHUNK_BYTES,
   HEAD_BYTES,
   isClutter,
   isMissing,
+  placeOf,
   readSlice,
   type Listing,
   type SourceFile,
@@ -60,9 +62,13 @@ export async function readSource(givenPaths: string[]): Promise<Source> {
   }
   const identities = listings.map(({ identity }) => identity).sort();
   const stamps = listings.map(({ stamp }) => stamp);
+  // RCAEval's labels are the names of folders, so there a move may change the archive.
+  const labelFolders = files.filter((file) => baseName(file) === 'inject_time.txt').map(placeOf);
   return {
     id: digest(JSON.stringify(identities)).slice(0, ID_LENGTH),
-    key: digest(JSON.stringify([identities, stamps, files.map((file) => file.name)])),
+    key: digest(
+      JSON.stringify([identities, stamps, files.map((file) => file.name), ...labelFolders]),
+    ),
     name,
     paths,
     bytes: listings.reduce((sum, listing) => sum + listing.bytes, 0),

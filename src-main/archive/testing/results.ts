@@ -11,10 +11,15 @@ export async function fileOf(content, name = 'data.csv') {
   return path;
 }
 
+export const rowsOf = (store, sql) => store.all(sql, [], z.looseObject({}));
+
+export const problemsOf = ({ summary }) =>
+  summary.problems.map(({ line, message }) => `${line}: ${message.en}`);
+
 /** All that an import of one file gives: its summary and its tables, for comparing. */
 export async function importFile(content, name) {
   const store = await storeOfPaths([await fileOf(content, name)]);
-  const rows = (sql) => store.all(sql, [], z.looseObject({}));
+  const rows = (sql) => rowsOf(store, sql);
   const logs = await rows(
     'SELECT logs.*, text, raw FROM logs JOIN messages USING (message_id) ORDER BY position',
   );
@@ -24,6 +29,6 @@ export async function importFile(content, name) {
     messages: logs.map(({ text }) => text),
     spans: await rows('FROM spans ORDER BY ALL'),
     points: await rows('FROM points JOIN series USING (series_id) ORDER BY ALL'),
-    problems: store.summary.problems.map(({ line, message }) => `${line}: ${message.en}`),
+    problems: problemsOf(store),
   };
 }

@@ -9,6 +9,8 @@ const SAMPLE_ROWS = 200;
 export interface Columns {
   required: readonly string[];
   optional: readonly string[];
+  /** Of two columns with one name the first is used, instead of refusing the file. */
+  mayRepeat?: boolean;
 }
 
 /** How one CSV file is written. */
@@ -28,6 +30,10 @@ export interface CsvLayout {
 /** `Trace ID`, `trace-id` and `trace_id` are one column. */
 const columnKey = (title: string): string => title.toLowerCase().replace(/[\s-]+/g, '_');
 
+/** The first rows' cells in one column. */
+export const sampleOf = ({ header, sample }: CsvLayout, column: string): string[] =>
+  sample.map((row) => row[header.indexOf(column)]?.trim() ?? '');
+
 /**
  * Finds which of `forms` the start of a file is, and how it is written. Null when it is none;
  * throws when it nearly is one.
@@ -45,7 +51,7 @@ export function findLayout<Form extends { columns: Columns }>(
       const titles = line.split(delimiter).map((title) => title.replaceAll('"', '').trim());
       const header = titles.map(columnKey);
       for (const form of forms) {
-        const { required, optional } = form.columns;
+        const { required, optional, mayRepeat } = form.columns;
         const missing = required.filter((column) => !header.includes(column));
         if (missing.length > 0) {
           const isNear = required.length - missing.length >= Math.max(2, required.length / 2);
@@ -55,7 +61,7 @@ export function findLayout<Form extends { columns: Columns }>(
         const column = [...required, ...optional].find(
           (name) => header.indexOf(name) !== header.lastIndexOf(name),
         );
-        if (column) throw new Failure('archive-repeated-column', { file, column });
+        if (column && !mayRepeat) throw new Failure('archive-repeated-column', { file, column });
         const sample = parse(lines.slice(index + 1, index + 1 + SAMPLE_ROWS).join('\n'), {
           delimiter,
           relax_quotes: true,

@@ -63,8 +63,8 @@ export const archiveFailures = {
     zh: '{file} 不是有效的 JSON：{reason}',
   },
   'archive-uneven-lists': {
-    en: '{file} needs the lists timestamp, cmdb_id, failure_type and duration, all of one length.',
-    zh: '{file} 需要 timestamp、cmdb_id、failure_type 和 duration 四个等长的列表。',
+    en: '{file} needs the lists {columns}, all of one length.',
+    zh: '{file} 需要以下等长的列表：{columns}。',
   },
   'zip-cut-short': {
     en: '{file} is cut short: the end of the zip is missing. Download it again.',
