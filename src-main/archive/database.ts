@@ -191,7 +191,9 @@ function withNumbers(value: unknown): unknown {
 function explain(error: unknown, signal: AbortSignal | undefined): unknown {
   if (signal?.aborted) return new Failure('cancelled');
   const message = error instanceof Error ? error.message : '';
-  if (/IO Error.*(No space left|not enough space|quota exceeded)/is.test(message)) {
+  if (
+    /(IO Error|Failed to commit).*(No space left|not enough space|quota exceeded)/is.test(message)
+  ) {
     return new Failure('disk-full');
   }
   if (/(IO|Corruption) Error.*(corrupt|checksum|Could not read)/is.test(message)) {

@@ -1,4 +1,6 @@
+import { toFailureData } from '@contract/failure';
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -62,10 +64,12 @@ test('imports a file again that was edited in the middle, at the same size', asy
   const path = join(home, 'log.csv');
   const rows = '1740823200,a-0,ok\n'.repeat(5000);
   await fs.writeFile(path, `timestamp,cmdb_id,message\n${rows}1740823200,a-0,x\n${rows}`);
-  await library.import([path]);
+  const { id } = await library.import([path]);
   await fs.writeFile(path, `timestamp,cmdb_id,message\n${rows}not-a-time,a-0,x\n${rows}`);
   await fs.utimes(path, 1, 1);
   expect((await library.import([path])).summary.logs.rejected).toBe(1);
+  await fs.writeFile(path, `timestamp,cmdb_id,message\n${rows}1740823200,a-0,x\n${rows}`);
+  expect((await library.open(id)).summary.logs.rejected).toBe(0);
 });
 
 test('lists the last opened first, and forgets all but the source', async () => {
@@ -92,8 +96,20 @@ test('lists the last opened first, and forgets all but the source', async () => 
 test('opens without its source while the store is there', async () => {
   const { library, id, zip } = await setUpImported();
   await fs.rm(zip);
-  expect((await library.open(id)).summary.logs.kept).toBe(2);
+  expect(await library.open(id)).toMatchObject({ sourceState: 'missing' });
   expect(await library.withStore(id, countLogs)).toBe(2);
+});
+
+test('opening tells when the zip has been replaced, and keeps the old data', async () => {
+  const { library, id, zip } = await setUpImported();
+  const original = await fs.readFile(zip);
+  for (const replace of [() => writeExportZip(zip, logs(5)), () => fs.truncate(zip, 50)]) {
+    await replace();
+    expect(await library.open(id)).toMatchObject({ sourceState: 'changed' });
+    expect(await library.withStore(id, countLogs)).toBe(2);
+  }
+  await fs.writeFile(zip, original);
+  expect(await library.open(id)).not.toHaveProperty('sourceState');
 });
 
 test.each(
@@ -178,6 +194,21 @@ test('refuses an import that the disk has no room for', async () => {
     params: { free: 1 },
   });
 });
+
+// Every write to /dev/full fails as on a full disk. Node writes one file here, DuckDB the other.
+test.skipIf(!existsSync('/dev/full')).each(['batch-0.csv', 'store.duckdb.wal'])(
+  'a disk that fills at %s is named, and leaves nothing behind',
+  async (name) => {
+    const { library, zip, cachedFiles } = await setUp();
+    vi.mocked(fs.statfs).mockImplementationOnce(async (folder) => {
+      await fs.symlink('/dev/full', join(folder, name));
+      return { bavail: 1e9, bsize: 1000 };
+    });
+    expect(await library.import([zip]).catch(toFailureData)).toMatchObject({ code: 'disk-full' });
+    expect([await library.list(), await cachedFiles()]).toEqual([[], []]);
+    expect((await library.import([zip])).summary.logs.kept).toBe(2);
+  },
+);
 
 test('imports of one file at the same time all succeed', async () => {
   const { library, home, zip, cachedFiles } = await setUp();

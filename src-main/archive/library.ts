@@ -5,8 +5,10 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { WorkContext } from '../jobs/work';
+import { trimStores, type CachedStore } from './cacheLimit';
 import { Catalog, type CatalogEntry } from './catalog';
 import { buildStore } from './import/buildStore';
+import { LIMITS } from './limits';
 import { STORE_VERSION } from './schema';
 import { readSource, type Source } from './sources/source';
 import type { Store } from './store';
@@ -17,6 +19,7 @@ export interface LibraryOptions {
   dataDir: string;
   cacheDir: string;
   clock?: Clock;
+  cacheLimitBytes?: number;
 }
 
 /** The archives that have been opened, and their stores. Several processes may share one. */
@@ -26,17 +29,24 @@ export class ArchiveLibrary {
   private readonly work: WorkFolder;
   private readonly pool: StorePool;
   private readonly clock: Clock;
+  private readonly cacheLimitBytes: number;
   private readonly scratchPaths = new Map<string, string>();
   /** The last change queued for each id. */
   private readonly changes = new Map<string, Promise<unknown>>();
   private readonly closing = new AbortController();
 
-  constructor({ dataDir, cacheDir, clock = systemClock }: LibraryOptions) {
+  constructor({
+    dataDir,
+    cacheDir,
+    clock = systemClock,
+    cacheLimitBytes = LIMITS.cacheBytes,
+  }: LibraryOptions) {
     this.catalog = new Catalog(join(dataDir, 'archives'));
     this.storeFolder = join(cacheDir, 'stores');
     this.work = new WorkFolder(join(cacheDir, 'work'));
     this.pool = new StorePool(this.work);
     this.clock = clock;
+    this.cacheLimitBytes = cacheLimitBytes;
   }
 
   /** Reads the paths as one archive. Unchanged files are not imported twice. */
@@ -45,9 +55,7 @@ export class ArchiveLibrary {
     return this.inTurn(source.id, async () => {
       // Refuses an entry of a newer release before any work is done.
       await this.catalog.find(source.id);
-      const stored = await this.peek(source.id);
-      const summary =
-        stored?.sourceKey === source.key ? stored.summary : await this.rebuild(source, context);
+      const summary = await this.update(source, context);
       const { id, name, bytes: sourceBytes } = source;
       return this.markOpened({ id, name, paths: source.paths, sourceBytes, summary });
     });
@@ -59,9 +67,15 @@ export class ArchiveLibrary {
     return Promise.all(entries.map((entry) => this.describe(entry)));
   }
 
-  /** Needs the source only when the store has to be rebuilt. */
+  /** Follows an edited source where it can. Otherwise the store is opened, if there is one. */
   open(id: string, context: WorkContext = {}): Promise<Archive> {
-    return this.inTurn(id, async () => this.markOpened(await this.restore(id, context)));
+    return this.inTurn(id, async () => {
+      const entry = await this.restore(id, context);
+      const source = await findSource(entry);
+      if (typeof source === 'string')
+        return { ...(await this.markOpened(entry)), sourceState: source };
+      return this.markOpened({ ...entry, summary: await this.update(source, context) });
+    });
   }
 
   /** Removes the entry and its store, never the source. */
@@ -159,13 +173,35 @@ export class ArchiveLibrary {
       .catch(() => null);
   }
 
-  private rebuild(source: Source, context: WorkContext): Promise<ArchiveSummary> {
-    return this.build(source, context, async (built) => {
+  private async update(source: Source, context: WorkContext): Promise<ArchiveSummary> {
+    const stored = await this.peek(source.id);
+    return stored?.sourceKey === source.key ? stored.summary : this.rebuild(source, context);
+  }
+
+  private async rebuild(source: Source, context: WorkContext): Promise<ArchiveSummary> {
+    const summary = await this.build(source, context, async (built) => {
       const path = this.storePath(source.id);
       await this.removeStores(source.id, STORE_VERSION - 1);
       await this.pool.close(path);
       await rename(built, path);
     });
+    const entries = await this.catalog.list();
+    await trimStores(this.storeFolder, entries, this.cacheLimitBytes, (store) => this.evict(store));
+    return summary;
+  }
+
+  /** Spares a store that is in use anywhere, or that is the only copy of its data. */
+  private async evict({ id, path, entry }: CachedStore): Promise<boolean> {
+    // Waiting for a turn here could deadlock two imports.
+    if (this.changes.has(id)) return false;
+    const removal = this.inTurn(id, async () => {
+      if (entry && typeof (await findSource(entry)) === 'string') return false;
+      if (await this.work.isHeld(path)) return false;
+      await removeAll(path);
+      return true;
+    });
+    // A store that cannot be removed must not fail the import that has just succeeded.
+    return removal.catch(() => false);
   }
 
   private async build(
@@ -209,5 +245,16 @@ export class ArchiveLibrary {
 
   private storePath(id: string, version = STORE_VERSION): string {
     return join(this.storeFolder, `${id}.v${version}.duckdb`);
+  }
+}
+
+/** The source that an entry was made from, or what has become of it. */
+async function findSource({ id, paths }: CatalogEntry): Promise<Source | 'changed' | 'missing'> {
+  try {
+    const source = await readSource(paths);
+    return source.id === id ? source : 'changed';
+  } catch (error) {
+    // Other failures say that the file is now something else, such as half a download.
+    return error instanceof Failure && error.code !== 'file-missing' ? 'changed' : 'missing';
   }
 }

@@ -10,5 +10,6 @@ export const LIMITS = {
   /** Real exports deflate about tenfold. Only zips past `harmlessBytes` are held to this. */
   compressionRatio: 200,
   harmlessBytes: 256 * MIB,
+  cacheBytes: 10 * GIB,
   listedProblems: 1000,
 } as const;

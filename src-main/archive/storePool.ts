@@ -5,7 +5,7 @@ import type { WorkFolder } from './workFolder';
 const MOST_IDLE = 3;
 
 interface Slot {
-  opening: Promise<Store>;
+  opening: Promise<{ store: Store; release: () => Promise<void> }>;
   users: number;
   retired: PromiseWithResolvers<undefined> | null;
 }
@@ -23,7 +23,7 @@ export class StorePool {
 
   async use<T>(path: string, work: (store: Store) => T | Promise<T>): Promise<T> {
     const slot = this.slots.get(path) ?? {
-      opening: this.work.newPath().then((spillFolder) => Store.open(path, spillFolder)),
+      opening: this.open(path),
       users: 0,
       retired: null,
     };
@@ -31,7 +31,7 @@ export class StorePool {
     this.slots.set(path, slot);
     slot.users++;
     try {
-      const store = await slot.opening.catch((error: unknown) => {
+      const { store } = await slot.opening.catch((error: unknown) => {
         if (this.slots.get(path) === slot) this.slots.delete(path);
         throw error;
       });
@@ -50,10 +50,22 @@ export class StorePool {
     this.slots.delete(path);
     if (slot.users > 0) await (slot.retired = Promise.withResolvers()).promise;
     // A failure to open has already reached those who waited for it.
-    (await slot.opening.catch(() => null))?.close();
+    const opened = await slot.opening.catch(() => null);
+    opened?.store.close();
+    await opened?.release();
   }
 
   async closeAll(): Promise<void> {
     await Promise.all([...this.slots.keys()].map((path) => this.close(path)));
+  }
+
+  private async open(path: string): Slot['opening'] {
+    const { release } = await this.work.hold(path);
+    try {
+      return { store: await Store.open(path, await this.work.newPath()), release };
+    } catch (error) {
+      await release();
+      throw error;
+    }
   }
 }

@@ -44,4 +44,6 @@ export interface Archive {
   storeBytes: number;
   openedAt: Millis;
   summary: ArchiveSummary;
+  /** Set on opening by id, when the cached copy is shown although its source is no longer that. */
+  sourceState?: 'changed' | 'missing';
 }

@@ -5,8 +5,17 @@ import { ArchiveLibrary } from '../library';
 import { writeExportZip } from './exports';
 
 /** A library in `home`, closed when the running test ends. */
-export function testLibrary(home = scratchFolder(), clock = undefined) {
-  const library = new ArchiveLibrary({ dataDir: home, cacheDir: join(home, 'cache'), clock });
+export function testLibrary(
+  home = scratchFolder(),
+  clock = undefined,
+  cacheLimitBytes = undefined,
+) {
+  const library = new ArchiveLibrary({
+    dataDir: home,
+    cacheDir: join(home, 'cache'),
+    clock,
+    cacheLimitBytes,
+  });
   onTestFinished(() => library.close());
   return library;
 }
