@@ -20,7 +20,8 @@ const node = (...args) => foreground(process.execPath, args);
 const stages = {
   format: (args) => node(tool('prettier/bin/prettier.cjs'), '--check', ...orEverything(args)),
   lint: (args) => node(tool('eslint/bin/eslint.js'), '--max-warnings=0', ...orEverything(args)),
-  types: (args) => node(tool('typescript/bin/tsc'), '--build', ...args),
+  // TypeScript 7 checks several times faster. The linter still needs the API of 6.
+  types: (args) => node(tool('typescript-native/bin/tsc'), '--build', ...args),
   // On the Node that ships with the app: Node 20 has no node:sqlite.
   unit: (args, electron) =>
     foreground(electron, [tool('vitest/vitest.mjs'), 'run', ...args], {

@@ -195,7 +195,8 @@ export const test = base.extend({
     await use(async ({ files = [], env = {}, zone = 'UTC' } = {}) => {
       const electron = await _electron.launch({
         executablePath: ELECTRON,
-        args: ['.', ...files],
+        // A virtual display has no GPU, and emulating one costs more than the tests themselves.
+        args: ['.', '--disable-gpu', ...files],
         env: {
           ...process.env,
           ARENA_HOME: join(scratch, 'home'),
