@@ -8,8 +8,9 @@ import type { Firing } from './firings';
 import { STATE_LOOKS } from './labels';
 import type { Card } from './placeCards';
 
-/** From this height a card has room for a second line. */
-const TWO_LINES = 38;
+/** As in calendar.css. */
+const LINE_HEIGHT = 15;
+const CARD_FRAME = 9;
 
 export interface CardActions {
   onOpen: (firing: Firing) => void;
@@ -26,6 +27,7 @@ export function FaultCard({
   const { fault, top, height, lane, lanes } = card;
   const type = format.faultType(fault.type);
   const state = t(`states.${fault.state}`);
+  const lines = Math.floor((height - CARD_FRAME) / LINE_HEIGHT);
   const style = {
     top,
     height,
@@ -51,9 +53,6 @@ export function FaultCard({
           type="button"
           className={`fault-card ${fault.state}`}
           data-type={fault.type}
-          aria-label={[type, fault.service, format.time(fault.start), state, fault.name]
-            .filter(Boolean)
-            .join(', ')}
           aria-keyshortcuts={fault.saved && 'Delete'}
           onClick={() => onOpen(fault)}
           onContextMenu={(event) => {
@@ -62,15 +61,26 @@ export function FaultCard({
           }}
           onKeyDown={({ key }) => (key === 'Delete' || key === 'Backspace') && onDelete(fault)}
         >
-          <span className="clip">
+          <span className="clip" aria-hidden>
             {fault.state !== 'ended' && <Icon icon={STATE_LOOKS[fault.state].icon} size={11} />}
-            <strong>{type}</strong> {fault.service}
+            <strong>{type}</strong> {lines === 1 && fault.service}
           </span>
-          {height >= TWO_LINES && (
-            <span className="clip">
-              {format.time(fault.start, 'HH:mm')} · {format.length(fault.duration)}
-            </span>
-          )}
+          {[
+            fault.service,
+            `${format.time(fault.start, 'HH:mm')} · ${format.length(fault.duration)}`,
+            fault.name,
+          ]
+            .slice(0, lines - 1)
+            .map((line, index) => (
+              <span key={index} className="clip" aria-hidden>
+                {line}
+              </span>
+            ))}
+          <span className="visually-hidden">
+            {[type, fault.service, format.time(fault.start), state, fault.name]
+              .filter(Boolean)
+              .join(', ')}
+          </span>
         </button>
       </Tooltip>
     </div>

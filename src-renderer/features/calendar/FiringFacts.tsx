@@ -3,7 +3,7 @@ import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useFormat } from '../../ui/useFormat';
 import type { Firing } from './firings';
-import { TypeLabel } from './labels';
+import { PodNames, TypeLabel } from './labels';
 
 export function FiringFacts({ firing }: { firing: Firing }): JSX.Element {
   const { t } = useTranslation('calendar');
@@ -14,7 +14,7 @@ export function FiringFacts({ firing }: { firing: Firing }): JSX.Element {
     time: format.range({ start: firing.start, end: faultEnd(firing) }),
     duration: format.length(firing.duration),
     service: firing.service,
-    pods: firing.pods.join(', '),
+    pods: <PodNames pods={firing.pods} />,
   };
   return (
     <dl className="facts">

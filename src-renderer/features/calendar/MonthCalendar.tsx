@@ -73,7 +73,6 @@ export function MonthCalendar({ calendar }: { calendar: Calendar }): JSX.Element
               key={day}
               type="button"
               tabIndex={day === cursor ? 0 : -1}
-              aria-label={count > 0 ? t('month.dayWithFaults', { day, count }) : day}
               aria-current={day === calendar.today ? 'date' : undefined}
               aria-pressed={day === calendar.day}
               data-adjacent={monthStart(day) !== month || undefined}
@@ -81,7 +80,10 @@ export function MonthCalendar({ calendar }: { calendar: Calendar }): JSX.Element
               data-faults={count > 0 || undefined}
               onClick={() => calendar.show({ day })}
             >
-              {Number(day.slice(-2))}
+              <span aria-hidden>{Number(day.slice(-2))}</span>
+              <span className="visually-hidden">
+                {count > 0 ? t('month.dayWithFaults', { day, count }) : day}
+              </span>
             </button>
           );
         })}

@@ -46,7 +46,7 @@ export function expectedFirings(saved: SavedFault, range: TimeRange): Fault[] {
 }
 
 export const lastExpected = (saved: SavedFault, now: Millis): Fault | undefined =>
-  expectedFirings(saved, timeRange(now - YEAR, now)).at(-1);
+  expectedFirings(saved, timeRange(Math.min(now - YEAR, saved.fireTime ?? now), now)).at(-1);
 
 export const nextExpected = (saved: SavedFault, now: Millis): Fault | undefined =>
   expectedFirings(saved, timeRange(now, now + YEAR)).find(({ start }) => start > now);

@@ -5,7 +5,7 @@ export { FaultCalendar } from './FaultCalendar';
 export { FaultCalendarPage } from './FaultCalendarPage';
 export { FiringDetails } from './FiringDetails';
 export { expectedFirings, firingKey, isDetected, nextExpected, type Firing } from './firings';
-export { StateTag, TypeLabel, type ShownState } from './labels';
+export { PodNames, StateTag, TypeLabel, type ShownState } from './labels';
 export { MonthCalendar } from './MonthCalendar';
 export { useCalendar, type Calendar } from './useCalendar';
 export { FAULT_READS, useFirings, useLatestFirings, useSavedFaults } from './useFirings';

@@ -1,5 +1,5 @@
 import { Tag, type IconName, type Intent } from '@blueprintjs/core';
-import type { JSX } from 'react';
+import { Fragment, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { faultColor } from '../../ui/palette';
 import { useFormat } from '../../ui/useFormat';
@@ -33,4 +33,14 @@ export function TypeLabel({ type }: { type: string }): JSX.Element {
       <span className="clip">{useFormat().faultType(type)}</span>
     </span>
   );
+}
+
+/** A list that breaks between pods, not at the hyphen inside one. */
+export function PodNames({ pods }: { pods: string[] }): JSX.Element[] {
+  return pods.map((pod, index) => (
+    <Fragment key={pod}>
+      <span className="pod-name">{index < pods.length - 1 ? `${pod},` : pod}</span>
+      {index < pods.length - 1 && ' '}
+    </Fragment>
+  ));
 }

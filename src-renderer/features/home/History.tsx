@@ -13,6 +13,7 @@ import {
   FiringDetails,
   firingKey,
   isDetected,
+  PodNames,
   spanOfDays,
   TypeLabel,
   useFirings,
@@ -38,7 +39,9 @@ function HistoryItem({ firing, onOpen }: { firing: Firing; onOpen: () => void })
           <span className="grow clip">{firing.service}</span>
           {t('history.seconds', { seconds: formatNumber(firing.duration) })}
         </span>
-        <span className="muted">{firing.pods.join(', ')}</span>
+        <span className="muted">
+          <PodNames pods={firing.pods} />
+        </span>
       </button>
     </li>
   );

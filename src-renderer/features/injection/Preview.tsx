@@ -12,7 +12,7 @@ import { formatTime } from '../../ui/formatting';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
-import { useSavedFaults } from '../calendar';
+import { PodNames, useSavedFaults } from '../calendar';
 import type { Draft, Reading } from './draft';
 import { findOverlaps } from './overlaps';
 
@@ -57,7 +57,7 @@ export function Preview({ draft, reading: { when, definition }, now }: PreviewPr
           {url && <div className="muted">{url}</div>}
         </dd>
         <dt>{t('preview.pods')}</dt>
-        <dd>{draft.pods.join(', ') || '–'}</dd>
+        <dd>{draft.pods.length > 0 ? <PodNames pods={draft.pods} /> : '–'}</dd>
         <dt>{t('fields.duration')}</dt>
         <dd>
           {length
