@@ -11,7 +11,7 @@ import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
 import { DeleteFaultDialog } from './DeleteFaultDialog';
 import { FiringDetails } from './FiringDetails';
-import { firingKey, type Firing } from './firings';
+import { follow, type Firing } from './firings';
 import { TimeGrid } from './TimeGrid';
 import type { Calendar, View } from './useCalendar';
 import { useFirings } from './useFirings';
@@ -125,7 +125,7 @@ export function FaultCalendar({
       )}
       {opened && (
         <FiringDetails
-          firing={firings.find((firing) => firingKey(firing) === firingKey(opened)) ?? opened}
+          firing={follow(opened, firings)}
           now={now}
           onClone={planning?.onClone}
           onClose={() => setOpened(null)}

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE } from '@contract/time';
 import { expect, test } from 'vitest';
 import { evidenceLinks } from './evidence';
-import { lastExpected, nextExpected, reconcile } from './firings';
+import { follow, lastExpected, nextExpected, reconcile } from './firings';
 
 const DUE = Date.parse('2025-03-01T10:00Z');
 const RANGE = { start: DUE - 10 * HOUR, end: DUE + 14 * HOUR };
@@ -40,6 +40,14 @@ test('a firing is one card from its plan to its end, though a real server starts
   expect(states(DUE - 1, { history: [row] })).toEqual(['active cart']);
   expect(states(DUE + 5 * MINUTE, { history: [row] })).toEqual(['active cart']);
   expect(states(DUE + 6 * MINUTE, { history: [row] })).toEqual(['ended cart']);
+});
+
+test('an open firing is followed to its late start', () => {
+  const later = reconcile({ history: [row], planned: [], saved: [saved] }, RANGE, DUE + MINUTE);
+  expect(follow({ ...plan, state: 'scheduled' }, later)).toMatchObject({
+    state: 'active',
+    start: row.start,
+  });
 });
 
 test.each([

@@ -59,6 +59,12 @@ const confirms = (row: Fault, expected: Fault): boolean =>
   (row.name ?? expected.name) === expected.name &&
   row.pods.some((pod) => expected.pods.includes(pod));
 
+/** The same firing among newer records, where it may have started late or been cut short. */
+export const follow = (earlier: Firing, firings: Firing[]): Firing =>
+  firings.find((firing) => firingKey(firing) === firingKey(earlier)) ??
+  firings.find((firing) => confirms(firing, earlier)) ??
+  earlier;
+
 const recordedState = (row: Fault, now: Millis): FiringState =>
   now < faultEnd(row) ? 'active' : 'ended';
 

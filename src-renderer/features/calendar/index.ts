@@ -4,7 +4,14 @@ export { DownloadButton } from './DownloadButton';
 export { FaultCalendar } from './FaultCalendar';
 export { FaultCalendarPage } from './FaultCalendarPage';
 export { FiringDetails } from './FiringDetails';
-export { expectedFirings, firingKey, isDetected, nextExpected, type Firing } from './firings';
+export {
+  expectedFirings,
+  firingKey,
+  follow,
+  isDetected,
+  nextExpected,
+  type Firing,
+} from './firings';
 export { PodNames, StateTag, TypeLabel, type ShownState } from './labels';
 export { MonthCalendar } from './MonthCalendar';
 export { useCalendar, type Calendar } from './useCalendar';

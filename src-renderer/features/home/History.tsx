@@ -12,6 +12,7 @@ import {
   dayOf,
   FiringDetails,
   firingKey,
+  follow,
   isDetected,
   PodNames,
   spanOfDays,
@@ -95,11 +96,7 @@ function HistoryDays({ calendar }: { calendar: Calendar }): JSX.Element {
         </details>
       ))}
       {opened && (
-        <FiringDetails
-          firing={firings.find((firing) => firingKey(firing) === firingKey(opened)) ?? opened}
-          now={now}
-          onClose={() => setOpened(null)}
-        />
+        <FiringDetails firing={follow(opened, firings)} now={now} onClose={() => setOpened(null)} />
       )}
     </div>
   );
