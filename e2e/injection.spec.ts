@@ -79,7 +79,7 @@ test('faults are added, watched and deleted in the lab', async ({ launch }) => {
       Workers: '2',
       'Time (Asia/Shanghai)': `${today} 12:30`,
     });
-    await panel.getByText('cartservice-2', { exact: true }).click();
+    await field('Pods to hit').getByText('cartservice-2', { exact: true }).click();
     await expect(preview).toContainText('Pods hitcartservice-0, cartservice-1Duration');
     await expect(preview.getByRole('cell')).toHaveText([
       `Thu ${today} 12:30`,
@@ -235,6 +235,11 @@ test('faults are added, watched and deleted in the lab', async ({ launch }) => {
     await expect(page.locator('.saved-name')).toHaveText(['slow-link']);
     await page.getByRole('tab', { name: /^HTTP/ }).click();
     await expect(page.locator('.saved-name')).toHaveText(['monday-2', 'abort', 'monday']);
+    await page.getByRole('region', { name: 'Month' }).getByRole('button', { name: today }).click();
+    await card(/Active, slow-link$/).click();
+    await app.checkScreen('details-saved');
+    await page.getByRole('button', { name: 'Clone', exact: true }).click();
+    await expect(field('Latency')).toHaveValue('1500ms');
   });
 });
 

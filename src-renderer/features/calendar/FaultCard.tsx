@@ -40,7 +40,7 @@ export function FaultCard({
       <Tooltip
         compact
         fill
-        placement="right"
+        placement="auto"
         popoverClassName="fault-tip"
         content={
           <>

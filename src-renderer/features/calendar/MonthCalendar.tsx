@@ -10,7 +10,13 @@ import { useDayText } from './useDayText';
 const WEEKS = 6;
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
 
-export function MonthCalendar({ calendar }: { calendar: Calendar }): JSX.Element {
+interface MonthCalendarProps {
+  calendar: Calendar;
+  /** Called once the main calendar has been moved to a day. */
+  onPick?: () => void;
+}
+
+export function MonthCalendar({ calendar, onPick }: MonthCalendarProps): JSX.Element {
   const { t } = useTranslation('calendar');
   const zone = useTimeZone();
   const dayText = useDayText();
@@ -78,7 +84,10 @@ export function MonthCalendar({ calendar }: { calendar: Calendar }): JSX.Element
               data-adjacent={monthStart(day) !== month || undefined}
               data-shown={calendar.days.includes(day) || undefined}
               data-faults={count > 0 || undefined}
-              onClick={() => calendar.show({ day })}
+              onClick={() => {
+                calendar.show({ day });
+                onPick?.();
+              }}
             >
               <span aria-hidden>{Number(day.slice(-2))}</span>
               <span className="visually-hidden">

@@ -71,7 +71,10 @@ export function InjectionPage(): JSX.Element {
           options={PANES.map((value) => ({ value, label: t(`panes.${value}`) }))}
           onValueChange={(value) => changeParams({ pane: value })}
         />
-        <MonthCalendar calendar={calendar} />
+        <MonthCalendar
+          calendar={calendar}
+          onPick={() => changeParams({ pane: null }, { replace: true })}
+        />
         <section className="type-cards panel padded stack grow scroll" aria-label={t('add')}>
           <h2 className="title">{t('add')}</h2>
           {CATEGORIES.map(({ category, template, icon }) => (
