@@ -116,6 +116,7 @@ test('faults are added, watched and deleted in the lab', async ({ launch }) => {
       'Source app': 'cartservice',
       'Target app': 'emailservice',
     });
+    await field('Fault name').blur();
     await expect(field('Fault name')).toHaveAccessibleDescription(/already exists/);
     await fill({
       'Fault name': 'slow-link',
