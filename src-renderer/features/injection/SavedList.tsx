@@ -68,7 +68,7 @@ function Rows({ faults, now, onClone, onOpen, onDelete }: RowsProps): JSX.Elemen
         <td title={fault.pods.join(', ')}>
           {fault.app} <span className="muted">×{fault.pods.length}</span>
         </td>
-        <td>
+        <td className="saved-schedule">
           {repeat && shown !== undefined ? (
             format.time(shown, t(`list.patterns.${repeat}`))
           ) : (
