@@ -11,13 +11,14 @@ import type {
 } from '@contract/traces';
 import { z } from 'zod';
 import type { QueryOptions, Store } from '../store';
+import { topology } from './topology';
 import { microsOf, STARTS_IN_RANGE } from './traceRange';
 
 const MOST_OPERATIONS = 2000;
-const SCATTER_COLUMNS = 80;
-const SCATTER_BANDS = 15;
-/** Each cell of the grid keeps one good and one failed trace. */
-const MOST_SCATTER_POINTS = SCATTER_COLUMNS * SCATTER_BANDS * 2;
+/** Past this many traces, each cell of a grid keeps its longest good and longest failed one. */
+const SCATTER_THINNED_FROM = 1500;
+const SCATTER_COLUMNS = 100;
+const SCATTER_BANDS = 24;
 
 const ORDERS: Record<TraceSort, string> = {
   newest: 'start_us DESC',
@@ -107,7 +108,7 @@ async function traceScatter(
         floor((height - low) / (high - low) * ${SCATTER_BANDS}),
         error_count > 0
     )`;
-  const points = total > MOST_SCATTER_POINTS ? thinned : `SELECT ${SUMMARY} ${rows}`;
+  const points = total > SCATTER_THINNED_FROM ? thinned : `SELECT ${SUMMARY} ${rows}`;
   const traces = await store.all(`${points} ORDER BY start, id`, params, summarySchema, options);
   return { total, traces };
 }
@@ -141,4 +142,4 @@ async function traceSpans(store: Store, id: string, options?: QueryOptions): Pro
   return spans;
 }
 
-export const traceQueries = { searchTraces, traceScatter, traceOperations, traceSpans };
+export const traceQueries = { searchTraces, traceScatter, traceOperations, traceSpans, topology };

@@ -20,6 +20,8 @@ export function traceHandlers({ telemetry, sessions }: Services): Handlers<typeo
       telemetry.query(source, spansOf(filter.range), 'traceScatter', filter),
     'traces.operations': ({ source, range }) =>
       telemetry.query(source, spansOf(range), 'traceOperations', range),
+    'traces.topology': ({ source, range }) =>
+      telemetry.query(source, { signals: ['traces', 'metrics'], range }, 'topology', range),
     'traces.spans': async ({ source, id }) => {
       if (source.kind === 'archive') return telemetry.queryStore(source.id, 'traceSpans', id);
       const client = await sessions.client(source.id);

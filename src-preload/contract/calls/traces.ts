@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sourceSchema } from '../source';
 import { timeRangeSchema } from '../time';
+import type { Topology } from '../topology';
 import {
   MAX_TRACE_ID_LENGTH,
   traceFilterSchema,
@@ -24,4 +25,5 @@ export const traceCalls = {
   'traces.spans': takes(from.extend({ id: z.string().min(1).max(MAX_TRACE_ID_LENGTH) })).returns<
     Span[]
   >(),
+  'traces.topology': takes(inRange).returns<Topology>(),
 };

@@ -1,1 +1,1 @@
-export const TopologyPage = (): null => null;
+export { TopologyPage } from './TopologyPage';

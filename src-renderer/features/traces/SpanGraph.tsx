@@ -66,6 +66,7 @@ export function SpanGraph({ nodes: spans, selected, onSelect }: SpanViewProps): 
         label={t('graph.label')}
         nodes={nodes}
         edges={edges}
+        shape="tree"
         margin={MARGIN}
         edgeLength={LEAST_LINE_LENGTH}
         selected={chosen ? idOf(chosen) : null}

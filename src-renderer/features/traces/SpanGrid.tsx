@@ -14,6 +14,8 @@ import type { SpanViewProps } from './spanView';
 
 const ROW_HEIGHT = 24;
 const HEAD_HEIGHT = 28;
+/** A selection changes the address, which Chromium allows 20 times a second. */
+const KEY_REPEAT_MS = 55;
 
 interface SpanGridProps extends Omit<SpanViewProps, 'nodes'> {
   role: 'grid' | 'treegrid';
@@ -47,8 +49,18 @@ export function SpanGrid(props: SpanGridProps): JSX.Element {
     if (position >= 0) virtual.scrollToIndex(position);
   }, [virtual, position, height]);
 
+  const lastKeyAt = useRef(0);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || event.altKey || event.metaKey) return;
+    if (
+      event.repeat &&
+      event.key !== 'Tab' &&
+      event.timeStamp - lastKeyAt.current < KEY_REPEAT_MS
+    ) {
+      event.preventDefault();
+      return;
+    }
+    lastKeyAt.current = event.timeStamp;
     const page = Math.max(1, Math.floor((height - HEAD_HEIGHT) / ROW_HEIGHT) - 1);
     const targets: Record<string, number | undefined> = {
       ArrowDown: position + 1,

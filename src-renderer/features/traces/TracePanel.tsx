@@ -4,6 +4,7 @@ import type { Span } from '@contract/traces';
 import { buildTraceTree, type SpanNode } from '@contract/traceTree';
 import { useMemo, useState, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { NavigationType, useNavigationType } from 'react-router-dom';
 import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
@@ -51,12 +52,12 @@ function Trace({ spans, traceId, spanId, onSpan }: TracePanelProps & { spans: Sp
 
   // The address follows a moment later, and its id may be repeated, so the choice is kept here too.
   const [choice, setChoice] = useState<{ over: string | null; index: number } | null>(null);
+  const isOwnChange = useNavigationType() === NavigationType.Replace;
   const linked = useMemo(() => nodes.find(({ span }) => span.id === spanId), [nodes, spanId]);
-  const chosen = choice && nodes[choice.index];
   if (choice && choice.over !== spanId) {
-    setChoice(chosen?.span.id === spanId ? { ...choice, over: spanId } : null);
+    setChoice(isOwnChange ? { ...choice, over: spanId } : null);
   }
-  const selected = (choice ? chosen : linked) ?? null;
+  const selected = (choice ? nodes[choice.index] : linked) ?? null;
   const select = (node: SpanNode | null): void => {
     setChoice({ over: spanId, index: node?.index ?? -1 });
     onSpan(node?.span.id ?? null);

@@ -1,84 +1,52 @@
 import { Button, ButtonGroup } from '@blueprintjs/core';
-import cytoscape, { type Core, type EventObject, type NodeSingular } from 'cytoscape';
-import dagre from 'cytoscape-dagre';
+import type { Core, EventObject, NodeSingular } from 'cytoscape';
 import { useEffect, useEffectEvent, useMemo, useState, type JSX, type KeyboardEvent } from 'react';
 import CytoscapeComponent from 'react-cytoscapejs';
 import { useTranslation } from 'react-i18next';
 import { useIsDark } from '../appState';
 import { THEME_COLORS } from '../palette';
 import { elementId, stylesheetOf, toElements } from './elements';
+import { layOut } from './layout';
 import type { GraphProps } from './types';
+import { fit, fitReadably, revealChosen, zoomBy } from './viewport';
 import './graph.css';
-
-cytoscape.use(dagre);
 
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
-/** A graph opens no smaller than this, so that its text can be read. */
-const READABLE_ZOOM = 0.7;
-const LARGEST_FIT = 1.15;
-
-function zoomBy(cy: Core, factor: number): void {
-  const renderedPosition = { x: cy.width() / 2, y: cy.height() / 2 };
-  cy.zoom({ level: cy.zoom() * factor, renderedPosition });
-}
-
-/** Shows everything, or else the first node at the left edge at `leastZoom`. */
-function fit(cy: Core, margin: number, leastZoom = 0): void {
-  cy.fit(undefined, margin);
-  const fitted = cy.zoom();
-  cy.zoom(Math.min(LARGEST_FIT, Math.max(leastZoom, fitted)));
-  cy.center();
-  if (fitted >= leastZoom) return;
-  const whole = cy.elements().renderedBoundingBox();
-  const first = cy.nodes().first().renderedBoundingBox();
-  cy.panBy({
-    x: Math.max(0, margin - whole.x1),
-    y: whole.h > cy.height() ? cy.height() / 2 - (first.y1 + first.y2) / 2 : 0,
-  });
-}
-
-function reveal(cy: Core, node: NodeSingular): void {
-  const { x1, x2, y1, y2 } = node.renderedBoundingBox();
-  if (x1 < 0 || y1 < 0 || x2 > cy.width() || y2 > cy.height()) cy.center(node);
-}
 
 export function GraphCanvas(props: GraphProps): JSX.Element {
-  const { label, nodes, edges, margin, edgeLength, selected, onSelect } = props;
+  const { label, nodes, edges, shape, margin, edgeLength, selected, onSelect } = props;
   const { t } = useTranslation('graph');
   const [cy, setCy] = useState<Core | null>(null);
   const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
   const stylesheet = useMemo(() => stylesheetOf(colors), [colors]);
   const elements = useMemo(() => toElements(nodes, edges), [nodes, edges]);
 
+  // This comes before the layout, so that a new graph's fitted view counts as untouched.
   useEffect(() => {
     if (!cy || cy.destroyed()) return;
-    const layout: dagre.DagreLayoutOptions = {
-      name: 'dagre',
-      rankDir: 'LR',
-      rankSep: edgeLength,
-      nodeSep: 14,
-      fit: false,
-    };
-    cy.layout(layout).run();
-    // The observer also reports the first size.
+    cy.nodes().removeClass('chosen');
+    if (selected !== null) cy.getElementById(elementId(selected)).addClass('chosen');
+    revealChosen(cy);
+  }, [cy, elements, selected]);
+
+  useEffect(() => {
+    if (!cy || cy.destroyed()) return;
+    layOut(cy, shape, edgeLength);
+    const viewport = (): string => JSON.stringify([cy.zoom(), cy.pan()]);
+    let fitted = viewport();
+    // The observer also reports the first size. A view that the user has moved stays as it is.
     const observer = new ResizeObserver(() => {
+      const isUntouched = viewport() === fitted;
       cy.resize();
-      fit(cy, margin, READABLE_ZOOM);
-      cy.nodes('.chosen').forEach((node) => reveal(cy, node));
+      if (isUntouched) fitReadably(cy, margin);
+      revealChosen(cy);
+      if (isUntouched) fitted = viewport();
     });
     const container = cy.container();
     if (container) observer.observe(container);
     return () => observer.disconnect();
-  }, [cy, elements, margin, edgeLength]);
-
-  useEffect(() => {
-    if (!cy || cy.destroyed()) return;
-    cy.nodes().removeClass('chosen');
-    if (selected === null) return;
-    const chosen = cy.getElementById(elementId(selected)).addClass('chosen');
-    chosen.nodes().forEach((node) => reveal(cy, node));
-  }, [cy, elements, selected]);
+  }, [cy, elements, shape, margin, edgeLength]);
 
   const onTap = useEffectEvent(({ target }: EventObject) => {
     if (target === cy) onSelect(null);

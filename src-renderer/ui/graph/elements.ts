@@ -12,7 +12,7 @@ export const elementId = (nodeId: string): string => `node:${nodeId}`;
 const shorten = (line: string): string =>
   line.length > LONGEST_LINE ? `${line.slice(0, 12)}…${line.slice(13 - LONGEST_LINE)}` : line;
 
-const classesOf = ({ alarming, dashed }: GraphNode | GraphEdge): string =>
+const classesOf = ({ alarming, dashed }: Pick<GraphNode, 'alarming' | 'dashed'>): string =>
   [alarming && 'alarming', dashed && 'dashed'].filter(Boolean).join(' ');
 
 export function toElements(nodes: GraphNode[], edges: GraphEdge[]): ElementDefinition[] {
@@ -84,8 +84,15 @@ export function stylesheetOf(colors: (typeof THEME_COLORS)['light']): Stylesheet
         'text-background-padding': '2px',
       },
     },
+    {
+      selector: 'edge.branch',
+      style: { 'curve-style': 'taxi', 'taxi-direction': 'rightward', 'taxi-turn': 60 },
+    },
+    {
+      selector: 'edge:loop',
+      style: { 'loop-direction': '-20deg', 'loop-sweep': '-50deg', 'control-point-step-size': 60 },
+    },
     { selector: 'node.dashed', style: { 'border-style': 'dashed' } },
-    { selector: 'edge.dashed', style: { 'line-style': 'dashed' } },
     { selector: 'node.alarming', style: { 'border-color': colors.danger, 'border-width': 3.5 } },
     {
       selector: 'edge.alarming',

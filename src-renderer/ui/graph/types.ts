@@ -15,7 +15,6 @@ export interface GraphEdge {
   /** In pixels. */
   width?: number;
   alarming?: boolean;
-  dashed?: boolean;
 }
 
 export interface GraphProps {
@@ -24,6 +23,8 @@ export interface GraphProps {
   /** Memoise `nodes` and `edges`. Keep to a few hundred: the layout blocks the window. */
   nodes: GraphNode[];
   edges: GraphEdge[];
+  /** A tree keeps its siblings in order. A network leaves room for the labels of its edges. */
+  shape: 'tree' | 'network';
   /** The room around the graph, and the least length of an edge, in pixels. */
   margin: number;
   edgeLength: number;

@@ -1,0 +1,94 @@
+import { millis, millisToMicros, MINUTE, type TimeRange } from '@contract/time';
+import type { CallFigures, ServiceEdge } from '@contract/topology';
+import { z } from 'zod';
+import type { QueryOptions, Store } from '../store';
+
+/** How far outside the range a counter's neighbouring point is looked for. */
+const REACH = 10 * MINUTE;
+
+const sideSchema = z.object({
+  caller: z.string(),
+  callee: z.string(),
+  side: z.string(),
+  calls: z.number(),
+  errors: z.number(),
+  millis: z.number().nullable(),
+  bytes: z.number(),
+});
+type Side = z.infer<typeof sideSchema>;
+
+// What each side's counters gained in the range. A step that straddles an end counts in proportion.
+const SIDES = `
+  WITH readings AS (
+    SELECT series_id, pod, time_ms, value FROM points JOIN series USING (series_id)
+    WHERE time_ms BETWEEN $start - ${REACH} AND $end + ${REACH} AND value IS NOT NULL
+      AND caller IS NOT NULL AND callee IS NOT NULL AND side IS NOT NULL
+      AND name IN ('istio_requests_total', 'istio_request_duration_milliseconds_sum',
+        'istio_tcp_sent_bytes_total', 'istio_tcp_received_bytes_total')
+  ),
+  -- The series of a status appears with its first call: it was 0 when its pod was last read.
+  births AS (
+    SELECT born.series_id, max(scrape.time_ms) AS time_ms, 0 AS value
+    FROM (SELECT series_id, pod, min(time_ms) AS time_ms FROM readings GROUP BY ALL) born
+    JOIN (SELECT DISTINCT pod, time_ms FROM readings) scrape
+      ON scrape.pod = born.pod AND scrape.time_ms < born.time_ms
+    GROUP BY born.series_id
+  ),
+  steps AS (
+    SELECT series_id, time_ms, value,
+      lag(time_ms) OVER earlier AS last_ms, lag(value) OVER earlier AS last_value
+    FROM (SELECT series_id, time_ms, value FROM readings UNION ALL FROM births)
+    WINDOW earlier AS (PARTITION BY series_id ORDER BY time_ms)
+  ),
+  gains AS (
+    SELECT series_id, sum(
+      -- A counter that fell was reset, and has counted from 0 since.
+      if(value < last_value, value, value - last_value)
+        * (least(time_ms, $end) - greatest(last_ms, $start)) / (time_ms - last_ms)
+    ) AS gain
+    FROM steps WHERE time_ms > $start AND last_ms < $end GROUP BY series_id
+  )
+  SELECT caller, callee, side,
+    coalesce(sum(gain) FILTER (name = 'istio_requests_total'), 0) AS calls,
+    -- Istio gives the code 0 to a call that got no answer.
+    coalesce(sum(gain) FILTER (name = 'istio_requests_total'
+      AND (grpc_status <> 0 OR response_code = 0 OR response_code >= 400)), 0) AS errors,
+    sum(gain) FILTER (name = 'istio_request_duration_milliseconds_sum') AS millis,
+    coalesce(sum(gain) FILTER (starts_with(name, 'istio_tcp_')), 0) AS bytes
+  FROM gains JOIN series USING (series_id)
+  GROUP BY ALL`;
+
+const most = (sides: Side[], figure: 'calls' | 'errors' | 'bytes'): number =>
+  Math.max(...sides.map((side) => side[figure]));
+
+/** Both ends count the same calls, and either may miss some, so the larger count holds. */
+function figuresOf(sides: Side[], countsPerCall: number): CallFigures | null {
+  const calls = Math.round(most(sides, 'calls') / countsPerCall);
+  if (calls === 0) return null;
+  // The caller's time includes the network's.
+  const timed = sides.filter((side) => side.calls > 0 && side.millis !== null);
+  const timer = timed.find(({ side }) => side === 'source') ?? timed[0];
+  return {
+    calls,
+    errors: Math.round(most(sides, 'errors') / countsPerCall),
+    latency: timer ? millisToMicros(millis((timer.millis ?? 0) / timer.calls)) : null,
+  };
+}
+
+export async function istioEdges(
+  store: Store,
+  { start, end }: TimeRange,
+  options?: QueryOptions,
+): Promise<Omit<ServiceEdge, 'spans'>[]> {
+  const rows = await store.all(SIDES, { start, end }, sideSchema, options);
+  const byEdge = Map.groupBy(rows, ({ caller, callee }) => JSON.stringify([caller, callee]));
+  return [...byEdge.values()].flatMap((sides) => {
+    if (!sides[0]) return [];
+    const { caller, callee } = sides[0];
+    // The export files both ends of a service's calls to itself under `source`, summed.
+    const isDoubled = caller === callee && sides.every(({ side }) => side === 'source');
+    const istio = figuresOf(sides, isDoubled ? 2 : 1);
+    const tcpBytes = Math.round(most(sides, 'bytes')) || null;
+    return istio || tcpBytes ? { caller, callee, istio, tcpBytes } : [];
+  });
+}

@@ -1,0 +1,59 @@
+import { Callout } from '@blueprintjs/core';
+import { useMemo, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Graph } from '../../ui/graph/Graph';
+import type { GraphEdge, GraphNode } from '../../ui/graph/types';
+import { serviceColor } from '../../ui/palette';
+import { busiestPart, type ServiceMapProps } from './serviceMap';
+import { useWords } from './useWords';
+
+const MOST_EDGES = 100;
+const MARGIN = 16;
+const EDGE_LENGTH = 170;
+
+const lines = (...texts: string[]): string => texts.filter(Boolean).join('\n');
+
+export function ServiceGraph({ map, selected, onSelect }: ServiceMapProps): JSX.Element {
+  const { t } = useTranslation('topology');
+  const words = useWords();
+  const drawn = useMemo(() => busiestPart(map, MOST_EDGES), [map]);
+  const graph = useMemo(() => {
+    const mostCalls = Math.max(1, ...drawn.dependencies.map(({ figures }) => figures?.calls ?? 0));
+    return {
+      nodes: drawn.services.map((service): GraphNode => ({
+        id: service.name,
+        label: lines(service.name, words.faults(service)),
+        color: serviceColor(service.name),
+        alarming: service.faults.length > 0,
+        dashed: service.spans === 0,
+      })),
+      edges: drawn.dependencies.map((dependency): GraphEdge => ({
+        from: dependency.caller,
+        to: dependency.callee,
+        label: lines(words.traffic(dependency), words.errors(dependency)),
+        width: 1 + 2 * Math.sqrt((dependency.figures?.calls ?? 0) / mostCalls),
+        alarming: Boolean(dependency.figures?.errors),
+      })),
+    };
+  }, [drawn, words]);
+
+  return (
+    <>
+      {drawn !== map && (
+        <Callout compact intent="primary" role="note" className="topology-notice">
+          {t('capped', { shown: drawn.dependencies.length })}
+        </Callout>
+      )}
+      <Graph
+        {...graph}
+        label={t('graph')}
+        shape="network"
+        margin={MARGIN}
+        edgeLength={EDGE_LENGTH}
+        selected={selected?.name ?? null}
+        onSelect={onSelect}
+      />
+      {!map.isFixed && <div className="topology-legend muted">{t('legend')}</div>}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { Callout, SegmentedControl } from '@blueprintjs/core';
+import type { Topology } from '@contract/topology';
+import { useMemo, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { formatCount } from '../../ui/formatting';
+import { useSource } from '../../ui/source';
+import { QueryView } from '../../ui/states';
+import { useFaults } from '../../ui/useFaults';
+import { useRange } from '../../ui/useRange';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { DependencyTable } from './DependencyTable';
+import { ServiceGraph } from './ServiceGraph';
+import { toServiceMap } from './serviceMap';
+import { ServicePanel } from './ServicePanel';
+import './topology.css';
+
+const VIEWS = ['graph', 'table'];
+
+export function TopologyPage(): JSX.Element {
+  const { searchRange } = useRange();
+  const topology = useCall('traces.topology', { source: useSource().ref, range: searchRange });
+  return (
+    <div className="page">
+      <QueryView query={topology}>{(found) => <TopologyView topology={found} />}</QueryView>
+    </div>
+  );
+}
+
+function TopologyView({ topology }: { topology: Topology }): JSX.Element {
+  const { t } = useTranslation('topology');
+  const [params, changeParams] = useUrlParams();
+  const faults = useFaults(useRange().searchRange);
+  const map = useMemo(() => toServiceMap(topology, faults), [topology, faults]);
+  const view = params.get('view') === 'table' ? 'table' : 'graph';
+  const View = view === 'table' ? DependencyTable : ServiceGraph;
+  const shown = {
+    map,
+    selected: map.services.find(({ name }) => name === params.get('service')) ?? null,
+    onSelect: (service: string | null) => changeParams({ service }, { replace: true }),
+  };
+
+  return (
+    <div className="topology grow">
+      <div className="topology-main panel">
+        <div className="topology-bar row">
+          <SegmentedControl
+            size="small"
+            aria-label={t('view.label')}
+            value={view}
+            options={VIEWS.map((value) => ({ value, label: t(`view.${value}`) }))}
+            onValueChange={(value) => changeParams({ view: value }, { replace: true })}
+          />
+          <span className="grow" />
+          {t('summary', {
+            services: formatCount(map.services.length),
+            edges: formatCount(map.dependencies.length),
+          })}
+        </div>
+        {map.isFixed && (
+          <Callout compact intent="warning" role="note" className="topology-notice">
+            {t('fixed')}
+          </Callout>
+        )}
+        <View {...shown} />
+      </div>
+      <ServicePanel {...shown} />
+    </div>
+  );
+}
