@@ -102,7 +102,7 @@ test('the topology of the lab and of a server', async ({ app, serve }) => {
   await app.goto(during(now - 240, now - 120));
   await expect.poll(graph.labels).toContain('redis-cart');
   await expect(app.page.getByRole('note')).toBeHidden();
-  expect((await graph.read()).edges).toContainEqual(expect.stringMatching(/^TCP /));
+  expect((await graph.read()).edges).toContainEqual(expect.stringMatching(/^[\d,]+ calls · /));
 
   const server = await serve({ start: now - 3600 });
   await app.connect(server.url, API_KEY);
@@ -118,5 +118,6 @@ test('the topology of the real sample', async ({ app }) => {
   await app.goto(TOPOLOGY);
   await expect.poll(graph.labels).toContain('cartservice\nFault: Pod failure');
   expect((await graph.read()).edges).toContain('4,168 calls · 25.3 ms\n1,676 errors (40.2%)');
+  expect((await graph.read()).edges).toContain('TCP 482 KiB');
   await app.checkScreen('topology-sample');
 });

@@ -186,6 +186,9 @@ test('searching traces and reading one', async ({ app, scratch }) => {
     await app.button('Next match').click();
     await expect(selected).toContainText('GetCart');
     await app.checkScreen('traces-waterfall');
+    await app.button('Collapse all').click();
+    await app.button('Expand all').click();
+    await expect(rows).toHaveCount(5);
     await page.getByLabel('Find a span').fill('.*');
     await expect(trace.getByRole('status')).toHaveText('No match');
   });
@@ -243,7 +246,10 @@ test('searching traces and reading one', async ({ app, scratch }) => {
     await app.button('Save', page.getByRole('dialog')).click();
     await expect(app.button('Edit note')).toBeVisible();
     await page.getByRole('link', { name: 'Notes' }).click();
-    await page.getByRole('link', { name: /Charge/ }).click();
+    await page
+      .getByRole('row', { name: /Charge/ })
+      .getByRole('link')
+      .click();
     await expect(selected).toContainText('Charge');
   });
 

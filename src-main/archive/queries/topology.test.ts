@@ -33,6 +33,7 @@ test('a call that both ends traced counts once, and one with no answer still fin
       { ...out, operation: '/shop.CartService/Get', duration: 200 },
       { ...out, operation: '/shop.EmailService/Send', duration: 70 },
       { ...out, operation: 'SELECT' },
+      { ...out, operation: 'redis-cart/GET', duration: 9 },
       { parent: 'root', service: 'ads', duration: 30 },
       { parent: 'root', operation: 'render' },
       { parent: 'get', service: 'other', trace: 'trace-1' },
@@ -44,13 +45,15 @@ test('a call that both ends traced counts once, and one with no answer still fin
     'frontend>ads': { calls: 1, errors: 0, latency: 30 },
     'frontend>cart': { calls: 2, errors: 1, latency: 400 },
     'frontend>emailservice': { calls: 1, errors: 0, latency: 70 },
+    'frontend>redis-cart': { calls: 1, errors: 0, latency: 9 },
   });
   expect(found.services.map(({ name, spans }) => `${name} ${spans}`)).toEqual([
     'ads 1',
     'cart 1',
     'emailservice 0',
-    'frontend 6',
+    'frontend 7',
     'other 1',
+    'redis-cart 0',
   ]);
   expect(await topology(store, seconds(100, 200))).toEqual({ services: [], edges: [] });
 });

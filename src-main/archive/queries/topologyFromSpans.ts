@@ -1,3 +1,4 @@
+import { APPS } from '@contract/shop';
 import { micros, type TimeRange } from '@contract/time';
 import type { ServiceEdge } from '@contract/topology';
 import { z } from 'zod';
@@ -39,9 +40,10 @@ const CALLS = `
   GROUP BY ALL
   ORDER BY calls`;
 
-/** `/hipstershop.EmailService/Send` gives `emailservice`. */
-function grpcServiceOf(operation: string): string | undefined {
-  return /^\/?(?:\w+\.)+(\w+Service)\/\w+$/.exec(operation)?.[1]?.toLowerCase();
+/** `/hipstershop.EmailService/Send` gives `emailservice`, and `redis-cart/GET` gives `redis-cart`. */
+function serviceNamedBy(operation: string): string | undefined {
+  const grpcService = /^\/?(?:\w+\.)+(\w+Service)\/\w+$/.exec(operation)?.[1];
+  return grpcService?.toLowerCase() ?? APPS.find((app) => operation.startsWith(`${app}/`));
 }
 
 export async function spanEdges(
@@ -59,7 +61,7 @@ export async function spanEdges(
   const totals = new Map<string, Omit<Row, 'operation'> & { callee: string }>();
   for (const row of rows) {
     const callee =
-      row.callee ?? usualCallees.get(operationKey(row)) ?? grpcServiceOf(row.operation);
+      row.callee ?? usualCallees.get(operationKey(row)) ?? serviceNamedBy(row.operation);
     if (callee === undefined) continue;
     const key = JSON.stringify([row.caller, callee]);
     const total = totals.get(key) ?? { caller: row.caller, callee, calls: 0, errors: 0, micros: 0 };

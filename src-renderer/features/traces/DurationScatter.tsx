@@ -20,6 +20,9 @@ import { useRange } from '../../ui/useRange';
 import { logTicks } from './ticks';
 import { shortOperation } from './spanText';
 
+/** From this many points on, the narrow chart draws them small. */
+const CROWD = 100;
+
 interface PlotProps {
   selected: string | null;
   onOpen: (id: string) => void;
@@ -80,6 +83,7 @@ function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): J
       type: 'scatter',
       mode: 'markers',
       marker,
+      cliponaxis: false,
       x: kept.map(({ start }) => axis.toX(microsToMillis(start))),
       y: kept.map(heightOf),
       customdata: kept.map(({ id }) => id),
@@ -92,7 +96,7 @@ function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): J
     return [
       points(
         traces.filter(({ errors }) => errors === 0),
-        { color: seriesColor(0), size: isWide ? 5 : 3.5, opacity: 0.7 },
+        { color: seriesColor(0), size: isWide || traces.length < CROWD ? 6 : 3.5, opacity: 0.8 },
       ),
       points(
         traces.filter(({ errors }) => errors > 0),

@@ -10,7 +10,7 @@ import { criticalPath, joinClose, type Stretch } from './criticalPath';
 import { extentOf, visibleRows, withAncestorsOpen } from './outline';
 import { SpanGrid } from './SpanGrid';
 import { SpanMarks } from './SpanMarks';
-import { shortOperation } from './spanText';
+import { operationBeside } from './spanText';
 import type { SpanViewProps } from './spanView';
 import { linearTicks } from './ticks';
 
@@ -119,7 +119,7 @@ export function Waterfall({ nodes, ...view }: SpanViewProps): JSX.Element {
           )}
           <span className="swatch" style={{ background }} />
           <span className="grow clip" title={`${span.service} ${span.operation}`}>
-            {span.service} <span className="muted">{shortOperation(span.operation)}</span>
+            {span.service} <span className="muted">{operationBeside(span)}</span>
           </span>
           {collapsed.has(node) && <span className="muted">+{formatCount(node.descendants)}</span>}
           <SpanMarks node={node} />

@@ -1,4 +1,5 @@
 import type { Micros } from '@contract/time';
+import type { Span } from '@contract/traces';
 import { formatCount } from '../../ui/formatting';
 
 /** The values of a text with plural forms. */
@@ -18,3 +19,9 @@ export const exactMillis = (length: Micros): string => thousandths.format(length
 /** `/hipstershop.CartService/GetCart` gives `CartService/GetCart`, where room is short. */
 export const shortOperation = (operation: string): string =>
   operation.replace(/^\/?(?:\w+\.)+(?=[A-Z]\w*\/\w+$)/, '');
+
+/** Beside `cartservice`, `CartService/GetCart` is just `GetCart`. */
+export function operationBeside({ service, operation }: Span): string {
+  const short = shortOperation(operation);
+  return short.toLowerCase().startsWith(`${service}/`) ? short.slice(service.length + 1) : short;
+}
