@@ -12,7 +12,16 @@ export const RUNTIME_PACKAGES = [
   'make',
 ];
 export const WINDOW_PACKAGES = ['fonts-noto-cjk'];
-export const TEST_PACKAGES = ['xvfb', 'xauth', 'dbus-x11', 'gnome-keyring', 'openssl'];
+export const TEST_PACKAGES = [
+  'xvfb',
+  'xauth',
+  'dbus-x11',
+  'gnome-keyring',
+  'openssl',
+  'bubblewrap',
+  'python3',
+  'python3-yaml',
+];
 
 const LISTING_FORMAT = '${db:Status-Status}\t${Package}\t${Provides}\n';
 

@@ -2,6 +2,7 @@ import { Failure } from '@contract/failure';
 import { millis, systemClock } from '@contract/time';
 import { Credentials } from './accounts/credentials';
 import { OWNER_ID, Users } from './accounts/users';
+import { Bench } from './bench';
 import { clockRoute, LabClock } from './clock';
 import { Firings } from './faults/firings';
 import { Schedule } from './faults/schedule';
@@ -20,7 +21,7 @@ export interface Lab {
   url: string;
   /** Makes a new API key for the owner. Only its hash is kept, so it cannot be read again. */
   issueOwnerKey(label: string): string;
-  /** Ends open calls, then frees the port and the data folder. */
+  /** Ends open calls and running tasks, then frees the port and the data folder. */
   close(): Promise<void>;
 }
 
@@ -33,8 +34,9 @@ export async function startLab(options: LabOptions): Promise<Lab> {
   const database = Database.open(options.dataDir);
   try {
     const { clock, ...parts } = assemble(database, options);
-    const { credentials, schedule, now } = parts;
+    const { credentials, schedule, bench, now } = parts;
     schedule.fireDue();
+    await bench.recover();
     const server = await serve({
       host,
       port,
@@ -43,11 +45,16 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       routes: [...labRoutes(parts), ...(clockControl ? [clockRoute(clock)] : [])],
       identify: (header) => credentials.identify(header),
     });
+    bench.start();
     let closing: Promise<void> | undefined;
     return {
       url: server.url,
       issueOwnerKey: (label) => credentials.issueKey(OWNER_ID, label),
-      close: () => (closing ??= server.close().finally(() => database.close())),
+      close: () =>
+        (closing ??= server
+          .close()
+          .finally(() => bench.close())
+          .finally(() => database.close())),
     };
   } catch (error) {
     database.close();
@@ -70,6 +77,7 @@ function assemble(database: Database, options: LabOptions): LabParts & { clock: 
   const now = schedule.fireDue;
   const users = new Users(database, clock.now);
   const shop = createShop({ seed, origin, faults: (range) => firings.overlapping(range) });
+  const telemetry = new Telemetry(shop, { seed, origin }, now);
   return {
     database,
     clock,
@@ -79,6 +87,7 @@ function assemble(database: Database, options: LabOptions): LabParts & { clock: 
     firings,
     schedule,
     credentials: new Credentials(database, users, tokenSecret, clock.now),
-    telemetry: new Telemetry(shop, { seed, origin }, now),
+    telemetry,
+    bench: new Bench({ database, now, users, firings, telemetry }, options),
   };
 }

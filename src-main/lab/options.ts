@@ -17,6 +17,12 @@ export interface LabOptions {
   clockControl?: boolean;
   /** Without it, mail goes to the owner's outbox. */
   smtp?: SmtpOptions;
+  /** The owner's consent, for this start, to run packages where there is no sandbox. */
+  allowUnconfined?: boolean;
+  /** The sandbox's program; `bwrap` when left out. */
+  bubblewrap?: string;
+  /** The built form of jobs/entry.ts, when it does not lie beside this module. */
+  jobScript?: string;
 }
 
 export function labOptionsFromEnv(

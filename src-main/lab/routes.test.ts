@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { json } from 'node:stream/consumers';
 import { PERMISSIONS } from '@contract/capabilities';
 import { describe, expect, test } from 'vitest';
 import { labRoutes } from './routes';
@@ -43,7 +44,10 @@ describe('access', () => {
 
       const lab = await startTestLab({ dataDir: first.dataDir });
       for (const { method, path, access } of GUARDED) {
-        const { message } = await lab.call(method, path);
+        // A download is left unread, since the sample data set takes seconds to compute.
+        const response = await lab.open(method, path);
+        const { message } = response.statusCode === 200 ? {} : await json(response);
+        response.destroy();
         expect(message === 'Permission denied.', path).toBe(access === permission);
       }
     },
@@ -118,10 +122,12 @@ describe('protocol', () => {
   test('no body makes a route crash', async () => {
     const lab = await startTestLab();
     const writes = ROUTES.filter(({ method, path }) => method !== 'GET' && !/logout/.test(path));
-    for (const { method, path } of writes) {
+    for (const { method, path, streamsBody } of writes) {
       for (const body of ['', '{', 'null', '[]', '"text"']) {
         const answer = await lab.call(method, path, { body });
-        expect(answer.message, `${path} ${body}`).toMatch(/must be (a )?JSON/);
+        expect(answer.message, `${path} ${body}`).toMatch(
+          streamsBody ? /must be a multipart form/ : /must be (a )?JSON/,
+        );
       }
     }
   });
@@ -144,6 +150,13 @@ describe('protocol', () => {
       'fault-names',
       'complete-history',
       'stop-on-delete',
+      'runner',
+      'run-details',
+      'interrupt-waiting',
+      'stored-datasets',
+      'leaderboard-delete',
+      'medals',
+      'starter',
       'true-one-off',
       'user-management',
     ]);

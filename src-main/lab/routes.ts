@@ -8,13 +8,21 @@ import { signInRoutes } from './accounts/signInRoutes';
 import type { Users } from './accounts/users';
 import { roleRoutes } from './admin/roleRoutes';
 import { userRoutes } from './admin/userRoutes';
+import { catalogRoutes } from './algorithms/catalogRoutes';
+import { containerRoutes } from './algorithms/containerRoutes';
+import { packageRoutes } from './algorithms/packageRoutes';
+import type { Bench } from './bench';
 import type { Firings } from './faults/firings';
 import { faultRoutes } from './faults/routes';
 import type { Schedule } from './faults/schedule';
 import { data } from './http/answers';
 import type { Route } from './http/route';
+import { datasetRoutes } from './leaderboard/datasetRoutes';
+import { recordRoutes } from './leaderboard/recordRoutes';
 import type { LabOptions } from './options';
 import type { Database } from './store/database';
+import { taskRoutes } from './tasks/taskRoutes';
+import { templateRoutes } from './tasks/templateRoutes';
 import { exportRoutes } from './telemetry/exportRoutes';
 import { monitoringRoutes } from './telemetry/monitoringRoutes';
 import type { Telemetry } from './telemetry/telemetry';
@@ -27,11 +35,12 @@ export interface LabParts extends Pick<LabOptions, 'smtp'> {
   firings: Firings;
   schedule: Schedule;
   telemetry: Telemetry;
+  bench: Bench;
 }
 
 /** The route table. */
 export function labRoutes(parts: LabParts): Route[] {
-  const { database, now, users, credentials, firings, schedule, telemetry, smtp } = parts;
+  const { database, now, users, credentials, firings, schedule, telemetry, bench, smtp } = parts;
   const outbox = new Outbox(database, now);
   const capabilities: Record<Capability, boolean> = {
     simulated: true,
@@ -42,13 +51,13 @@ export function labRoutes(parts: LabParts): Route[] {
     'fault-names': true,
     'complete-history': true,
     'stop-on-delete': true,
-    runner: false,
-    'run-details': false,
-    'interrupt-waiting': false,
-    'stored-datasets': false,
-    'leaderboard-delete': false,
-    medals: false,
-    starter: false,
+    runner: true,
+    'run-details': true,
+    'interrupt-waiting': true,
+    'stored-datasets': true,
+    'leaderboard-delete': true,
+    medals: true,
+    starter: true,
     'true-one-off': true,
     'user-management': true,
   };
@@ -65,5 +74,12 @@ export function labRoutes(parts: LabParts): Route[] {
     ...faultRoutes(schedule, firings, now),
     ...monitoringRoutes(telemetry),
     ...exportRoutes(telemetry, firings),
+    ...catalogRoutes(bench),
+    ...packageRoutes(bench),
+    ...containerRoutes(bench),
+    ...templateRoutes(bench),
+    ...taskRoutes(bench),
+    ...datasetRoutes(bench),
+    ...recordRoutes(bench),
   ];
 }

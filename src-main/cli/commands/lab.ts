@@ -8,6 +8,7 @@ interface LabFlags {
   host: string;
   seed?: number;
   allowHost?: string[];
+  allowUnconfined?: boolean;
 }
 
 const HELP = `
@@ -30,12 +31,14 @@ export function addLabCommand(program: Command): void {
       (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name],
     )
     .option('--seed <n>', 'seed of a new lab (default: 1)', integerFlag(0, 2 ** 32 - 1))
+    .option('--allow-unconfined', 'where there is no sandbox, run uploaded algorithms without one')
     .option('--json', 'accepted for scripts; the output is always JSON')
     .addHelpText('after', HELP)
     .action(runLab);
 }
 
-async function runLab({ port, host, seed, allowHost: allowHosts }: LabFlags): Promise<void> {
+async function runLab(flags: LabFlags): Promise<void> {
+  const { port, host, seed, allowHost: allowHosts, allowUnconfined } = flags;
   // Listening from the start makes a signal during start-up a clean stop too.
   const stopped = new Promise((resolve) => {
     process.once('SIGINT', resolve).once('SIGTERM', resolve);
@@ -44,7 +47,15 @@ async function runLab({ port, host, seed, allowHost: allowHosts }: LabFlags): Pr
   const { labOptionsFromEnv, startLab } = await import('../../lab');
   const dataDir = findHome().lab;
   const fromEnv = labOptionsFromEnv(process.env);
-  const lab = await startLab({ ...fromEnv, dataDir, port, host, seed, allowHosts });
+  const lab = await startLab({
+    ...fromEnv,
+    dataDir,
+    port,
+    host,
+    seed,
+    allowHosts,
+    allowUnconfined,
+  });
   try {
     await printJson({ url: lab.url, apiKey: lab.issueOwnerKey('command line') });
     warn(`The lab is running on simulated data, kept in ${dataDir}. Press Ctrl+C to stop it.`);

@@ -50,6 +50,27 @@ export function seededHistory(seed: number, now: Millis): Firing[] {
   });
 }
 
+/** Two-minute faults from `start` on, one of each template in turn, with three minutes between. */
+export function packedFaults(
+  seed: number,
+  start: Millis,
+  count: number,
+): { firings: Firing[]; end: Millis } {
+  const draw = drawsFrom(seed);
+  const all = Object.keys(TEMPLATES) as Template[];
+  const rounds = Array.from({ length: Math.ceil(count / all.length) }, () => shuffle(draw, all));
+  const at = (slot: number, minute = 0): Millis => millis(start + (5 * slot + minute) * MINUTE);
+  const firings = rounds
+    .flat()
+    .slice(0, count)
+    .map((template, slot) => {
+      const { app, effect } = drawEffect(draw, template);
+      const pods = draw(2) === 0 ? podsOf(app) : [pick(draw, podsOf(app))];
+      return { name: `packed-${slot + 1}`, start: at(slot), end: at(slot, 2), pods, effect };
+    });
+  return { firings, end: at(count) };
+}
+
 function drawEffect(draw: Draw, template: Template): { app: App; effect: FaultEffect } {
   const app = pick(draw, APPS);
   // Redis speaks no HTTP, and a network fault needs an edge that carries calls.

@@ -6,6 +6,8 @@ export interface Call {
   query: unknown;
   /** The body, read as JSON whatever its Content-Type. */
   json: () => unknown;
+  /** The body as it arrives, for a route with `streamsBody`. */
+  body: { type: string; chunks: () => AsyncIterator<Buffer> };
   /** The client's IP address. */
   address: string;
 }
@@ -15,6 +17,8 @@ interface Endpoint {
   path: string;
   /** What the platform puts before the reason for a failure. The default is `error: `. */
   failurePrefix?: string;
+  /** Takes an upload, and bounds its size itself. */
+  streamsBody?: true;
 }
 
 interface PublicRoute extends Endpoint {
@@ -28,3 +32,14 @@ export interface GuardedRoute extends Endpoint {
 }
 
 export type Route = PublicRoute | GuardedRoute;
+
+const guarded =
+  (method: Endpoint['method']) =>
+  (path: string, access: GuardedRoute['access'], handle: GuardedRoute['handle']): GuardedRoute => ({
+    method,
+    path,
+    access,
+    handle,
+  });
+export const get = guarded('GET');
+export const post = guarded('POST');

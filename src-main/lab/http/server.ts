@@ -8,7 +8,8 @@ import { hostGuard, hostName } from './hosts';
 import type { Call, GuardedRoute, Route } from './route';
 
 const BODY_LIMIT = 512 * 1024;
-const REQUEST_TIMEOUT = 60_000;
+const BODY_TIMEOUT = 60_000;
+const UPLOAD_TIMEOUT = 3_600_000;
 
 const WRONG_METHOD = failed('Invalid API request method.', null, 400);
 const NOT_FOUND: Answer = {
@@ -35,7 +36,7 @@ export async function serve(
 ): Promise<{ url: string; close: () => Promise<void> }> {
   const { host, port, allowHosts, routes, now, identify } = options;
   const checkHost = hostGuard([host, ...allowHosts]);
-  const admitted = new WeakMap<FastifyRequest, Handler>();
+  const admitted = new WeakMap<FastifyRequest, () => ReturnType<Handler>>();
 
   function send(reply: FastifyReply, { status, headers, body }: Answer): FastifyReply {
     return reply
@@ -64,7 +65,7 @@ export async function serve(
 
   const app = Fastify({
     bodyLimit: BODY_LIMIT,
-    requestTimeout: REQUEST_TIMEOUT,
+    requestTimeout: UPLOAD_TIMEOUT,
     forceCloseConnections: true,
     frameworkErrors: (_error, _request, reply) => void send(reply, NOT_FOUND),
   });
@@ -77,20 +78,40 @@ export async function serve(
   app.setErrorHandler((error, request, reply) => send(reply, explain(error, routeOf(request))));
   // This runs before the body is read, so a refused caller cannot make us hold one.
   app.addHook('onRequest', async (request, reply) => {
+    const { raw } = request;
+    const call = callOf(request);
     // The platform ignores this header, while Fastify would refuse a malformed one.
-    delete request.raw.headers['content-type'];
-    const outcome = await admit(request, routeOf(request));
-    if (typeof outcome === 'function') admitted.set(request, outcome);
-    else await send(reply, outcome);
+    delete raw.headers['content-type'];
+    const slow = setTimeout(() => raw.complete || raw.destroy(), BODY_TIMEOUT).unref();
+    raw.once('close', () => clearTimeout(slow));
+    const route = routeOf(request);
+    const outcome = await admit(request, route);
+    if (typeof outcome !== 'function') await send(reply, outcome);
+    else if (!route?.streamsBody) admitted.set(request, () => outcome(call));
+    else {
+      clearTimeout(slow);
+      try {
+        await send(reply, await outcome(call));
+      } finally {
+        // A sender reads no answer until the rest of its upload is taken.
+        raw.removeAllListeners('readable').resume();
+      }
+    }
   });
   for (const { path } of routes) {
     app.all(path, async (request, reply) => {
-      const call = { query: request.query, json: () => readJson(request), address: request.ip };
-      return send(reply, (await admitted.get(request)?.(call)) ?? NOT_FOUND);
+      return send(reply, (await admitted.get(request)?.()) ?? NOT_FOUND);
     });
   }
 
   return { url: await listen(app, host, port), close: () => app.close() };
+}
+
+function callOf(request: FastifyRequest): Call {
+  const { raw, query, ip: address } = request;
+  const chunks = (): AsyncIterator<Buffer> => raw.iterator({ destroyOnReturn: false });
+  const body = { type: raw.headers['content-type'] ?? '', chunks };
+  return { query, address, body, json: () => readJson(request) };
 }
 
 function mayCall(caller: Caller, { access }: GuardedRoute): boolean {

@@ -49,6 +49,13 @@ export class Database {
     this.sqlite.prepare(sql).run(...values);
   }
 
+  /** Gives the new row's id. */
+  insert(table: string, row: Record<string, SQLInputValue>): number {
+    const columns = Object.keys(row);
+    const sql = `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map(() => '?').join()})`;
+    return Number(this.sqlite.prepare(sql).run(...Object.values(row)).lastInsertRowid);
+  }
+
   /** Keeps all of the work or none. Transactions can nest. */
   transaction<T>(work: () => T): T {
     this.sqlite.exec('SAVEPOINT work');

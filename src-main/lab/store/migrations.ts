@@ -82,4 +82,68 @@ export const MIGRATIONS: readonly string[] = [
     effect TEXT NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE lab ADD COLUMN allow_unconfined INTEGER NOT NULL DEFAULT 0;
+
+  -- Folders are named after these ids, so AUTOINCREMENT keeps one from being used again.
+  CREATE TABLE algorithms (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    type TEXT NOT NULL,
+    is_split INTEGER NOT NULL,
+    signals TEXT NOT NULL,
+    built_in INTEGER NOT NULL,
+    blind INTEGER NOT NULL,
+    description TEXT,
+    package_hash TEXT NOT NULL,
+    deployment TEXT,
+    model TEXT
+  ) STRICT;
+  CREATE TABLE templates (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    algorithm_id INTEGER NOT NULL REFERENCES algorithms ON DELETE CASCADE,
+    indicator TEXT,
+    created_by TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE datasets (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    source TEXT NOT NULL,
+    status TEXT NOT NULL DEFAULT 'waiting',
+    failure TEXT,
+    facts TEXT,
+    created_by TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE records (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    type TEXT NOT NULL,
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    seed INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE tasks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    algorithm_id INTEGER NOT NULL REFERENCES algorithms ON DELETE CASCADE,
+    template_id INTEGER REFERENCES templates ON DELETE CASCADE,
+    record_id INTEGER REFERENCES records ON DELETE CASCADE,
+    is_training INTEGER NOT NULL,
+    data TEXT NOT NULL,
+    due_at INTEGER NOT NULL,
+    seed INTEGER NOT NULL,
+    status TEXT NOT NULL DEFAULT 'waiting',
+    failure TEXT,
+    provenance TEXT,
+    created_by TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    started_at INTEGER,
+    ended_at INTEGER,
+    judgement TEXT,
+    UNIQUE (record_id, algorithm_id)
+  ) STRICT;
+  CREATE INDEX tasks_by_status ON tasks (status);
+  `,
 ];

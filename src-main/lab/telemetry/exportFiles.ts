@@ -1,10 +1,28 @@
-import { SECOND, toIso } from '@contract/time';
+import { SECOND, toIso, type Millis } from '@contract/time';
 import { stringify } from 'csv-stringify/sync';
 import type { Firing } from '../faults/firings';
 import { groundTruthRows } from '../faults/wire';
 import { paced } from '../http/streams';
+import { CONTAINER_METRICS, ISTIO_METRICS, SHOP_MODEL_VERSION } from '../shop';
 import type { ShopLog, ShopMetricRow, ShopSpan } from '../shop/types';
 import { threeDecimals } from './wire';
+
+export const HEADERS = {
+  log: ',log_id,timestamp,date,cmdb_id,message',
+  trace: ',timestamp,cmdb_id,span_id,trace_id,duration,type,status_code,operation_name,parent_span',
+  metric: 'timestamp,cmdb_id,kpi_name,value',
+};
+
+export const METRIC_FILES = [
+  ...CONTAINER_METRICS.map((metric) => ({ metric, folder: 'container' })),
+  ...ISTIO_METRICS.map((metric) => ({ metric, folder: 'istio' })),
+];
+
+export const simulatedNotice = ({ seed, origin }: { seed: number; origin: Millis }): string[] => [
+  'This data is simulated by the lab of Arena Workstation. It comes from no real system.\n',
+  '此数据由 Arena Workstation 实验室模拟生成，并非来自真实系统。\n',
+  `Seed ${seed}, origin ${toIso(origin)}, shop model ${SHOP_MODEL_VERSION}.\n`,
+];
 
 /** The platform writes these columns as floats: `33.0`, never `33`. */
 const float = (value: number): string => (Number.isInteger(value) ? `${value}.0` : String(value));
@@ -16,7 +34,7 @@ async function* csv(header: string, rows: Iterable<(string | number)[]>): AsyncG
 
 export function logCsv(logs: IteratorObject<ShopLog>): AsyncIterable<string> {
   return csv(
-    ',log_id,timestamp,date,cmdb_id,message',
+    HEADERS.log,
     logs.map(({ id, time, pod, exported }, row) => [
       row,
       id,
@@ -30,7 +48,7 @@ export function logCsv(logs: IteratorObject<ShopLog>): AsyncIterable<string> {
 
 export function traceCsv(traces: IteratorObject<ShopSpan[]>): AsyncIterable<string> {
   return csv(
-    ',timestamp,cmdb_id,span_id,trace_id,duration,type,status_code,operation_name,parent_span',
+    HEADERS.trace,
     traces
       .flatMap((spans) => spans)
       .map((span, row) => [
@@ -50,7 +68,7 @@ export function traceCsv(traces: IteratorObject<ShopSpan[]>): AsyncIterable<stri
 
 export function metricCsv(rows: IteratorObject<ShopMetricRow>): AsyncIterable<string> {
   return csv(
-    'timestamp,cmdb_id,kpi_name,value',
+    HEADERS.metric,
     rows.map((row) => [row.time, row.cmdbId, row.kpiName, float(threeDecimals(row.value))]),
   );
 }

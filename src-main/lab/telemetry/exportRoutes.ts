@@ -1,13 +1,19 @@
 import { SIMULATED_MARK } from '@contract/manifest';
-import { DAY, SECOND, seconds, toIso } from '@contract/time';
+import { DAY, SECOND, seconds } from '@contract/time';
 import { z } from 'zod';
 import type { Firings } from '../faults/firings';
 import { BadInput, parse, type Answer } from '../http/answers';
 import { readRange } from '../http/ranges';
 import type { Call, Route } from '../http/route';
 import { paced, unlessEmpty } from '../http/streams';
-import { CONTAINER_METRICS, ISTIO_METRICS, SHOP_MODEL_VERSION } from '../shop';
-import { groundTruthJson, logCsv, metricCsv, traceCsv } from './exportFiles';
+import {
+  groundTruthJson,
+  logCsv,
+  METRIC_FILES,
+  metricCsv,
+  simulatedNotice,
+  traceCsv,
+} from './exportFiles';
 import type { Telemetry } from './telemetry';
 import { found } from './wire';
 import { zipStream, type ZipEntry } from './zip';
@@ -17,11 +23,6 @@ const LONGEST_METRIC_EXPORT = 15 * DAY;
 /** A day at a step of one second, even a day of 25 hours. */
 const MOST_STEPS = 90_000;
 
-const METRIC_FILES = [
-  ...CONTAINER_METRICS.map((metric) => ({ metric, folder: 'container' })),
-  ...ISTIO_METRICS.map((metric) => ({ metric, folder: 'istio' })),
-];
-
 const stepSchema = z.object({
   step: z
     .string()
@@ -30,12 +31,7 @@ const stepSchema = z.object({
 });
 
 export function exportRoutes(telemetry: Telemetry, firings: Firings): Route[] {
-  const { seed, origin } = telemetry.identity;
-  const mark = [
-    'This data is simulated by the lab of Arena Workstation. It comes from no real system.\n',
-    '此数据由 Arena Workstation 实验室模拟生成，并非来自真实系统。\n',
-    `Seed ${seed}, origin ${toIso(origin)}, shop model ${SHOP_MODEL_VERSION}.\n`,
-  ];
+  const mark = simulatedNotice(telemetry.identity);
 
   function zip(name: string, entries: ZipEntry[], now = telemetry.now()): Answer {
     return {

@@ -105,6 +105,10 @@ export const labFailures = {
     en: 'That algorithm no longer exists.',
     zh: '该算法已不存在。',
   },
+  'templates-running': {
+    en: 'Nothing was deleted, because these templates have a running task: {reason}',
+    zh: '以下模板有正在运行的任务，因此未删除任何模板：{reason}',
+  },
   'task-running': {
     en: 'A running task cannot be deleted. Interrupt it first.',
     zh: '不能删除正在运行的任务。请先中断它。',

@@ -1,0 +1,58 @@
+import { ALGORITHM_TYPES, INDICATORS } from '@contract/scores';
+import { z } from 'zod';
+import type { Bench } from '../bench';
+import { data, parse } from '../http/answers';
+import { id, optional, typeWithId } from '../http/fields';
+import { get, type Route } from '../http/route';
+import { algorithmWire, choiceWire, indicatorFormat } from './wire';
+
+/** The lists that every screen about algorithms needs, the rankings among them. */
+export function catalogRoutes(bench: Bench): Route[] {
+  return [
+    get('/algorithm/fetchalgorithmtype', 'signed-in', () =>
+      data(
+        Object.values(ALGORITHM_TYPES).map((type) => ({
+          id: type.id,
+          algorithm_type_name: type.name,
+        })),
+      ),
+    ),
+
+    get('/indicators/fetch', 'signed-in', () =>
+      data(
+        INDICATORS.map((indicator) => ({
+          id: indicator.id,
+          indicator_name: indicator.name,
+          algorithm_type: ALGORITHM_TYPES[indicator.type].name,
+          format_json: indicatorFormat(indicator),
+        })),
+        'Evaluation metrics fetch successfully!',
+      ),
+    ),
+
+    get('/getIndicatorByAlgorithmType', 'signed-in', ({ query }) => {
+      const type = typeWithId(parse(z.object({ id: optional(id) }), query).id);
+      const indicators = INDICATORS.filter((indicator) => indicator.type === type);
+      return data(indicators.map((indicator) => ({ id: indicator.id, name: indicator.name })));
+    }),
+
+    get('/algorithm/fetch', 'signed-in', async (_call, caller) => {
+      const all = bench.algorithms.all();
+      const ofBuiltIns = await bench.runner.limitsInForce(true);
+      const ofPackages = await bench.runner.limitsInForce(false);
+      const showPaths = caller.permissions.includes('algorithmManagement');
+      return data(
+        all.map((one) => algorithmWire(one, one.builtIn ? ofBuiltIns : ofPackages, showPaths)),
+      );
+    }),
+
+    get('/getAlgorithmByType', 'signed-in', ({ query }) => {
+      const { type } = parse(z.object({ type: optional(id) }), query);
+      const deployed = bench.algorithms
+        .all()
+        .filter((one) => one.deployment && (type === undefined || one.type === typeWithId(type)));
+      // The platform encodes this list twice.
+      return data(JSON.stringify(deployed.map(choiceWire)));
+    }),
+  ];
+}

@@ -1,0 +1,67 @@
+// What Linux tells about a run's processes. Elsewhere there is no /proc, and so no such limits.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+
+export const CAN_WATCH_MEMORY = existsSync('/proc/self/status');
+
+/** Empty for a process that has just ended. */
+function procFile(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** A process with its descendants, and the orphans that are still in its session. */
+export function familyOf(root: number): number[] {
+  if (!CAN_WATCH_MEMORY) return [];
+  const rows = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => {
+      const stat = procFile(`${name}/stat`);
+      const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 4);
+      return { pid: Number(name), parent: Number(parent), session: Number(session) };
+    });
+  const children = Map.groupBy(rows, ({ parent }) => parent);
+  const family = new Set(rows.filter(({ session }) => session === root).map(({ pid }) => pid));
+  for (const pid of family) for (const child of children.get(pid) ?? []) family.add(child.pid);
+  return [...family];
+}
+
+const bytesIn = (text: string, field: string): number =>
+  1024 * Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(text)?.[1] ?? 0);
+const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+
+export async function usesMoreMemory(pids: number[], limit: number): Promise<boolean> {
+  const resident = pids.map((pid) => bytesIn(procFile(`${pid}/status`), 'VmRSS'));
+  if (total(resident) <= limit) return false;
+  // Forked workers share pages. Counting those once is slow, so it waits until it matters.
+  const shares = pids.map((pid, index) =>
+    readFile(`/proc/${pid}/smaps_rollup`, 'latin1').then(
+      (text) => bytesIn(text, 'Pss'),
+      () => resident[index] ?? 0,
+    ),
+  );
+  return total(await Promise.all(shares)) > limit;
+}
+
+/** The CPUs that a process may use. */
+export function cpusOf(pid: number | 'self'): number[] {
+  const list = /^Cpus_allowed_list:\s+(\S+)/m.exec(procFile(`${pid}/status`))?.[1];
+  return (list?.split(',') ?? []).flatMap((part) => {
+    const [first = 0, last = first] = part.split('-').map(Number);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
+}
+
+let hasTaskset: boolean | undefined;
+export const canPinCpus = (): boolean =>
+  (hasTaskset ??= cpusOf('self').length > 0 && spawnSync('taskset', ['--version']).status === 0);
+
+/** Some numeric libraries widen their own affinity. */
+export function keepPinned(pids: number[], cpus: number[]): void {
+  const strayed = pids.find((pid) => cpusOf(pid).some((cpu) => !cpus.includes(cpu)));
+  if (strayed !== undefined) spawnSync('taskset', ['-apc', cpus.join(), String(strayed)]);
+}

@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import type { LimitsInForce, RunnerStatus } from '@contract/algorithms';
+import { Failure, unwrap, type Result } from '@contract/failure';
+import type { JobName, JobRequest, Jobs } from '../jobs/protocol';
+import type { LabOptions } from '../options';
+import type { Database } from '../store/database';
+import { readOutput } from './files';
+import { callHarness, type HarnessCall } from './harness';
+import { DEFAULT_INTERPRETER, resolveInterpreter } from './interpreter';
+import { canPinCpus, CAN_WATCH_MEMORY } from './processes';
+import { sandboxProblem } from './sandbox';
+import { supervise, type Supervision } from './supervise';
+
+/** Starts the lab's child processes: packages, and jobs of its own. */
+export class Runner {
+  readonly slots = Math.max(2, Math.min(4, availableParallelism()));
+  private readonly bubblewrap: string;
+  private readonly closing = new AbortController();
+  private readonly active = new Set<Promise<unknown>>();
+  private sandboxWorks = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly options: LabOptions,
+  ) {
+    this.bubblewrap = options.bubblewrap ?? 'bwrap';
+  }
+
+  async status(): Promise<RunnerStatus> {
+    const consent = this.consent();
+    const python = await resolveInterpreter(DEFAULT_INTERPRETER).catch(() => null);
+    const reason = await this.sandboxProblem();
+    return {
+      confined: reason === null,
+      reason,
+      consent,
+      limits: await this.limitsInForce(false),
+      pythonVersion: python?.version ?? null,
+      cpus: availableParallelism(),
+      slots: this.slots,
+    };
+  }
+
+  storeConsent(allow: boolean): void {
+    this.database.run('UPDATE lab SET allow_unconfined = ?', Number(allow));
+  }
+
+  /** Built-in algorithms are the lab's own code, and run outside the sandbox. */
+  async limitsInForce(builtIn: boolean): Promise<LimitsInForce> {
+    const confined = !builtIn && (await this.sandboxProblem()) === null;
+    return {
+      files: confined,
+      network: confined,
+      cpu: canPinCpus(),
+      memory: CAN_WATCH_MEMORY,
+      time: true,
+    };
+  }
+
+  python(command: string, call: HarnessCall): Promise<void> {
+    return this.track(call.signal, async (signal) => {
+      const hasConsent = this.consent() !== 'none';
+      const confined = (await this.sandboxProblem()) === null;
+      if (!confined && !hasConsent) throw new Failure('run-needs-consent');
+      const sandbox = { bubblewrap: this.bubblewrap, dataDir: this.options.dataDir };
+      const interpreter = await resolveInterpreter(command);
+      await callHarness({ ...call, signal }, interpreter, confined ? sandbox : null);
+    });
+  }
+
+  /** Does heavy work of our own in a child process, with `folder` for its scratch files. */
+  job<Name extends JobName>(
+    name: Name,
+    input: Jobs[Name]['input'],
+    { folder, ...supervision }: Supervision & { folder: string },
+  ): Promise<Jobs[Name]['output']> {
+    return this.track(supervision.signal, async (signal) => {
+      const path = join(folder, `job-${randomUUID()}`);
+      const request: JobRequest<Name> = { name, input, folder, answerPath: `${path}.answer` };
+      await writeFile(path, JSON.stringify(request));
+      const { jobScript = join(import.meta.dirname, 'labJob.js') } = this.options;
+      const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
+      const command = { argv: [process.execPath, jobScript, path], cwd: folder, env };
+      const ending = await supervise(command, { ...supervision, signal });
+      const answer = await readOutput(request.answerPath);
+      if (!answer) throw new Failure('run-crashed', { reason: ending });
+      return unwrap(JSON.parse(answer) as Result<Jobs[Name]['output']>);
+    });
+  }
+
+  /** Ends every child. */
+  async close(): Promise<void> {
+    this.closing.abort(new Failure('run-lab-stopped'));
+    await Promise.allSettled(this.active);
+  }
+
+  private track<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const done = work(AbortSignal.any([signal, this.closing.signal])).finally(() =>
+      this.active.delete(done),
+    );
+    this.active.add(done);
+    return done;
+  }
+
+  private consent(): RunnerStatus['consent'] {
+    if (this.options.allowUnconfined) return 'flag';
+    return this.database.get('SELECT 1 FROM lab WHERE allow_unconfined') ? 'stored' : 'none';
+  }
+
+  /** Only success is remembered, so that installing bubblewrap needs no restart. */
+  private async sandboxProblem(): Promise<Failure | null> {
+    const problem = this.sandboxWorks ? null : await sandboxProblem(this.bubblewrap);
+    this.sandboxWorks = problem === null;
+    return problem;
+  }
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { Caller } from '../accounts/credentials';
+import type { Bench } from '../bench';
+import { BadInput, data, parse, Refusal, type Answer } from '../http/answers';
+import { id, ids, optional, whole } from '../http/fields';
+import { get, post, type Call, type Route } from '../http/route';
+import { readLog } from '../runner/log';
+import { pageOf } from './forms';
+import { isActive, type Status, type Task } from './tasks';
+import { submit } from './templateRoutes';
+import type { Template } from './templates';
+import { taskInfoWire, taskRowWire } from './wire';
+
+export const STILL_ACTIVE = 'Task has not started or is currently running!';
+const UNKNOWN_TASK = 'TaskExecute matching query does not exist.';
+const INTERRUPT_FAILED = 'Interrupt failed:';
+
+const ENDED: Partial<Record<Status, string>> = {
+  finished: 'Task has been completed!',
+  interrupted: 'Task has been interrupted!',
+  failed: 'Task execution failed!',
+};
+
+const readSchema = z.object({ id: optional(id), offset: optional(whole()) });
+
+export function taskRoutes(bench: Bench): Route[] {
+  function known(taskId: number | undefined, ifUnknown = 'Task not exists.'): Task {
+    const task = taskId === undefined ? undefined : bench.tasks.find(taskId);
+    if (!task) throw new Refusal(ifUnknown);
+    return task;
+  }
+
+  const templateOf = ({ templateId }: Task): Template | undefined =>
+    templateId === null ? undefined : bench.templates.find(templateId);
+
+  function list({ query }: Call): Answer {
+    const { tasks, algorithms } = bench;
+    return pageOf(query, tasks.listedCount(), (offset, count) =>
+      tasks
+        .page(offset, count)
+        .map((task) => taskRowWire(task, algorithms.get('id', task.algorithmId))),
+    );
+  }
+
+  function info({ query }: Call): Answer {
+    const task = known(parse(readSchema, query).id);
+    const algorithm = bench.algorithms.get('id', task.algorithmId);
+    const indicator = templateOf(task)?.indicator ?? null;
+    return data(taskInfoWire(task, algorithm, indicator, bench.tasks.judgementOf(task.id)));
+  }
+
+  async function log({ query }: Call): Promise<Answer> {
+    const form = parse(readSchema, query);
+    const task = known(form.id);
+    const { text, next, atEnd } = await readLog(bench.folders.taskLog(task.id), form.offset ?? 0);
+    return data({ text, next, done: atEnd && !isActive(task) });
+  }
+
+  function again({ json }: Call, caller: Caller): Answer {
+    const form = json();
+    const task = known(parse(z.object({ task_id: id }), form).task_id);
+    if (isActive(task)) throw new Refusal(STILL_ACTIVE);
+    const template = templateOf(task);
+    if (!template) throw new BadInput('The run of a record is repeated by re-evaluating it.');
+    const ifUndeployed =
+      'The algorithm container for the task template has been deleted, cannot execute again';
+    submit(bench, template, { name: task.name, form, caller, ifUndeployed });
+    return data(null, 'Re-execution successful!');
+  }
+
+  async function stop({ json }: Call): Promise<Answer> {
+    const task = known(parse(z.object({ id }), json()).id, INTERRUPT_FAILED + UNKNOWN_TASK);
+    const ended = ENDED[task.status];
+    if (ended) throw new BadInput(ended);
+    await bench.queue.interrupt([task]);
+    return data(null, 'Interrupt successfully.');
+  }
+
+  async function remove({ json }: Call): Promise<Answer> {
+    const chosen = parse(z.object({ ids }), json()).ids.map((one) => known(one, UNKNOWN_TASK));
+    if (chosen.some(({ recordId }) => recordId !== null)) {
+      throw new BadInput('The run of a record is deleted with its record.');
+    }
+    if (chosen.some(({ status }) => status === 'running')) {
+      throw new Refusal('A running task cannot be deleted.');
+    }
+    bench.database.transaction(() => chosen.forEach((task) => bench.tasks.remove(task.id)));
+    await bench.sweep();
+    return data(null, 'Delete successfully.');
+  }
+
+  return [
+    get('/getTaskExecuteList', 'evaluateData', list),
+    get('/getTaskExecuteInfo', 'evaluateData', info),
+    get('/getTaskExecuteLog', 'evaluateData', log),
+    post('/executeTaskAgain', 'evaluateData', again),
+    { ...post('/stopExecuteTask', 'evaluateData', stop), failurePrefix: INTERRUPT_FAILED },
+    post('/deleteExecuteTask', 'evaluateData', remove),
+  ];
+}
