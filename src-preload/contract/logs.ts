@@ -23,16 +23,6 @@ export const logFilterSchema = z.object({
 });
 export type LogFilter = z.infer<typeof logFilterSchema>;
 
-export const EVERY_ROW: Omit<LogFilter, 'range'> = {
-  text: '',
-  exclude: '',
-  regex: false,
-  pods: [],
-  service: '',
-  levels: [],
-  pattern: null,
-};
-
 /** Start and end of a match, in UTF-16 units. */
 export type Mark = [start: number, end: number];
 
@@ -54,6 +44,9 @@ export interface LogRow {
 export interface LogDetail extends LogRow {
   /** The message as it was written, when it held colour codes. Clipped like `text`. */
   raw: string | null;
+  /** The span that wrote the row, where the source says. */
+  traceId: string | null;
+  spanId: string | null;
 }
 
 /** A row by its place, or by its id: of several, the nearest to the middle of the range. */

@@ -19,7 +19,8 @@ const rowSchema = z.object({
 const wholeSchema = z.object({ id: z.int(), text: z.string(), raw: z.string().nullable() });
 const clippedSchema = wholeSchema.extend({ length: z.int(), marked: z.string().nullable() });
 
-export type WholeLogRow = Omit<LogDetail, 'marks' | 'clippedFrom'>;
+type RowWithRaw = LogRow & Pick<LogDetail, 'raw'>;
+export type WholeLogRow = Omit<RowWithRaw, 'marks' | 'clippedFrom'>;
 
 /** The bounds are constants, so that DuckDB reads only the blocks between them. */
 function among(column: string, values: number[]): string {
@@ -70,7 +71,7 @@ export async function clippedRows(
   positions: number[],
   { text: needle, regex }: LogFilter,
   characters: number,
-): Promise<LogDetail[]> {
+): Promise<RowWithRaw[]> {
   const start = `left(text, ${characters})`;
   const expression = regex ? '$needle' : 'regexp_escape($needle)';
   const marked = needle
@@ -92,7 +93,7 @@ export async function clippedRows(
   }));
 }
 
-export const withoutRaw = ({ raw, ...row }: LogDetail): LogRow => row;
+export const withoutRaw = ({ raw, ...row }: RowWithRaw): LogRow => row;
 
 function marksOf(marked: string): Mark[] {
   const matches = marked.matchAll(new RegExp(`${OPEN}([^${CLOSE}]*)${CLOSE}`, 'g'));

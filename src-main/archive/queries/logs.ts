@@ -65,14 +65,18 @@ async function patterns(store: Store, { filter }: { filter: LogFilter }): Promis
   const { withHits, scope, pod, level, params } = await filterSql(store, filter);
   const found = await store.all(
     `${withHits},
-    used AS (
+    used AS MATERIALIZED (
       SELECT message_id, pod, count(*) AS n, min(time_ms) AS first, max(time_ms) AS last
       FROM logs WHERE ${scope} AND ${pod} AND ${level} GROUP BY ALL
+    ),
+    masked AS MATERIALIZED (
+      SELECT message_id, level, ${patternSql('text')} AS pattern
+      FROM messages SEMI JOIN used USING (message_id)
     )
-    SELECT ${patternSql('text')} AS pattern, sum(n) AS count, count(DISTINCT pod) AS pods,
+    SELECT pattern, sum(n) AS count, count(DISTINCT pod) AS pods,
       $severities[min(list_position($severities, coalesce(level, 'none')))] AS level,
       min(first) AS first, max(last) AS last, count(*) OVER () AS total
-    FROM used JOIN messages USING (message_id)
+    FROM used JOIN masked USING (message_id)
     GROUP BY 1 ORDER BY count DESC, pattern LIMIT ${MOST_PATTERNS}`,
     { ...params, severities: LOG_LEVELS },
     patternSchema,
@@ -100,7 +104,12 @@ async function detail(
   const positions = await locate(store, address, filter);
   const [row] = await clippedRows(store, positions, filter, DETAIL_CHARACTERS);
   if (!row) throw new Failure('log-not-found');
-  return row;
+  const writer = await store.one(
+    'SELECT trace_id AS "traceId", span_id AS "spanId" FROM logs WHERE position = ?',
+    [row.position],
+    z.object({ traceId: z.string().nullable(), spanId: z.string().nullable() }),
+  );
+  return { ...row, ...writer };
 }
 
 async function context(

@@ -67,6 +67,21 @@ function Detail({ row, filter }: { row: LogDetail; filter: LogFilter }): JSX.Ele
         <dd>
           <Level level={row.level} />
         </dd>
+        {row.traceId !== null && (
+          <>
+            <dt>{t('detail.trace')}</dt>
+            <dd className="mono">
+              <Link
+                to={links.traces(around(row.time), {
+                  trace: row.traceId,
+                  span: row.spanId ?? undefined,
+                })}
+              >
+                {row.traceId}
+              </Link>
+            </dd>
+          </>
+        )}
       </dl>
       {row.clippedFrom !== null && (
         <Callout intent="warning" compact role="note">

@@ -86,7 +86,7 @@ export function QueryTab(): JSX.Element {
 
   return (
     <>
-      <SearchBar filter={filter} error={search.error} isSearching={search.isFetching}>
+      <SearchBar filter={filter} error={search.error}>
         {!archive && (
           <Button
             icon={follow.isOn ? 'pause' : 'play'}

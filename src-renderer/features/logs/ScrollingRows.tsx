@@ -12,8 +12,15 @@ import { useRowScroll } from './useRowScroll';
 const COLUMNS = ['time', 'level', 'pod', 'message'];
 /** Rows are read in steps of this many, with one step to spare above those in view. */
 const READ_STEP = 50;
+const LEAD_CHARACTERS = 50;
 
-const Cells = memo(function Cells({ row }: { row: LogRow | undefined }): JSX.Element {
+const Cells = memo(function Cells({
+  row,
+  timePattern,
+}: {
+  row: LogRow | undefined;
+  timePattern: string;
+}): JSX.Element {
   const { t } = useTranslation('ui');
   const format = useFormat();
   if (!row) {
@@ -26,7 +33,7 @@ const Cells = memo(function Cells({ row }: { row: LogRow | undefined }): JSX.Ele
   return (
     <>
       <span role="gridcell" className="mono muted">
-        {format.time(row.time, DATE_TIME_MILLIS)}
+        {format.time(row.time, timePattern)}
       </span>
       <span role="gridcell">
         <Level level={row.level} />
@@ -35,7 +42,7 @@ const Cells = memo(function Cells({ row }: { row: LogRow | undefined }): JSX.Ele
         {row.pod}
       </span>
       <span role="gridcell" className="mono">
-        <Message row={row} />
+        <Message row={row} lead={LEAD_CHARACTERS} />
       </span>
     </>
   );
@@ -43,8 +50,11 @@ const Cells = memo(function Cells({ row }: { row: LogRow | undefined }): JSX.Ele
 
 /** Any number of rows in one list. Only those in view are drawn, and only those near them read. */
 export function ScrollingRows(props: RowListProps): JSX.Element {
-  const { total } = props.search;
+  const { total, filter } = props.search;
   const { t } = useTranslation('logs');
+  const format = useFormat();
+  const dayOf = (time: number): string => format.time(time, 'yyyyMMdd');
+  const isOneDay = dayOf(filter.range.start) === dayOf(filter.range.end);
   const id = useId();
   const [wantedTop, setTop] = usePlace(props, 0);
   const [cursor, setCursor] = usePlace(props, 0);
@@ -81,16 +91,16 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
       End: total - 1,
     };
     const move = moves[event.key];
-    if (move === undefined && event.key !== 'Enter') return;
+    if (event.key === 'Enter') open(active);
+    if (move === undefined) return;
     event.preventDefault();
-    if (move === undefined) return open(active);
     const next = clamp(move, total - 1);
     setCursor(next);
     moveTo(scale.reveal(next, top));
   };
 
   return (
-    <>
+    <div className={`stack grow log-list ${isOneDay ? 'log-one-day' : ''}`}>
       <div className="log-line log-line-head" aria-hidden>
         {COLUMNS.map((column) => (
           <span key={column}>{t(`columns.${column}`)}</span>
@@ -125,7 +135,10 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
                   // A drag that selects text is not a click on the row.
                   onClick={() => getSelection()?.type !== 'Range' && open(index)}
                 >
-                  <Cells row={rowAt(index)} />
+                  <Cells
+                    row={rowAt(index)}
+                    timePattern={isOneDay ? 'HH:mm:ss.SSS' : DATE_TIME_MILLIS}
+                  />
                 </div>
               ))}
             </div>
@@ -135,6 +148,6 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
       <div className="log-results-foot muted">
         {t('inView', { first: formatCount(first + 1), last: formatCount(end) })}
       </div>
-    </>
+    </div>
   );
 }

@@ -20,11 +20,10 @@ interface SearchBarProps {
   filter: LogFilter;
   /** The failure of the last search. */
   error: unknown;
-  isSearching: boolean;
   children: ReactNode;
 }
 
-export function SearchBar({ filter, error, isSearching, children }: SearchBarProps): JSX.Element {
+export function SearchBar({ filter, error, children }: SearchBarProps): JSX.Element {
   const { t } = useTranslation('logs');
   const format = useFormat();
   const [, changeParams] = useUrlParams();
@@ -77,7 +76,7 @@ export function SearchBar({ filter, error, isSearching, children }: SearchBarPro
         checked={filter.regex}
         onChange={() => submit(!filter.regex)}
       />
-      <Button type="submit" intent="primary" text={t('search.submit')} aria-busy={isSearching} />
+      <Button type="submit" intent="primary" text={t('search.submit')} />
       {children}
     </Form>
   );

@@ -5,6 +5,10 @@ import { Fragment, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatCount } from '../../ui/formatting';
 import { useNotes } from '../notes';
+import { fromFirstMatch } from './messageText';
+
+/** About what fits before a match in three wrapped lines. */
+const WRAPPED_LEAD = 120;
 
 export const LEVEL_COLORS: Record<LogLevel, string> = {
   fatal: '#b45bb0',
@@ -62,7 +66,7 @@ function BookmarkMark({ row }: { row: LogRow }): ReactNode {
 }
 
 /** A message in a list. Its notices come first, since the end of a long one is out of sight. */
-export function Message({ row }: { row: LogRow }): JSX.Element {
+export function Message({ row, lead = WRAPPED_LEAD }: { row: LogRow; lead?: number }): JSX.Element {
   const { t } = useTranslation('logs');
   return (
     <>
@@ -72,7 +76,7 @@ export function Message({ row }: { row: LogRow }): JSX.Element {
           {t('clipped', { length: formatCount(row.clippedFrom) })}
         </span>
       )}
-      <MarkedText text={row.text} marks={row.marks} />
+      <MarkedText {...fromFirstMatch(row, lead)} />
     </>
   );
 }

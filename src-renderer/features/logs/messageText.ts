@@ -1,3 +1,5 @@
+import type { LogRow } from '@contract/logs';
+
 const TOKEN = /"(?:[^"\\]|\\.)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s"{}[\],:]+/g;
 const DEEPEST_INDENT = 20;
 
@@ -31,4 +33,18 @@ export function showControls(text: string): string {
   return text.replace(/[^\t\n -\u{10ffff}]/gu, (control) =>
     String.fromCharCode(CONTROL_PICTURES + control.charCodeAt(0)),
   );
+}
+
+type Marked = Pick<LogRow, 'text' | 'marks'>;
+
+/** Skips ahead when more than `lead` characters would push the first match out of sight. */
+export function fromFirstMatch({ text, marks }: Marked, lead: number): Marked {
+  const first = marks[0]?.[0] ?? 0;
+  if (first <= lead) return { text, marks };
+  const before = `…${text.slice(first - Math.floor(lead / 2), first).replace(/^\p{Cs}/u, '')}`;
+  const shift = before.length - first;
+  return {
+    text: before + text.slice(first),
+    marks: marks.map(([start, end]) => [start + shift, end + shift]),
+  };
 }
