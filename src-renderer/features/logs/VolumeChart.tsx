@@ -62,15 +62,17 @@ export function VolumeChart(props: VolumeChartProps): JSX.Element {
       })),
     [series, axis, step, chosen, format, timePattern],
   );
+  // Plotly would put ticks at half a row.
+  const isLow = bars.every(({ count }) => count <= 4);
   const layout = useMemo(
     (): Partial<Layout> => ({
       barmode: 'stack',
       hovermode: 'closest',
       shapes: faultBands(faults, axis),
       margin: { l: 44, r: 12, t: 4, b: 20 },
-      yaxis: { tickformat: ',~r', rangemode: 'tozero' },
+      yaxis: { tickformat: ',~r', rangemode: 'tozero', ...(isLow && { dtick: 1 }) },
     }),
-    [faults, axis],
+    [faults, axis, isLow],
   );
 
   const onKeyDown = (event: KeyboardEvent): void => {
