@@ -125,6 +125,13 @@ test.each(['chance-detector', 'chance-ranker', 'chance-classifier'])(
   },
 );
 
+test('a range of years is refused for detection, and does not hinder ranking', async () => {
+  const data = await ticketShop({ metrics: busyMetrics });
+  data.range = { start: range.start, end: range.start + 2000 * 86_400_000 };
+  await expect(evaluate(named('metric-detector'), data)).rejects.toThrow('spans 2000 days');
+  expect((await evaluate(named('metric-ranker'), data)).cases[0].hit).toBe(true);
+});
+
 test('a run can be interrupted', async () => {
   const input = { ...(await ticketShop({ logs: errorLogs })), seed: 1, cases: [] };
   await expect(

@@ -1,11 +1,6 @@
 import type { BlindResults } from '@contract/scores';
-import { floorSeconds, seconds, type TimeRange } from '@contract/time';
-
-/** The step of every built-in detector, which is that of the platform's metric export. */
-export const STEP = seconds(15);
-
-export const stepCount = (range: TimeRange): number =>
-  Math.max(1, Math.ceil((floorSeconds(range.end) - floorSeconds(range.start)) / STEP));
+import { floorSeconds, type TimeRange } from '@contract/time';
+import { STEP, stepCount } from '../scoring/grid';
 
 export function alarms(
   range: TimeRange,

@@ -1,6 +1,7 @@
 import type { DatasetType } from '@contract/algorithms';
 import type { Bilingual } from '@contract/language';
-import { alarms, stepCount } from './answers';
+import { stepCount } from '../scoring/grid';
+import { alarms } from './answers';
 import { CLEAR } from './evidence';
 import { readSeries } from './readSeries';
 import { deviationFrom, severity } from './symptoms';

@@ -1,8 +1,10 @@
 import type { BlindCase } from '@contract/scores';
-import { floorSeconds, type TimeRange } from '@contract/time';
+import { floorSeconds, HOUR, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { mean } from '../scoring/arithmetic';
-import { STEP, stepCount } from './answers';
-import { deviationFrom, SYMPTOMS, type Place, type Series, type Symptom } from './symptoms';
+import { STEP, stepCount } from '../scoring/grid';
+import { readSeries } from './readSeries';
+import { deviationFrom, SYMPTOMS, type Place, type Symptom } from './symptoms';
+import type { BuiltInAlgorithm, RunInput } from './types';
 
 /** A z-score from which a change is taken to be real. */
 export const CLEAR = 4;
@@ -23,12 +25,22 @@ export interface Evidence {
   findings: Finding[];
 }
 
+/** The part of a range from an hour before the first case to an hour after the last. */
+function around(cases: readonly BlindCase[], range: TimeRange): TimeRange {
+  const first = Math.min(...cases.map(({ timestamp }) => timestamp)) * SECOND;
+  const last = Math.max(...cases.map(({ timestamp, duration }) => timestamp + duration)) * SECOND;
+  return timeRange(Math.max(range.start, first - HOUR), Math.min(range.end, last + HOUR));
+}
+
 /** Compares each case's window with the nearest steps that lie in no case's window. */
-export function gatherEvidence(
-  series: readonly Series[],
-  range: TimeRange,
-  cases: readonly BlindCase[],
-): Evidence[] {
+export async function gatherEvidence(
+  algorithm: Pick<BuiltInAlgorithm, 'name' | 'signals'>,
+  input: RunInput & { cases: readonly BlindCase[] },
+): Promise<Evidence[]> {
+  const { cases } = input;
+  if (cases.length === 0) return [];
+  const range = around(cases, input.range);
+  const series = await readSeries(algorithm, { ...input, range });
   const stepAt = (time: number): number =>
     Math.max(0, Math.round((time - floorSeconds(range.start)) / STEP));
   const windows = cases.map(({ case: id, timestamp, duration }) => {

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { mean } from '../scoring/arithmetic';
 import { numberFaults, blindCases } from '../scoring/cases';
 import { fall, gatherEvidence, rise, type Finding } from './evidence';
-import { readSeries } from './readSeries';
 import type { BuiltInAlgorithm } from './types';
 
 const ABOUT = { name: 'nearest-neighbour', signals: ['metric', 'log', 'trace'] } as const;
@@ -46,8 +45,7 @@ export const nearestNeighbour: BuiltInAlgorithm<'classification'> = {
   },
 
   async train(input): Promise<Model> {
-    const series = await readSeries(ABOUT, input);
-    const evidence = gatherEvidence(series, input.range, blindCases(input.faults));
+    const evidence = await gatherEvidence(ABOUT, { ...input, cases: blindCases(input.faults) });
     const examples = numberFaults(input.faults).flatMap(({ fault }, index) => {
       const findings = evidence[index]?.findings ?? [];
       return findings.length > 0 ? [{ type: fault.type, profile: profileOf(findings) }] : [];
@@ -59,8 +57,7 @@ export const nearestNeighbour: BuiltInAlgorithm<'classification'> = {
   async test(input) {
     const model = modelSchema.safeParse(input.model).data;
     if (!model) throw new Failure('algorithm-untrained', { name: ABOUT.name });
-    const series = await readSeries(ABOUT, input);
-    return gatherEvidence(series, input.range, input.cases).flatMap((evidence) => {
+    return (await gatherEvidence(ABOUT, input)).flatMap((evidence) => {
       const profile = profileOf(evidence.findings);
       const [nearest] = model.examples
         .map(({ type, profile: other }) => ({ type, gap: distance(profile, other) }))

@@ -3,7 +3,6 @@ import type { Bilingual } from '@contract/language';
 import { sum } from '../scoring/arithmetic';
 import { ranking } from './answers';
 import { affectsAllCallers, gatherEvidence, type Finding } from './evidence';
-import { readSeries } from './readSeries';
 import { severity, type Symptom } from './symptoms';
 import type { BuiltInAlgorithm } from './types';
 
@@ -63,8 +62,7 @@ function ranker(
     version: 1,
     description,
     async test(input) {
-      const series = await readSeries({ name, signals }, input);
-      return gatherEvidence(series, input.range, input.cases).map((evidence) =>
+      return (await gatherEvidence({ name, signals }, input)).map((evidence) =>
         ranking(evidence.case, scoreServices(evidence.findings)),
       );
     },

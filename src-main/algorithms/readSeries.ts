@@ -1,7 +1,7 @@
 import { Failure } from '@contract/failure';
 import { floorSeconds, secondsToMillis } from '@contract/time';
 import { z } from 'zod';
-import { STEP, stepCount } from './answers';
+import { STEP, stepCount } from '../scoring/grid';
 import { SERIES_SQL } from './queries';
 import { SYMPTOM_NAMES, type Series } from './symptoms';
 import type { BuiltInAlgorithm, RunInput } from './types';
@@ -24,11 +24,12 @@ export async function readSeries(
     end_ms: Math.floor(range.end),
     step_ms: secondsToMillis(STEP),
   };
+  const length = stepCount(range);
   const series: Series[] = [];
   for (const kind of signals) {
     const rows = await store.all(SERIES_SQL[kind], params, rowSchema, { signal });
     for (const { steps, values, ...place } of rows) {
-      const placed = new Float32Array(stepCount(range)).fill(NaN);
+      const placed = new Float32Array(length).fill(NaN);
       steps.forEach((step, index) => (placed[step] = values[index] ?? NaN));
       series.push({ ...place, values: placed });
     }

@@ -2,7 +2,6 @@ import type { DatasetType } from '@contract/algorithms';
 import type { FaultType } from '@contract/faults';
 import type { Bilingual } from '@contract/language';
 import { affectsAllCallers, CLEAR, fall, gatherEvidence, rise, type Finding } from './evidence';
-import { readSeries } from './readSeries';
 import type { BuiltInAlgorithm } from './types';
 
 /** Fault types with the z-score that speaks for each, the most telling first. */
@@ -19,8 +18,7 @@ function classifier(
     isSplit: false,
     version: 1,
     async test(input) {
-      const series = await readSeries(about, input);
-      return gatherEvidence(series, input.range, input.cases).flatMap((evidence) => {
+      return (await gatherEvidence(about, input)).flatMap((evidence) => {
         if (evidence.findings.length === 0) return [];
         const [failure_type] = rules(evidence.findings).reduce((best, next) =>
           best[1] < CLEAR && next[1] > best[1] ? next : best,

@@ -4,13 +4,12 @@ import { floorSeconds, SECOND, type TimeRange } from '@contract/time';
 import { runsOf, scoreMarks, scoreTally, tallier } from './anomaly';
 import type { Marks, Stretch, Tally } from './anomaly';
 import { numberFaults } from './cases';
+import { STEP, stepCount } from './grid';
 import { bootstrap, wilson } from './intervals';
 import { readBit, readList, readMembers, readNumber, readPositive } from './reading';
 import type { Judge } from './run';
 
 /** All detectors are scored on one grid. On a grid of its own, one long step would be perfect. */
-const GRID_SECONDS = 15;
-
 class Grid {
   readonly start: number;
   readonly end: number;
@@ -19,15 +18,15 @@ class Grid {
   constructor(range: TimeRange) {
     this.start = floorSeconds(range.start);
     this.end = floorSeconds(range.end);
-    this.length = Math.max(1, Math.ceil((this.end - this.start) / GRID_SECONDS));
+    this.length = stepCount(range);
   }
 
   /** The steps that the seconds from `start` until just before `end` reach into. */
   steps(start: number, end: number): Stretch {
     const clamp = (step: number): number => Math.min(this.length, Math.max(0, step));
     return {
-      start: clamp(Math.floor((start - this.start) / GRID_SECONDS)),
-      end: clamp(Math.ceil((end - this.start) / GRID_SECONDS)),
+      start: clamp(Math.floor((start - this.start) / STEP)),
+      end: clamp(Math.ceil((end - this.start) / STEP)),
     };
   }
 

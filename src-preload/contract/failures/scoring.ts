@@ -53,6 +53,10 @@ export const scoringFailures = {
     en: 'The data set has no faults, so there are no cases to score.',
     zh: '数据集中没有故障，因此没有可评分的案例。',
   },
+  'score-range-too-long': {
+    en: 'The data set spans {days} days, and the limit is {most}. Choose a shorter range.',
+    zh: '数据集跨越 {days} 天，上限为 {most} 天。请选择更短的范围。',
+  },
   'algorithm-untrained': {
     en: '{name} has no model that this release can use. Train it first.',
     zh: '{name} 没有当前版本可用的模型。请先训练。',
