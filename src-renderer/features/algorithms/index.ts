@@ -1,1 +1,1 @@
-export const AlgorithmsPage = (): null => null;
+export { AlgorithmsPage } from './AlgorithmsPage';

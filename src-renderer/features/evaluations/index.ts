@@ -1,2 +1,10 @@
-export const EvaluationsPage = (): null => null;
-export const EvaluationPage = (): null => null;
+export { ConfirmDialog } from './ConfirmDialog';
+export { EvaluationPage } from './EvaluationPage';
+export { EvaluationsPage } from './EvaluationsPage';
+export { Facts, Hash, LimitTags, LogText } from './facts';
+export { useIndicatorTexts, useTypeName, useTypeOptions } from './names';
+export { DeleteRowsDialog, PagedTable, usePage } from './PagedTable';
+export { RunDialog } from './RunDialog';
+export { wholeBetween } from './runForm';
+export { SelectField } from './SelectField';
+export { useAnnounceTask, useSubmit } from './useSubmit';

@@ -1,1 +1,1 @@
-export const TemplatesPage = (): null => null;
+export { TemplatesPage } from './TemplatesPage';

@@ -1,0 +1,122 @@
+import { Button, Tag, type IconName, type Intent } from '@blueprintjs/core';
+import type { Algorithm } from '@contract/algorithms';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useFormat } from '../../ui/useFormat';
+import { CONTAINER_ACTIONS, stateOf, type AlgorithmAction, type ContainerState } from './actions';
+
+const STATE_LOOKS: Record<ContainerState, { icon: IconName; intent: Intent }> = {
+  undeployed: { icon: 'circle', intent: 'none' },
+  leftover: { icon: 'warning-sign', intent: 'warning' },
+  stopped: { icon: 'pause', intent: 'warning' },
+  deployed: { icon: 'tick', intent: 'success' },
+};
+
+const ACTION_ICONS: Record<AlgorithmAction, IconName> = {
+  deploy: 'play',
+  start: 'play',
+  restart: 'refresh',
+  undeploy: 'eject',
+  trainNow: 'learning',
+  trainLater: 'time',
+  delete: 'trash',
+};
+
+export interface AlgorithmProps {
+  algorithm: Algorithm;
+  typeName: string;
+  onAction: (action: AlgorithmAction) => void;
+}
+
+export function StateTag({ algorithm }: { algorithm: Algorithm }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const state = stateOf(algorithm);
+  return (
+    <Tag minimal {...STATE_LOOKS[state]} className="unbroken">
+      {t(`states.${state}`)}
+    </Tag>
+  );
+}
+
+interface ActionButtonProps extends Omit<AlgorithmProps, 'typeName'> {
+  action: AlgorithmAction;
+  /** On a card, where there is room for an icon only. */
+  compact?: boolean;
+}
+
+export function ActionButton({
+  algorithm,
+  action,
+  onAction,
+  compact,
+}: ActionButtonProps): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const named = t(`actions.${action}.named`, { name: algorithm.name });
+  const isTraining = action === 'trainNow' || action === 'trainLater';
+  return (
+    <Button
+      size="small"
+      variant={compact ? 'minimal' : 'outlined'}
+      icon={ACTION_ICONS[action]}
+      text={compact && action !== 'deploy' ? undefined : t(`actions.${action}.text`)}
+      aria-label={compact ? named : undefined}
+      title={compact ? named : undefined}
+      disabled={isTraining && stateOf(algorithm) !== 'deployed'}
+      onClick={() => onAction(action)}
+    />
+  );
+}
+
+export function AlgorithmCard({
+  typeName,
+  onOpen,
+  ...props
+}: AlgorithmProps & { onOpen: () => void }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const { language } = useFormat();
+  const { name, container, details, isSplit } = props.algorithm;
+  const marks = [details?.builtIn && 'builtIn', details?.blind && 'blind', isSplit && 'split'];
+  const actions: AlgorithmAction[] = [
+    ...CONTAINER_ACTIONS[stateOf(props.algorithm)],
+    ...(isSplit ? (['trainNow'] as const) : []),
+    ...(details?.builtIn ? [] : (['delete'] as const)),
+  ];
+  return (
+    <article className="panel padded stack algorithm-card" aria-label={name}>
+      <div className="row">
+        <h2 className="title grow clip" title={name}>
+          {name}
+        </h2>
+        <StateTag algorithm={props.algorithm} />
+      </div>
+      <div className="tags">
+        <span>{typeName}</span>
+        {marks.map(
+          (mark) =>
+            mark && (
+              <Tag key={mark} minimal>
+                {t(`marks.${mark}`)}
+              </Tag>
+            ),
+        )}
+      </div>
+      <p className="muted">{details?.description?.[language]}</p>
+      <div className="row">
+        <span className="muted grow clip">
+          {container &&
+            t('size', { cpus: container.cpus ?? '–', memory: container.memoryGigabytes ?? '–' })}
+        </span>
+        {actions.map((action) => (
+          <ActionButton key={action} {...props} action={action} compact />
+        ))}
+        <Button
+          size="small"
+          variant="minimal"
+          text={t('evaluations:details')}
+          aria-label={t('evaluations:detailsNamed', { name })}
+          onClick={onOpen}
+        />
+      </div>
+    </article>
+  );
+}

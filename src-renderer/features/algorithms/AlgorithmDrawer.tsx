@@ -1,0 +1,147 @@
+import { Callout, InputGroup } from '@blueprintjs/core';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { CopyButton } from '../../ui/CopyButton';
+import { SidePanel } from '../../ui/overlays';
+import { Failed } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { Facts, Hash, LimitTags, LogText, wholeBetween } from '../evaluations';
+import { CONTAINER_ACTIONS, stateOf } from './actions';
+import { ActionButton, StateTag, type AlgorithmProps } from './AlgorithmCard';
+
+const USUAL_LINE_COUNT = 20;
+const LOG_POLL_MS = 5000;
+
+function ContainerLog({ algorithmId }: { algorithmId: number }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const [typed, setTyped] = useState(String(USUAL_LINE_COUNT));
+  const [lineCount, setLineCount] = useState(USUAL_LINE_COUNT);
+  const read = (text: string): number | null => wholeBetween(text, 1, Number.MAX_SAFE_INTEGER);
+  const isValid = read(typed) !== null;
+  const log = useCall(
+    'containers.log',
+    { algorithmId, lineCount },
+    { keepPrevious: true, staleTime: 0, refetchInterval: LOG_POLL_MS },
+  );
+  const text = log.data?.join('\n');
+  return (
+    <section className="stack container-log">
+      <div className="row">
+        <h3 className="title grow">{t('evaluations:log.title')}</h3>
+        {!isValid && <span role="alert">{t('badLineCount')}</span>}
+        <label className="row">
+          {t('lineCount')}
+          <InputGroup
+            size="small"
+            inputMode="numeric"
+            intent={isValid ? 'none' : 'danger'}
+            aria-invalid={!isValid}
+            value={typed}
+            onValueChange={(value) => {
+              setTyped(value);
+              setLineCount(read(value) ?? lineCount);
+            }}
+          />
+        </label>
+        <CopyButton text={text ?? ''} label={t('evaluations:log.copy')} />
+      </div>
+      {log.isError ? (
+        <Failed
+          title={t('evaluations:log.failed')}
+          error={log.error}
+          retry={() => void log.refetch()}
+        />
+      ) : (
+        <LogText
+          label={t('evaluations:log.title')}
+          text={text === undefined ? t('ui:loading') : text || t('evaluations:log.empty')}
+        />
+      )}
+    </section>
+  );
+}
+
+function AlgorithmFacts({ algorithm, typeName }: Omit<AlgorithmProps, 'onAction'>): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const format = useFormat();
+  const { container, details } = algorithm;
+  const { deployment, trained } = details ?? {};
+  const packageHash = t('evaluations:facts.packageHash');
+  const model = trained
+    ? t('trainedOn', {
+        at: format.time(trained.at),
+        data: trained.datasetName ?? format.range(trained.range),
+      })
+    : t('untrained');
+  return (
+    <Facts
+      rows={[
+        [t('type'), typeName],
+        [t('description'), details?.description?.[format.language]],
+        [t('evaluations:facts.datasetTypes'), details?.signals.join(', ')],
+        [
+          t('evaluations:facts.labels'),
+          details && t(`evaluations:marks.${details.blind ? 'blind' : 'sighted'}.meaning`),
+        ],
+        [t('model'), details && algorithm.isSplit && model],
+        [packageHash, details && <Hash name={packageHash} value={details.packageHash} />],
+        [t('containerId'), container?.id && <Hash name={t('containerId')} value={container.id} />],
+        [
+          t('resources'),
+          container &&
+            t('size', { cpus: container.cpus ?? '–', memory: container.memoryGigabytes ?? '–' }),
+        ],
+        [t('deploy.interpreter'), deployment?.interpreter],
+        [t('timeLimit'), deployment && format.length(deployment.timeLimit)],
+        [t('evaluations:facts.limits'), deployment && <LimitTags limits={deployment.limits} />],
+      ]}
+    />
+  );
+}
+
+export function AlgorithmDrawer({
+  typeName,
+  onClose,
+  ...props
+}: AlgorithmProps & { onClose: () => void }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const { algorithm } = props;
+  const state = stateOf(algorithm);
+  return (
+    <SidePanel title={algorithm.name} width={680} onClose={onClose}>
+      <div className="grow scroll padded stack algorithm-drawer">
+        <div className="row">
+          <StateTag algorithm={algorithm} />
+          <span className="grow" />
+          {CONTAINER_ACTIONS[state].map((action) => (
+            <ActionButton key={action} {...props} action={action} />
+          ))}
+        </div>
+        {state === 'leftover' && (
+          <Callout compact intent="warning">
+            {t('leftoverHint')}
+          </Callout>
+        )}
+        <AlgorithmFacts algorithm={algorithm} typeName={typeName} />
+        {algorithm.isSplit && (
+          <div className="field-pair">
+            {(['trainNow', 'trainLater'] as const).map((action) => (
+              <div key={action} className="panel padded row">
+                <span className="muted grow">
+                  {t(state === 'deployed' ? `actions.${action}.hint` : 'deployFirst')}
+                </span>
+                <ActionButton {...props} action={action} />
+              </div>
+            ))}
+          </div>
+        )}
+        {algorithm.container ? (
+          <ContainerLog algorithmId={algorithm.id} />
+        ) : (
+          <p className="muted">{t('noLog')}</p>
+        )}
+      </div>
+    </SidePanel>
+  );
+}

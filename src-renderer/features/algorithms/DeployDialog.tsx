@@ -1,0 +1,99 @@
+import { InputGroup } from '@blueprintjs/core';
+import { TIME_LIMIT, type Algorithm } from '@contract/algorithms';
+import type { PickedFile } from '@contract/appState';
+import { seconds } from '@contract/time';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Field } from '../../ui/Form';
+import { FormDialog } from '../../ui/overlays';
+import { useSource } from '../../ui/source';
+import { toast } from '../../ui/toast';
+import { useSubmit, wholeBetween } from '../evaluations';
+import { ALGORITHM_READS } from './actions';
+import { FileField } from './FileField';
+
+const BOUNDS = {
+  cpus: { least: 1, usual: 1, most: 32 },
+  memory: { least: 1, usual: 2, most: 64 },
+  timeLimit: TIME_LIMIT,
+};
+type Limit = keyof typeof BOUNDS;
+
+interface DeployDialogProps {
+  algorithm: Algorithm;
+  onClose: () => void;
+}
+
+export function DeployDialog({
+  algorithm: { name, details },
+  onClose,
+}: DeployDialogProps): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const hasRunner = useSource().can('runner');
+  const [typed, setTyped] = useState<Partial<Record<Limit, string>>>({});
+  const [interpreter, setInterpreter] = useState<PickedFile | null>(null);
+  const action = useSubmit('containers.create', {
+    reloads: ALGORITHM_READS,
+    announce: () => toast.success(t('actions.deploy.done', { name })),
+    onClose,
+  });
+
+  const textOf = (limit: Limit): string => typed[limit] ?? String(BOUNDS[limit].usual);
+  const valueOf = (limit: Limit): number | null =>
+    wholeBetween(textOf(limit), BOUNDS[limit].least, BOUNDS[limit].most);
+  const field = (limit: Limit): JSX.Element => (
+    <Field
+      label={t(`deploy.${limit}`)}
+      hint={t('deploy.bounds', { ...BOUNDS[limit] })}
+      error={valueOf(limit) === null ? t('deploy.outOfBounds', { ...BOUNDS[limit] }) : undefined}
+    >
+      {(control) => (
+        <InputGroup
+          {...control}
+          autoFocus={limit === 'cpus'}
+          inputMode="numeric"
+          value={textOf(limit)}
+          onValueChange={(text) => setTyped({ ...typed, [limit]: text })}
+        />
+      )}
+    </Field>
+  );
+  const submit = (): void => {
+    const [cpus, memoryGigabytes, timeLimit] = [
+      valueOf('cpus'),
+      valueOf('memory'),
+      valueOf('timeLimit'),
+    ];
+    if (cpus === null || memoryGigabytes === null || timeLimit === null) return;
+    const ofRunner = { timeLimit: seconds(timeLimit), interpreterId: interpreter?.id };
+    action.send({ name, cpus, memoryGigabytes, ...(hasRunner && ofRunner) });
+  };
+
+  return (
+    <FormDialog
+      title={t('actions.deploy.named', { name })}
+      submitText={t('actions.deploy.text')}
+      action={action}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <div className="field-pair">
+        {field('cpus')}
+        {field('memory')}
+        {hasRunner && field('timeLimit')}
+      </div>
+      {hasRunner && !details?.builtIn && (
+        <FileField
+          what="interpreter"
+          label={t('deploy.interpreter')}
+          placeholder={t('deploy.systemPython')}
+          hint={t('deploy.interpreterHint')}
+          value={interpreter}
+          onChange={setInterpreter}
+        />
+      )}
+      {action.isPending && <p role="status">{t('deploy.wait')}</p>}
+      {Boolean(action.error) && <p>{t('deploy.failed')}</p>}
+    </FormDialog>
+  );
+}

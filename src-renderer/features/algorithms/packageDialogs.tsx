@@ -1,0 +1,154 @@
+import { InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
+import { DATASET_TYPES, type DatasetType } from '@contract/algorithms';
+import type { PickedFile } from '@contract/appState';
+import { useState, type FocusEvent, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAction } from '../../ui/bridge';
+import { CheckList } from '../../ui/CheckList';
+import { Field } from '../../ui/Form';
+import { FormDialog } from '../../ui/overlays';
+import { FailureNote } from '../../ui/states';
+import { toast } from '../../ui/toast';
+import { SelectField, useSubmit, useTypeOptions } from '../evaluations';
+import { ALGORITHM_READS } from './actions';
+import { FileField } from './FileField';
+
+const REQUIRED = ['name', 'type', 'signals', 'file'] as const;
+type RequiredField = (typeof REQUIRED)[number];
+
+function SplitChoice(props: {
+  isSplit: boolean;
+  onChange: (isSplit: boolean) => void;
+}): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  return (
+    <RadioGroup
+      className="either"
+      label={t('layout.label')}
+      selectedValue={props.isSplit ? 'split' : 'unsplit'}
+      onChange={(event) => props.onChange(event.currentTarget.value === 'split')}
+    >
+      <Radio value="unsplit" label={t('layout.unsplit')} />
+      <Radio value="split" label={t('layout.split')} />
+    </RadioGroup>
+  );
+}
+
+export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const [isSplit, setSplit] = useState(false);
+  const download = useAction('algorithms.download');
+  return (
+    <FormDialog
+      title={t('template.title')}
+      submitText={t('template.submit')}
+      action={download}
+      onSubmit={() =>
+        download.mutate(
+          { what: isSplit ? 'splitTemplate' : 'unsplitTemplate' },
+          { onSuccess: (hasStarted) => hasStarted && onClose() },
+        )
+      }
+      onClose={onClose}
+    >
+      <p>{t('template.hint')}</p>
+      <SplitChoice isSplit={isSplit} onChange={setSplit} />
+    </FormDialog>
+  );
+}
+
+export function ImportDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const types = useTypeOptions();
+  const [name, setName] = useState('');
+  const [typeId, setTypeId] = useState<number | null>(null);
+  const [datasetTypes, setDatasetTypes] = useState<DatasetType[]>([]);
+  const [isSplit, setSplit] = useState(false);
+  const [file, setFile] = useState<PickedFile | null>(null);
+  const [visited, setVisited] = useState<readonly RequiredField[]>([]);
+  const action = useSubmit('algorithms.import', {
+    reloads: ALGORITHM_READS,
+    announce: () => toast.success(t('import.done')),
+    onClose,
+  });
+
+  const isMissing = {
+    name: name.trim() === '',
+    type: typeId === null,
+    signals: datasetTypes.length === 0,
+    file: file === null,
+  };
+  const isZip = file === null || /\.zip$/i.test(file.name);
+  const visit = (field: RequiredField): void => setVisited((before) => [...before, field]);
+  const errorOf = (field: RequiredField): string | undefined =>
+    visited.includes(field) && isMissing[field] ? t('ui:required') : undefined;
+  const submit = (): void => {
+    setVisited(REQUIRED);
+    if (typeId === null || file === null || !isZip || isMissing.name || isMissing.signals) return;
+    action.send({ name, typeId, datasetTypes, isSplit, fileId: file.id });
+  };
+  const leave = (field: RequiredField) => (event: FocusEvent<HTMLElement>) => {
+    const hasLeft = event.relatedTarget && !event.currentTarget.contains(event.relatedTarget);
+    if (hasLeft) visit(field);
+  };
+
+  return (
+    <FormDialog
+      title={t('import.title')}
+      submitText={t('import.submit')}
+      action={action}
+      onSubmit={submit}
+      onClose={onClose}
+      width={560}
+    >
+      <div className="import-form">
+        <div className="field-pair">
+          <div onBlur={leave('name')}>
+            <Field label={t('import.name')} hint={t('import.nameHint')} error={errorOf('name')}>
+              {(control) => (
+                <InputGroup
+                  {...control}
+                  autoFocus
+                  maxLength={100}
+                  value={name}
+                  onValueChange={setName}
+                />
+              )}
+            </Field>
+          </div>
+          <div onBlur={leave('type')}>
+            <SelectField
+              label={t('type')}
+              choices={types.choices}
+              value={typeId}
+              error={errorOf('type')}
+              onChange={setTypeId}
+            />
+          </div>
+        </div>
+        <div onBlur={leave('signals')}>
+          <CheckList
+            label={t('evaluations:facts.datasetTypes')}
+            options={DATASET_TYPES.map((value) => ({ value, label: t(`signals.${value}`) }))}
+            chosen={datasetTypes}
+            error={errorOf('signals')}
+            onChange={setDatasetTypes}
+          />
+        </div>
+        <SplitChoice isSplit={isSplit} onChange={setSplit} />
+        <div onBlur={leave('file')}>
+          <FileField
+            what="package"
+            label={t('import.file')}
+            placeholder={t('import.noFile')}
+            hint={t('import.fileHint')}
+            value={file}
+            error={isZip ? errorOf('file') : t('import.notZip')}
+            onChange={setFile}
+          />
+        </div>
+      </div>
+      <FailureNote error={types.error} />
+    </FormDialog>
+  );
+}

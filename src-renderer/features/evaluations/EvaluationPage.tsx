@@ -1,0 +1,126 @@
+import { Button, Callout } from '@blueprintjs/core';
+import { describeFailure } from '@contract/failure';
+import type { RunDetails, TaskInfo } from '@contract/tasks';
+import { useQuery } from '@tanstack/react-query';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useNavigate } from 'react-router-dom';
+import { callQuery } from '../../ui/bridge';
+import { PATHS } from '../../ui/links';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { CaseTable } from './CaseTable';
+import { StatusTag } from './facts';
+import { RunFacts } from './RunFacts';
+import { wholeBetween } from './runForm';
+import { ScorePanel } from './ScorePanel';
+import { isActive, mayChange } from './status';
+import { InterruptDialog } from './taskDialogs';
+import { TaskLogPanel } from './TaskLogPanel';
+
+// A real server starts one task a minute, and scores the result anew for each read.
+const POLL_MS = { withStatus: 1000, without: 5000 };
+const IGNORED_ROWS_NAMED = 5;
+
+function Warnings({
+  details: { failure, overlap, judgement },
+}: {
+  details: RunDetails;
+}): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const format = useFormat();
+  const ignored = judgement?.ignoredRows ?? [];
+  const named = ignored
+    .slice(0, IGNORED_ROWS_NAMED)
+    .map((row) => t(`ignored.${row.reason}`, { ...row }));
+  return (
+    <>
+      {failure && (
+        <Callout compact intent="danger" role="alert">
+          {describeFailure(failure, format.language)}
+        </Callout>
+      )}
+      {overlap && (
+        <Callout compact intent="warning">
+          {t('overlap', { range: format.range(overlap) })}
+        </Callout>
+      )}
+      {ignored.length > 0 && (
+        <Callout compact intent="warning">
+          {t('ignored.summary', { count: ignored.length })} {named.join('; ')}
+          {ignored.length > named.length && '…'}
+        </Callout>
+      )}
+    </>
+  );
+}
+
+function Result({ info }: { info: TaskInfo }): JSX.Element {
+  const { may } = useSource();
+  const { details } = info;
+  return (
+    <div className="stack grow scroll task-result">
+      {details && <Warnings details={details} />}
+      <RunFacts info={info} />
+      <ScorePanel info={info} />
+      {details?.judgement && details.judgement.cases.length > 0 && (
+        <CaseTable judgement={details.judgement} isLive={!details.dataset && may('dataMonitor')} />
+      )}
+      {details && <TaskLogPanel taskId={details.taskId} />}
+    </div>
+  );
+}
+
+function TaskResult({ id, back }: { id: number; back: JSX.Element }): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const [isInterrupting, setInterrupting] = useState(false);
+  const query = useQuery({
+    ...callQuery('tasks.info', { id }),
+    staleTime: 0,
+    refetchInterval: ({ state: { data } }) =>
+      data && mayChange(data) ? POLL_MS[data.details ? 'withStatus' : 'without'] : false,
+  });
+  const { name = t('app:screens.evaluation'), details } = query.data ?? {};
+  return (
+    <div className="page">
+      <div className="row">
+        {back}
+        <h1 className="title clip">{name}</h1>
+        {details && <StatusTag status={details.status} />}
+        {details?.simulated && <SimulatedTag />}
+        <span className="grow" />
+        {details && isActive(details.status) && (
+          <Button icon="stop" text={t('interrupt.submit')} onClick={() => setInterrupting(true)} />
+        )}
+      </div>
+      <QueryView query={query}>{(info) => <Result info={info} />}</QueryView>
+      {isInterrupting && details && (
+        <InterruptDialog
+          task={{ id, name, status: details.status }}
+          onClose={() => setInterrupting(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+export function EvaluationPage(): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const navigate = useNavigate();
+  const [params] = useUrlParams();
+  const id = wholeBetween(params.get('id') ?? '', 0, Number.MAX_SAFE_INTEGER);
+  const back = (
+    <Button
+      variant="minimal"
+      icon="arrow-left"
+      className="unbroken"
+      text={t('allTasks')}
+      onClick={() => void navigate(PATHS.evaluations)}
+    />
+  );
+  if (id === null) return <Empty icon="th-list" title={t('noTask')} action={back} />;
+  return <TaskResult key={id} id={id} back={back} />;
+}

@@ -1,0 +1,177 @@
+import { Button, InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
+import type { TaskInfo, TaskRun } from '@contract/tasks';
+import { MINUTE } from '@contract/time';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useCall } from '../../ui/bridge';
+import { Field } from '../../ui/Form';
+import { FormDialog } from '../../ui/overlays';
+import { lastOf, liveBounds } from '../../ui/range';
+import { RangeFields, useRangeDraft, type RangeDraft } from '../../ui/RangeFields';
+import { serverNow, useNow, useSource } from '../../ui/source';
+import { TimeInput } from '../../ui/TimeInput';
+import { useFormat } from '../../ui/useFormat';
+import { MOST_SEED, readRunForm, type RunProblems } from './runForm';
+import { SelectField } from './SelectField';
+import './evaluations.css';
+
+const SHORTCUT_MINUTES = [1, 5, 15];
+
+interface EitherProps {
+  /** Its texts are `label`, `no` and `yes` under this key. */
+  name: 'source' | 'timing';
+  value: boolean;
+  onChange: (value: boolean) => void;
+}
+
+function Either({ name, value, onChange }: EitherProps): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  return (
+    <RadioGroup
+      inline
+      className="either"
+      label={t(`run.${name}.label`)}
+      selectedValue={value ? 'yes' : 'no'}
+      onChange={(event) => onChange(event.currentTarget.value === 'yes')}
+    >
+      <Radio value="no" label={t(`run.${name}.no`)} />
+      <Radio value="yes" label={t(`run.${name}.yes`)} />
+    </RadioGroup>
+  );
+}
+
+function RangeChoice({ draft, error }: { draft: RangeDraft; error?: string }): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const errors = { ...draft.errors, start: draft.errors.start ?? error };
+  return (
+    <>
+      <div className="field-pair">
+        <RangeFields draft={{ ...draft, errors }} within={liveBounds(useNow())} />
+      </div>
+      <div className="row range-shortcuts">
+        {SHORTCUT_MINUTES.map((count) => (
+          <Button
+            key={count}
+            size="small"
+            variant="outlined"
+            text={t('run.lastMinutes', { count })}
+            onClick={() => draft.fill(lastOf(count * MINUTE, serverNow()))}
+          />
+        ))}
+      </div>
+    </>
+  );
+}
+
+interface DatasetChoiceProps {
+  value: number | null;
+  onChange: (id: number) => void;
+  error?: string;
+}
+
+function DatasetChoice({ error, ...select }: DatasetChoiceProps): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const format = useFormat();
+  const datasets = useCall('tasks.datasets', null, { staleTime: 0 });
+  const { range, faultCount } = datasets.data?.find(({ id }) => id === select.value)?.details ?? {};
+  const isEmpty = datasets.data?.length === 0;
+  const about = range
+    ? t('run.aboutDataset', { range: format.range(range), count: faultCount ?? 0 })
+    : undefined;
+  return (
+    <SelectField
+      {...select}
+      label={t('facts.dataset')}
+      choices={datasets.data ?? []}
+      hint={isEmpty ? t('run.noDatasets') : about}
+      error={datasets.isError ? format.failure(datasets.error) : error}
+    />
+  );
+}
+
+interface RunDialogProps {
+  title: string;
+  submitText: string;
+  action: { isPending: boolean; error: unknown };
+  onSubmit: (run: TaskRun, name: string) => void;
+  onClose: () => void;
+  /** False for a task that keeps its name. */
+  asksName?: boolean;
+  timed?: boolean;
+  /** An earlier run, whose data and seed are offered again. */
+  earlier?: TaskInfo;
+}
+
+/** On which data a task runs, and when: for training, executing and executing again. */
+export function RunDialog({
+  asksName = true,
+  timed = false,
+  earlier,
+  onSubmit,
+  ...dialog
+}: RunDialogProps): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const { zone } = useFormat();
+  const { can } = useSource();
+  const [name, setName] = useState('');
+  const [datasetId, setDatasetId] = useState(earlier?.details?.dataset?.id ?? null);
+  const [isStored, setStored] = useState(datasetId !== null);
+  const range = useRangeDraft(isStored ? null : (earlier?.range ?? null));
+  const [isTimed, setTimed] = useState(timed);
+  const [start, setStart] = useState('');
+  const [seed, setSeed] = useState(String(earlier?.details?.seed ?? 0));
+  const [problems, setProblems] = useState<RunProblems>({});
+
+  const errorOf = (field: keyof RunProblems): string | undefined =>
+    problems[field] && t(problems[field], { most: MOST_SEED });
+  const submit = (): void => {
+    const form = {
+      name: asksName ? name : undefined,
+      data: isStored ? { datasetId } : { range: range.read() },
+      start: isTimed ? start : undefined,
+      seed: can('run-details') ? seed : undefined,
+    };
+    const read = readRunForm(form, serverNow(), zone);
+    setProblems(read.problems);
+    if (read.run) onSubmit(read.run, name);
+  };
+
+  return (
+    <FormDialog {...dialog} onSubmit={submit} width={560}>
+      {asksName && (
+        <Field label={t('run.name')} error={errorOf('name')}>
+          {(control) => (
+            <InputGroup
+              {...control}
+              autoFocus
+              maxLength={100}
+              value={name}
+              onValueChange={setName}
+            />
+          )}
+        </Field>
+      )}
+      {can('stored-datasets') && <Either name="source" value={isStored} onChange={setStored} />}
+      {isStored ? (
+        <DatasetChoice value={datasetId} onChange={setDatasetId} error={errorOf('dataset')} />
+      ) : (
+        <RangeChoice draft={range} error={errorOf('range')} />
+      )}
+      <Either name="timing" value={isTimed} onChange={setTimed} />
+      <div className="field-pair">
+        {isTimed && (
+          <Field label={t('run.start')} error={errorOf('start')}>
+            {(control) => <TimeInput {...control} value={start} onChange={setStart} />}
+          </Field>
+        )}
+        {can('run-details') && (
+          <Field label={t('facts.seed')} error={errorOf('seed')}>
+            {(control) => (
+              <InputGroup {...control} inputMode="numeric" value={seed} onValueChange={setSeed} />
+            )}
+          </Field>
+        )}
+      </div>
+    </FormDialog>
+  );
+}

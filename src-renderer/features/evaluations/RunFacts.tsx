@@ -1,0 +1,79 @@
+import { Tag, type IconName } from '@blueprintjs/core';
+import type { TaskInfo } from '@contract/tasks';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { formatNumber } from '../../ui/formatting';
+import { useFormat } from '../../ui/useFormat';
+import { Facts, Hash, LimitTags } from './facts';
+
+function Mark(props: { name: string; icon: IconName; isGood: boolean }): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  return (
+    <>
+      <Tag minimal icon={props.icon} intent={props.isGood ? 'success' : 'warning'}>
+        {t(`marks.${props.name}.name`)}
+      </Tag>{' '}
+      <span className="muted">{t(`marks.${props.name}.meaning`)}</span>
+    </>
+  );
+}
+
+/** What was run, and what a reader needs to trust the scores or repeat them. */
+export function RunFacts({ info }: { info: TaskInfo }): JSX.Element {
+  const { t } = useTranslation('evaluations');
+  const format = useFormat();
+  const { details, cost } = info;
+  const judgement = details?.judgement;
+  const hash = (name: string, value?: string | null): [string, JSX.Element | null] => [
+    name,
+    value ? <Hash name={name} value={value} /> : null,
+  ];
+  const signals = (
+    <span className="tags">
+      {info.datasetTypes.map((type) => (
+        <Tag key={type} minimal>
+          {type}
+        </Tag>
+      ))}
+    </span>
+  );
+  const check =
+    judgement && !judgement.selfReported ? (
+      <Mark name="checked" icon="endorsed" isGood />
+    ) : (
+      <Mark name="selfReported" icon="warning-sign" isGood={false} />
+    );
+  const labels = details?.blind ? (
+    <Mark name="blind" icon="eye-off" isGood />
+  ) : (
+    <Mark name="sighted" icon="eye-open" isGood={false} />
+  );
+
+  return (
+    <section className="panel padded run-summary" aria-label={t('facts.title')}>
+      <Facts
+        rows={[
+          [t('facts.algorithm'), details?.algorithmName],
+          [t('facts.datasetTypes'), signals],
+          [t('facts.runBy'), info.runBy],
+          [t('facts.dataset'), details?.dataset?.name],
+          [t('facts.range'), format.range(info.range)],
+          [t('facts.start'), format.time(info.start)],
+          [t('facts.cost'), cost === null ? '-' : t('seconds', { value: formatNumber(cost) })],
+          [t('facts.indicator'), info.indicator?.name],
+        ]}
+      />
+      <Facts
+        rows={[
+          [t('facts.check'), info.scores && check],
+          [t('facts.labels'), details && info.indicator && labels],
+          [t('facts.level'), judgement?.level && t(`levels.${judgement.level}`)],
+          hash(t('facts.packageHash'), details?.packageHash),
+          hash(t('facts.datasetHash'), details?.datasetHash),
+          [t('facts.seed'), details?.seed],
+          [t('facts.limits'), details?.limits && <LimitTags limits={details.limits} />],
+        ]}
+      />
+    </section>
+  );
+}

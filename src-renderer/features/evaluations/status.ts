@@ -1,0 +1,13 @@
+import type { TaskInfo, TaskStatus } from '@contract/tasks';
+import { PATHS } from '../../ui/links';
+
+export const isActive = (status: TaskStatus): boolean =>
+  status === 'waiting' || status === 'running';
+
+/** A real server gives no status here, so a task without an outcome may still get one. */
+export function mayChange({ details, indicator, scores, cost }: TaskInfo): boolean {
+  if (details) return isActive(details.status);
+  return indicator ? scores === null : cost === null;
+}
+
+export const resultLink = (taskId: number): string => `${PATHS.evaluation}?id=${taskId}`;
