@@ -8,7 +8,7 @@ import { useAppState } from '../ui/appState';
 import { useAppEvents, useCall } from '../ui/bridge';
 import { run } from '../ui/commands';
 import { PATHS } from '../ui/links';
-import { ACCOUNT_NAVIGATION, isAllowed, MONITOR_NAVIGATION, TOP_NAVIGATION } from './navigation';
+import { ACCOUNT_NAVIGATION, isAllowed, INNER_NAVIGATION, TOP_NAVIGATION } from './navigation';
 
 interface Command {
   text: string;
@@ -22,7 +22,7 @@ function useCommands(isOpen: boolean): Command[] {
   const archives = useCall('archives.list', null, { enabled: isOpen }).data ?? [];
   const language = state.preferences.language === 'en' ? 'zh' : 'en';
   return [
-    ...[...TOP_NAVIGATION, ...MONITOR_NAVIGATION, ...ACCOUNT_NAVIGATION]
+    ...[...TOP_NAVIGATION, ...INNER_NAVIGATION, ...ACCOUNT_NAVIGATION]
       .filter(({ permission }) => isAllowed(permission, state))
       .map(({ screen }) => ({
         text: t(`screens.${screen}`),

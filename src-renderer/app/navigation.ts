@@ -24,9 +24,13 @@ export const ACCOUNT_NAVIGATION: Destination[] = [
   { screen: 'userManagement', permission: 'userManagement' },
 ];
 
-export const MONITOR_NAVIGATION: Destination[] = (
-  ['topology', 'faults', 'logs', 'metrics', 'traces', 'notes'] as const
-).map((screen) => ({ screen, permission: 'dataMonitor' }));
+/** Screens below the top level, which the command palette also offers. */
+export const INNER_NAVIGATION: Destination[] = [
+  ...(
+    ['topology', 'faults', 'logs', 'metrics', 'traces', 'evidence', 'notes', 'audit'] as const
+  ).map((screen): Destination => ({ screen, permission: 'dataMonitor' })),
+  { screen: 'campaigns', permission: 'faultInjection' },
+];
 
 /** An archive is the user's own file, so no server's authority hides its screens. */
 export function isAllowed(

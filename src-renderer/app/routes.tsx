@@ -56,6 +56,7 @@ const monitorRoutes = route('dataMonitor', {
         onDemand('logs', async () => (await import('../features/logs')).LogsPage),
         onDemand('metrics', async () => (await import('../features/metrics')).MetricsPage),
         onDemand('traces', async () => (await import('../features/traces')).TracesPage),
+        onDemand('evidence', async () => (await import('../features/evidence')).EvidencePage),
         route('notes', { Component: NotesPage }),
       ],
     },
@@ -68,11 +69,24 @@ const shellRoutes: RouteObject[] = [
     undefined,
     onDemand('home', async () => (await import('../features/home')).HomePage),
   ),
-  guarded('source', 'dataMonitor', monitorRoutes),
+  guarded(
+    'source',
+    'dataMonitor',
+    monitorRoutes,
+    onDemand('audit', async () => (await import('../features/audit')).AuditPage),
+  ),
   guarded(
     'server',
     'faultInjection',
-    onDemand('faultInjection', async () => (await import('../features/injection')).InjectionPage),
+    route('faultInjection', {
+      children: [
+        {
+          index: true,
+          lazy: { Component: async () => (await import('../features/injection')).InjectionPage },
+        },
+        onDemand('campaigns', async () => (await import('../features/campaigns')).CampaignsPage),
+      ],
+    }),
   ),
   guarded(
     'server',

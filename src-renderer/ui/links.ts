@@ -3,13 +3,16 @@ import { MINUTE, timeRange, type Millis, type TimeRange } from '@contract/time';
 export const PATHS = {
   home: '/home',
   faultInjection: '/faultInjection',
+  campaigns: '/faultInjection/campaigns',
   dataMonitor: '/dataMonitor',
   topology: '/dataMonitor/topology',
   faults: '/dataMonitor/error/fault',
   logs: '/dataMonitor/error/log',
   metrics: '/dataMonitor/error/metric',
   traces: '/dataMonitor/error/trace',
+  evidence: '/dataMonitor/evidence',
   notes: '/dataMonitor/notes',
+  audit: '/audit',
   rankings: '/rankings',
   algorithms: '/algorithmManagement',
   templates: '/algorithmTemplate',
@@ -50,4 +53,6 @@ export const links = {
   traces: (range: TimeRange, params?: { service?: string; trace?: string; span?: string }) =>
     linkTo(PATHS.traces, range, params),
   topology: (range: TimeRange) => linkTo(PATHS.topology, range),
+  /** The range is the window to explain, such as a fault's own time. */
+  evidence: (range: TimeRange) => linkTo(PATHS.evidence, range),
 };

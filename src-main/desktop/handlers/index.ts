@@ -2,6 +2,8 @@ import type { Services } from '../services';
 import { accountHandlers } from './accounts';
 import { appHandlers } from './app';
 import { archiveHandlers } from './archives';
+import { evidenceHandlers } from './evidence';
+import { campaignHandlers } from './campaigns';
 import { faultHandlers } from './faults';
 import { logHandlers } from './logs';
 import { metricHandlers } from './metrics';
@@ -18,6 +20,8 @@ export function createHandlers(services: Services, onMenuChange: () => void): Ha
     ...accountHandlers(services),
     ...appHandlers(services, onMenuChange),
     ...archiveHandlers(services),
+    ...evidenceHandlers(services),
+    ...campaignHandlers(services),
     ...faultHandlers(services),
     ...logHandlers(services),
     ...metricHandlers(services),

@@ -3,6 +3,8 @@ import { accountCalls } from './accounts';
 import { appCalls } from './app';
 import { archiveCalls } from './archives';
 import type { Call } from './call';
+import { evidenceCalls } from './evidence';
+import { campaignCalls } from './campaigns';
 import { faultCalls } from './faults';
 import { logCalls } from './logs';
 import { metricCalls } from './metrics';
@@ -18,6 +20,8 @@ export const calls = {
   ...accountCalls,
   ...appCalls,
   ...archiveCalls,
+  ...evidenceCalls,
+  ...campaignCalls,
   ...faultCalls,
   ...logCalls,
   ...metricCalls,
