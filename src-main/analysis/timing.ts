@@ -1,16 +1,18 @@
 import type { Diagnosis } from '@contract/evidence';
-import { millis, type TimeRange } from '@contract/time';
+import { millis, MINUTE, type Millis, type TimeRange } from '@contract/time';
 import { shareOf, VISIBLE, type Finding, type Look } from './finding';
 import { largest, smallest } from './statistics';
 
 interface Extent {
   start: number;
-  /** The first normal look after it; null when the data ends first. */
-  end: number | null;
+  end: number;
+  /** Normal looks follow, with no hole in the data before them. */
+  isOver: boolean;
 }
 
 /** The log-likelihood that later looks must give before a change counts as over. */
 const PROOF_OF_END = 2;
+const LONGEST_HOLE = 2 * MINUTE;
 
 /** The run of looks that is likeliest to follow the window's rate and not the baseline's. */
 function extentOf({ looks }: Finding): Extent | null {
@@ -27,10 +29,11 @@ function extentOf({ looks }: Finding): Extent | null {
     run.total += gain(look);
     if (run.total > best.total) best = { ...run, last: index };
   });
-  const [first, next] = [all[best.first], all[best.last + 1]];
-  if (!first) return null;
+  const [first, last, next] = [all[best.first], all[best.last], all[best.last + 1]];
+  if (!first || !last) return null;
   const proof = -all.slice(best.last + 1).reduce((total, look) => total + gain(look), 0);
-  return { start: first.time, end: next && proof >= PROOF_OF_END ? next.time : null };
+  const isOver = !!next && proof >= PROOF_OF_END && next.time - last.time <= LONGEST_HOLE;
+  return { start: first.time, end: last.time, isOver };
 }
 
 /** When the strongest findings began and ended. Metrics count only where nothing finer does. */
@@ -39,16 +42,19 @@ export function timeEffect(
   window: TimeRange,
 ): Pick<Diagnosis, 'timeToEffect' | 'timeToRecovery'> {
   const least = Math.max(VISIBLE, largest(findings.map(({ strength }) => strength)) / 2);
-  const strong = findings.filter(({ strength }) => strength >= least);
+  const strong = findings
+    .filter(({ strength }) => strength >= least)
+    .sort((a, b) => b.strength - a.strength);
   const fine = strong.filter(({ isCoarse }) => !isCoarse);
   const extents = (fine.length > 0 ? fine : strong).flatMap((finding) => extentOf(finding) ?? []);
   if (extents.length === 0) return { timeToEffect: null, timeToRecovery: null };
   const start = smallest(extents.map((extent) => extent.start));
-  const end = largest(extents.map((extent) => extent.end ?? Infinity));
-  const since = (from: number, to: number): ReturnType<typeof millis> =>
-    millis(Math.max(0, Math.round(to - from)));
+  const end = largest(extents.map((extent) => extent.end));
+  // A finding about rare calls may have no later looks, so the strongest one decides.
+  const isOver = extents[0]?.isOver;
+  const since = (from: number, to: number): Millis => millis(Math.max(0, Math.round(to - from)));
   return {
     timeToEffect: since(window.start, start),
-    timeToRecovery: end === Infinity ? null : since(window.end, end),
+    timeToRecovery: isOver ? since(window.end, end) : null,
   };
 }

@@ -1,6 +1,8 @@
 import { describeFailure, toFailureData } from '@contract/failure';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json';
+import { addAccuracyCommand } from './commands/accuracy';
+import { addDiagnoseCommand } from './commands/diagnose';
 import { addExportCommand } from './commands/export';
 import { addInjectCommand } from './commands/inject';
 import { addInspectCommand } from './commands/inspect';
@@ -33,6 +35,8 @@ for (const add of [
   addLogsCommand,
   addTraceCommand,
   addMetricCommand,
+  addDiagnoseCommand,
+  addAccuracyCommand,
   addScoreCommand,
   addInjectCommand,
   addExportCommand,

@@ -74,7 +74,12 @@ export type ReasonFacts =
   | ({ kind: 'mesh-slow-inside' } & Levels)
   | ({ kind: 'mesh-slow-link' } & Call & Levels)
   /** The shares count the runs that lack the step, or that have the added one. */
-  | ({ kind: 'step-missing' | 'step-added'; operation: string; step: string } & Shares)
+  | ({
+      kind: 'step-missing' | 'step-added';
+      operation: string;
+      step: string;
+      /** The step is missing only from straight after this one. */ after?: string;
+    } & Shares)
   /** Lines a minute. */
   | ({ kind: 'log-appeared' | 'log-surged' | 'log-vanished'; pattern: string } & Levels);
 

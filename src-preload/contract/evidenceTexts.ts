@@ -118,11 +118,13 @@ function wordShares(reason: Extract<Reason, { before: Share }>): Bilingual {
         en: `${en('calls')} from ${reason.caller} to ${reason.callee} failed (usually ${usually}).`,
         zh: `${reason.caller} 对 ${reason.callee} 的 ${zh('调用')}失败（平时为 ${usually}）。`,
       };
-    case 'step-missing':
+    case 'step-missing': {
+      const place = placeOf(reason.step, reason.after);
       return {
-        en: `${en('runs')} of ${reason.operation} left out the step ${quote(reason.step)} (usually ${usually}).`,
-        zh: `${reason.operation} 的 ${zh('执行')}缺少步骤${quote(reason.step)}（平时为 ${usually}）。`,
+        en: `${en('runs')} of ${reason.operation} left out the step ${quote(reason.step)}${place.en} (usually ${usually}).`,
+        zh: `${reason.operation} 的 ${zh('执行')}${place.zh}缺少步骤${quote(reason.step)}（平时为 ${usually}）。`,
       };
+    }
     case 'step-added':
       return {
         en: `${en('runs')} of ${reason.operation} had the unusual step ${quote(reason.step)} (usually ${usually}).`,
@@ -154,4 +156,11 @@ function wordShares(reason: Extract<Reason, { before: Share }>): Bilingual {
         zh: `${reason.callee} 的 ${zh('响应')}用了约 ${time(reason.slow)} 才到达 ${reason.caller}（平时为 ${time(reason.usual)}）。`,
       };
   }
+}
+
+function placeOf(step: string, after: string | undefined): Bilingual {
+  if (after === undefined) return { en: '', zh: '' };
+  return after === step
+    ? { en: ' the second time in a row', zh: '在应当重复之处' }
+    : { en: ` after ${quote(after)}`, zh: `在${quote(after)}之后` };
 }

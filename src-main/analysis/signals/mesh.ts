@@ -1,5 +1,5 @@
 import type { ByPhase } from '@contract/evidence';
-import { SECOND } from '@contract/time';
+import { SECOND, type TimeRange } from '@contract/time';
 import { riseOf, sharesOf, type Finding, type Look } from '../finding';
 import type { Observed } from '../observe';
 import { MESH_CALLS, MESH_TIME, type Series } from '../observe/series';
@@ -38,6 +38,8 @@ export interface MeshEdge {
 }
 
 const isCalls = ({ ref }: Series): boolean => ref.name.startsWith(MESH_CALLS);
+const isTime = ({ ref }: Series): boolean => ref.name.startsWith(MESH_TIME);
+const isAtCaller = ({ mesh }: Series): boolean => mesh?.side === 'source';
 const isFailure = ({ mesh }: Series): boolean =>
   (mesh?.grpcStatus ?? 0) !== 0 || (mesh?.httpStatus ?? 0) >= 500;
 
@@ -57,7 +59,7 @@ function trafficOf(all: Series[]): ByPhase<Traffic[]> {
         };
         steps.set(time, step);
         const amount = series.ref.isRate ? value * seconds : value;
-        if (series.ref.name.startsWith(MESH_TIME)) step.millis += amount;
+        if (isTime(series)) step.millis += amount;
         if (!isCalls(series)) continue;
         step.calls += amount;
         if (series.mesh?.grpcStatus === DEADLINE_EXCEEDED) step.timeouts += amount;
@@ -86,98 +88,93 @@ export function readMesh({ series, baseline }: Observed): MeshEdge[] {
   return [...groups.values()].flatMap((all) => {
     const mesh = all[0]?.mesh;
     if (!mesh || mesh.caller === mesh.callee) return [];
-    const atCaller = all.filter((one) => one.mesh?.side === 'source');
-    const served = trafficOf(all.filter((one) => one.mesh?.side !== 'source'));
+    const atCaller = all.filter(isAtCaller);
+    const served = trafficOf(all.filter((one) => !isAtCaller(one)));
     const sent = atCaller.length > 0 ? trafficOf(atCaller) : served;
     const isSlowAtCallee = addedMillis(served) > Math.max(JITTER, addedMillis(sent) / 2);
     return { caller: mesh.caller, callee: mesh.callee, sent, served, isSlowAtCallee, series: all };
   });
 }
 
+type Shown = Omit<Finding, 'service' | 'facts' | 'strength'>;
+
+/** Links to the series that was highest in the window. */
+function show(candidates: Series[], looks: ByPhase<Look[]>, range: TimeRange): Shown | null {
+  const highest = bestBy(candidates, ({ during }) => sum(during.map(({ value }) => value)));
+  if (!highest) return null;
+  const link = { to: 'metric', series: highest.ref, range } as const;
+  return { mayFollow: 'callee', link, spans: [], looks, isCoarse: true };
+}
+
+function findFailing({ caller, callee, sent, series }: MeshEdge, window: TimeRange): Finding[] {
+  const shares = byPhase((phase) => ({
+    hits: Math.round(total(sent[phase], 'errors')),
+    of: Math.round(total(sent[phase], 'calls')),
+  }));
+  const rise = riseOf(shares.before, shares.during);
+  const looks = mapPhases(sent, ({ time, calls, errors }) => ({
+    time,
+    odd: errors > (calls * rise.size) / 4,
+  }));
+  const shown = show(series.filter(isCalls).filter(isFailure), looks, window);
+  if (!shown) return [];
+  const facts = { kind: 'mesh-errors', caller, callee, ...sharesOf(rise) } as const;
+  return [{ ...shown, service: callee, facts, strength: WEIGHT * failureStrength(rise) }];
+}
+
+/** A rise in the time of `outer` that `inner` does not account for. */
+function findRemainder(
+  outer: ByPhase<Traffic[]>,
+  inner: ByPhase<Traffic[]>,
+  series: Series[],
+  window: TimeRange,
+): { shown: Shown; strength: number; before: number; during: number } | null {
+  const rest = byPhase((phase) => {
+    const within = new Map(inner[phase].map(({ time, millis }) => [time, millis]));
+    return outer[phase].map((step) => ({
+      ...step,
+      millis: step.millis - (within.get(step.time) ?? 0),
+    }));
+  });
+  const before = Math.max(0, usualMillis(rest.before));
+  const during = meanMillis(rest.during);
+  const looks = mapPhases(rest, (step) => ({
+    time: step.time,
+    odd: meanMillis([step]) > (before + during) / 2,
+  }));
+  const shown = show(series.filter(isTime), looks, window);
+  const calls = total(rest.during, 'calls');
+  if (!shown || Math.min(total(rest.before, 'calls'), calls) < FEWEST_CALLS) return null;
+  // A slow whole leaves a remainder even when the counters are only a little out of step.
+  const unit = before + JITTER + total(inner.during, 'millis') / calls / 10;
+  const strength = WEIGHT * magnitude(1 + (during - before) / unit, FULL_SLOWDOWN);
+  return { shown, strength, before, during };
+}
+
+function findSlowLink(edge: MeshEdge, window: TimeRange): Finding[] {
+  const { caller, callee, sent, served, series } = edge;
+  const slow = served.during.length > 0 && findRemainder(sent, served, series, window);
+  if (!slow) return [];
+  const { shown, strength, ...levels } = slow;
+  const facts = { kind: 'mesh-slow-link', caller, callee, ...levels } as const;
+  // The mesh cannot tell which way was slow.
+  return [{ ...shown, service: caller, facts, strength: strength / 2 }];
+}
+
+function findSlowInside(service: string, edges: MeshEdge[], window: TimeRange): Finding[] {
+  const incoming = edges.flatMap(({ callee, series }) => (callee === service ? series : []));
+  const outgoing = edges.flatMap(({ caller, series }) => (caller === service ? series : []));
+  const served = trafficOf(incoming.filter((one) => !isAtCaller(one)));
+  const slow = findRemainder(served, trafficOf(outgoing.filter(isAtCaller)), incoming, window);
+  if (!slow) return [];
+  const { shown, strength, ...levels } = slow;
+  return [{ ...shown, service, facts: { kind: 'mesh-slow-inside', ...levels }, strength }];
+}
+
 export function findMeshChanges({ window }: Observed, edges: MeshEdge[]): Finding[] {
-  const evidence = (
-    candidates: Series[],
-    looks: ByPhase<Look[]>,
-  ): Omit<Finding, 'service' | 'facts' | 'strength'> | null => {
-    const shown = bestBy(candidates, ({ during }) => sum(during.map(({ value }) => value)));
-    if (!shown) return null;
-    const link = { to: 'metric', series: shown.ref, range: window } as const;
-    return { mayFollow: 'callee', link, spans: [], looks, isCoarse: true };
-  };
-
-  const failing = edges.flatMap(({ caller, callee, sent, series }): Finding | [] => {
-    const shares = byPhase((phase) => ({
-      hits: Math.round(total(sent[phase], 'errors')),
-      of: Math.round(total(sent[phase], 'calls')),
-    }));
-    const rise = riseOf(shares.before, shares.during);
-    const looks = mapPhases(sent, ({ time, calls, errors }) => ({
-      time,
-      odd: errors > (calls * rise.size) / 4,
-    }));
-    const shown = evidence(series.filter(isCalls).filter(isFailure), looks);
-    if (!shown) return [];
-    return {
-      ...shown,
-      service: callee,
-      facts: { kind: 'mesh-errors', caller, callee, ...sharesOf(rise) },
-      strength: WEIGHT * failureStrength(rise),
-    };
-  });
-
-  /** The time of `outer` that `inner` does not account for. */
-  const slowdown = (outer: ByPhase<Traffic[]>[], inner: ByPhase<Traffic[]>[], all: Series[]) => {
-    const rest = byPhase((phase) => {
-      const within = Map.groupBy(
-        inner.flatMap((one) => one[phase]),
-        ({ time }) => time,
-      );
-      const steps = Map.groupBy(
-        outer.flatMap((one) => one[phase]),
-        ({ time }) => time,
-      );
-      return [...steps].map(([time, parts]) => ({
-        ...(parts[0] as Traffic),
-        calls: total(parts, 'calls'),
-        millis: total(parts, 'millis') - total(within.get(time) ?? [], 'millis'),
-      }));
-    });
-    const before = Math.max(0, usualMillis(rest.before));
-    const during = meanMillis(rest.during);
-    const looks = mapPhases(rest, (step) => ({
-      time: step.time,
-      odd: meanMillis([step]) > (before + during) / 2,
-    }));
-    const shown = evidence(
-      all.filter((one) => !isCalls(one)),
-      looks,
-    );
-    const fewest = Math.min(total(rest.before, 'calls'), total(rest.during, 'calls'));
-    if (!shown || fewest < FEWEST_CALLS) return null;
-    // A slow whole leaves a remainder even when the counters are only a little out of step.
-    const unit = before + JITTER + meanMillis(inner.flatMap((one) => one.during)) / 10;
-    const strength = WEIGHT * magnitude(1 + (during - before) / unit, FULL_SLOWDOWN);
-    return { rest: { ...shown, strength }, levels: { before, during } };
-  };
-
-  const links = edges.flatMap(({ caller, callee, sent, served, series }): Finding | [] => {
-    const slow = served.during.length > 0 && slowdown([sent], [served], series);
-    if (!slow) return [];
-    const facts = { kind: 'mesh-slow-link', caller, callee, ...slow.levels } as const;
-    // The mesh cannot tell which way was slow.
-    return { ...slow.rest, strength: slow.rest.strength / 2, service: caller, facts };
-  });
-
-  const inside = [...Map.groupBy(edges, ({ callee }) => callee)].flatMap(
-    ([service, incoming]): Finding | [] => {
-      const slow = slowdown(
-        incoming.map(({ served }) => served),
-        edges.filter(({ caller }) => caller === service).map(({ sent }) => sent),
-        incoming.flatMap(({ series }) => series),
-      );
-      if (!slow) return [];
-      return { ...slow.rest, service, facts: { kind: 'mesh-slow-inside', ...slow.levels } };
-    },
-  );
-  return [...failing, ...links, ...inside];
+  const callees = [...new Set(edges.map(({ callee }) => callee))];
+  return [
+    ...edges.flatMap((edge) => [...findFailing(edge, window), ...findSlowLink(edge, window)]),
+    ...callees.flatMap((service) => findSlowInside(service, edges, window)),
+  ];
 }

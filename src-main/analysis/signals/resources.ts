@@ -20,6 +20,8 @@ interface MetricKind {
   /** Near zero only when the process is gone. */
   showsLife?: true;
   growsWithTraffic?: true;
+  /** Spans tell the same and more exactly, so the metric counts only without them. */
+  isInTraces?: true;
 }
 
 const OTHER: MetricKind = { name: /^/, weight: 0.2, full: 20, mayFollow: 'any' };
@@ -28,10 +30,10 @@ const OTHER: MetricKind = { name: /^/, weight: 0.2, full: 20, mayFollow: 'any' }
 const KINDS: MetricKind[] = [
   { ...OTHER, name: /^node|_spec_|cache|mapped|load_av|throttl|periods|cpu_(user|system)/i },
   { name: /cpu/i, weight: 1, full: 8, mayFollow: 'nothing', growsWithTraffic: true },
-  { name: /mem/i, weight: 1, full: 3, mayFollow: 'nothing', showsLife: true },
+  { name: /mem/i, weight: 1, full: 2.5, mayFollow: 'nothing', showsLife: true },
   { name: /drop/i, weight: 1, full: 20, mayFollow: 'nothing' },
   { name: /thread|socket/i, weight: 0.4, full: 8, mayFollow: 'any', showsLife: true },
-  { name: /latency|duration|error/i, weight: 0.5, full: 100, mayFollow: 'callee' },
+  { name: /latency|duration|error/i, weight: 0.5, full: 100, mayFollow: 'any', isInTraces: true },
 ];
 const FULL_COLLAPSE = 10;
 
@@ -98,15 +100,17 @@ export function findResourceChanges(observed: Observed, moves: Move[]): Finding[
     const { service } = series.ref;
     if (series.mesh || service === null || during === null) return [];
     const kind = kindOf(series);
-    const rose = ratio > 1;
+    if (kind.isInTraces && observed.baseline.traces.length > 0) return [];
+    const rose = during > before;
     if (!rose && !kind.showsLife) return [];
     const demand = kind.growsWithTraffic ? Math.max(1, traffic.get(service) ?? 1) : 1;
     const halfway = (before + during) / 2;
     return {
       service,
       facts: { kind: rose ? 'metric-rose' : 'metric-fell', series: series.ref, before, during },
+      // Squared, because a healthy runtime doubles its use now and then.
       strength: rose
-        ? kind.weight * magnitude(ratio / demand, kind.full)
+        ? kind.weight * magnitude(ratio / demand, kind.full) ** 2
         : magnitude(1 / ratio, FULL_COLLAPSE) ** 2,
       mayFollow: rose ? kind.mayFollow : 'nothing',
       link: { to: 'metric', series: series.ref, range: observed.window },

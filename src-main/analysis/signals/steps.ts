@@ -13,12 +13,14 @@ const USUAL = 0.5;
 const FEWEST_RUNS = 5;
 /** An added step that is no error may be only another branch of healthy code. */
 const HARMLESS_WEIGHT = 0.5;
+/** A pair also breaks when its lines only change places. */
+const PAIR_WEIGHT = 0.9;
 
 /** A child span or a log line. */
 interface Step {
   name: string;
   time: number;
-  line?: LogLine;
+  isLine?: true;
 }
 
 /** Steps that went missing from, or were added to, the usual runs of each operation. */
@@ -39,7 +41,7 @@ export function findChangedSteps({ spans, window }: Observed, calleeOf: CalleeOf
         ...(readsLogs ? span.logs : []).map((line) => ({
           name: stemOf(line.pattern),
           time: line.time,
-          line,
+          isLine: true as const,
         })),
       ].sort((a, b) => a.time - b.time);
     return [...findMissing(runs, stepsOf, window), ...(readsLogs ? findAdded(runs, window) : [])];
@@ -86,32 +88,54 @@ function remember<T>(compute: (text: string) => T): (text: string) => T {
   };
 }
 
+/** A step, or with `after` a step straight after another, which tells like lines apart. */
+interface Expected {
+  step: string;
+  after?: string;
+}
+
 function findMissing(
   runs: ByPhase<Span[]>,
   stepsOf: (span: Span) => Step[],
   window: TimeRange,
 ): Finding[] {
-  const sequences = new Map(
-    PHASES.flatMap((phase) => runs[phase]).map((span) => [
-      span,
-      new Set(stepsOf(span).map(({ name }) => name)),
-    ]),
-  );
-  const has = (span: Span, name: string): boolean => sequences.get(span)?.has(name) ?? false;
-  const baseline = runs.before.map((span) => [...(sequences.get(span) ?? [])]);
-  const usual = [...tally(baseline.flat())].filter(([, count]) => count >= USUAL * baseline.length);
+  const expected = new Map<string, Expected>();
+  const keysOf = (span: Span): Set<string> => {
+    const steps = stepsOf(span);
+    // Spans and lines are stamped by different clocks, so only lines are paired.
+    const lines = steps.filter(({ isLine }) => isLine);
+    const pairs = lines.slice(1).map(({ name }, at) => ({ step: name, after: lines[at]?.name }));
+    return new Set(
+      [...steps.map(({ name }): Expected => ({ step: name })), ...pairs].map((one) => {
+        const key = one.after === undefined ? one.step : keyOf(one.after, one.step);
+        expected.set(key, one);
+        return key;
+      }),
+    );
+  };
+  const keys = new Map(PHASES.flatMap((phase) => runs[phase]).map((span) => [span, keysOf(span)]));
+  const has = (span: Span, key: string): boolean => keys.get(span)?.has(key) ?? false;
+  const baseline = runs.before.map((span) => [...(keys.get(span) ?? [])]);
 
-  const tests = usual.flatMap(([name]) => {
+  const findings = [...tally(baseline.flat())].flatMap(([key, count]) => {
+    const one = expected.get(key);
+    if (!one || count < USUAL * baseline.length) return [];
     // Asking only of runs that got as far as the step before leaves out ordinary early exits.
-    const previous = commonest(baseline.flatMap((names) => names[names.indexOf(name) - 1] ?? []));
+    const previous =
+      one.after ?? commonest(baseline.flatMap((run) => run[run.indexOf(key) - 1] ?? []));
     const reached = filterPhases(runs, (span) => previous !== undefined && has(span, previous));
-    return [runs, reached].flatMap((some) => {
-      const test = testSpans(some, (span) => !has(span, name), window);
-      return test ? { name, test } : [];
+    return (one.after === undefined ? [runs, reached] : [reached]).flatMap((some) => {
+      const test = testSpans(some, (span) => !has(span, key), window);
+      const weight = one.after === undefined ? 1 : PAIR_WEIGHT;
+      return test ? toFinding('step-missing', one, test, weight) : [];
     });
   });
-  const best = bestBy(tests, ({ test }) => strengthOf(test));
-  return best ? [toFinding('step-missing', best.name, best.test, 1)] : [];
+  return strongest(findings);
+}
+
+function strongest(findings: Finding[]): Finding[] {
+  const best = bestBy(findings, ({ strength }) => strength);
+  return best ? [best] : [];
 }
 
 function findAdded(runs: ByPhase<Span[]>, window: TimeRange): Finding[] {
@@ -122,19 +146,16 @@ function findAdded(runs: ByPhase<Span[]>, window: TimeRange): Finding[] {
     const test = testSpans(runs, ({ logs }) => logs.some((own) => own.pattern === pattern), window);
     if (!test || test.before.hits >= USUAL * test.before.of) return [];
     return {
-      ...toFinding('step-added', pattern, test, isComplaint(line) ? 1 : HARMLESS_WEIGHT),
+      ...toFinding('step-added', { step: pattern }, test, isComplaint(line) ? 1 : HARMLESS_WEIGHT),
       link: { to: 'line', line, pattern, range: window },
     };
   });
-  const best = bestBy(findings, ({ strength }) => strength);
-  return best ? [best] : [];
+  return strongest(findings);
 }
-
-const strengthOf = ({ size, confidence }: SpanTest): number => size * confidence;
 
 function toFinding(
   kind: 'step-missing' | 'step-added',
-  step: string,
+  step: Expected,
   test: SpanTest,
   weight: number,
 ): Finding {
@@ -142,8 +163,8 @@ function toFinding(
   return {
     ...evidenceOf(test),
     service,
-    facts: { kind, operation, step, ...sharesOf(test) },
-    strength: weight * strengthOf(test),
+    facts: { kind, operation, ...step, ...sharesOf(test) },
+    strength: weight * test.size * test.confidence,
     mayFollow: 'callee',
   };
 }
