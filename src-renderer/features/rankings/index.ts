@@ -1,1 +1,2 @@
 export const RankingsPage = (): null => null;
+export { useRankArchive } from './rankArchive';
