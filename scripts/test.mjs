@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ensureBuild } from './lib/build.mjs';
 import { ensureDependencies } from './lib/dependencies.mjs';
 import { ensureElectron } from './lib/electronRuntime.mjs';
+import { checkPythonTypes, lintPython } from './lib/python.mjs';
 import { foreground, ROOT, runScript, SetupError, tell } from './lib/run.mjs';
 import * as system from './lib/systemPackages.mjs';
 
@@ -19,9 +20,12 @@ const node = (...args) => foreground(process.execPath, args);
 /** @type {Record<string, Stage>} */
 const stages = {
   format: (args) => node(tool('prettier/bin/prettier.cjs'), '--check', ...orEverything(args)),
-  lint: (args) => node(tool('eslint/bin/eslint.js'), '--max-warnings=0', ...orEverything(args)),
+  lint: async (args) =>
+    (await lintPython()) ||
+    node(tool('eslint/bin/eslint.js'), '--max-warnings=0', ...orEverything(args)),
   // TypeScript 7 checks several times faster. The linter still needs the API of 6.
-  types: (args) => node(tool('typescript-native/bin/tsc'), '--build', ...args),
+  types: async (args) =>
+    (await node(tool('typescript-native/bin/tsc'), '--build', ...args)) || checkPythonTypes(),
   // On the Node that ships with the app: Node 20 has no node:sqlite.
   unit: (args, electron) =>
     foreground(electron, [tool('vitest/vitest.mjs'), 'run', ...args], {

@@ -21,6 +21,8 @@ export const TEST_PACKAGES = [
   'bubblewrap',
   'python3',
   'python3-yaml',
+  'flake8',
+  'mypy',
 ];
 
 const LISTING_FORMAT = '${db:Status-Status}\t${Package}\t${Provides}\n';

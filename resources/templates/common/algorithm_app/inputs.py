@@ -33,7 +33,9 @@ def data_folder(user: str) -> Path:
 
 def read_cases(user: str) -> list[dict[str, Any]]:
     """When testing: the `case`, `timestamp` and `duration` of each fault to explain."""
-    return json.loads((data_folder(user) / "cases.json").read_text(encoding="utf-8"))
+    path = data_folder(user) / "cases.json"
+    cases: list[dict[str, Any]] = json.loads(path.read_text(encoding="utf-8"))
+    return cases
 
 
 def read_faults(user: str) -> list[Fault]:

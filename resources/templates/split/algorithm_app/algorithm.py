@@ -31,7 +31,10 @@ class Algorithm:
     def train(self) -> None:
         metrics = read_metrics(self.user)
         examples = [
-            {"type": fault.failure_type, "profile": profile(metrics, fault.timestamp, fault.duration)}
+            {
+                "type": fault.failure_type,
+                "profile": profile(metrics, fault.timestamp, fault.duration),
+            }
             for fault in read_faults(self.user)
         ]
         if not examples:
