@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { createWriteStream, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -29,6 +30,9 @@ async function buildJobScript() {
   return join(buildFolder, 'out', 'entry.js');
 }
 let jobScript;
+
+export const HAS_SANDBOX =
+  spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', 'true']).status === 0;
 
 export const TYPE = { anomaly: 1, rca: 2, classification: 3 };
 const FIRST_INDICATOR = { 1: 1, 2: 4, 3: 7 };
