@@ -51,7 +51,7 @@ export function ActionButton({
   compact,
 }: ActionButtonProps): JSX.Element {
   const { t } = useTranslation('algorithms');
-  const named = t(`actions.${action}.named`, { name: algorithm.name });
+  const named = compact ? t(`actions.${action}.named`, { name: algorithm.name }) : undefined;
   const isTraining = action === 'trainNow' || action === 'trainLater';
   return (
     <Button
@@ -59,8 +59,8 @@ export function ActionButton({
       variant={compact ? 'minimal' : 'outlined'}
       icon={ACTION_ICONS[action]}
       text={compact && action !== 'deploy' ? undefined : t(`actions.${action}.text`)}
-      aria-label={compact ? named : undefined}
-      title={compact ? named : undefined}
+      aria-label={named}
+      title={named}
       disabled={isTraining && stateOf(algorithm) !== 'deployed'}
       onClick={() => onAction(action)}
     />

@@ -79,7 +79,10 @@ function AlgorithmFacts({ algorithm, typeName }: Omit<AlgorithmProps, 'onAction'
       rows={[
         [t('type'), typeName],
         [t('description'), details?.description?.[format.language]],
-        [t('evaluations:facts.datasetTypes'), details?.signals.join(', ')],
+        [
+          t('evaluations:facts.datasetTypes'),
+          details?.signals.map((signal) => t(`signals.${signal}`)).join(', '),
+        ],
         [
           t('evaluations:facts.labels'),
           details && t(`evaluations:marks.${details.blind ? 'blind' : 'sighted'}.meaning`),

@@ -53,14 +53,15 @@ export function RunnerNotice(): ReactNode {
   const { data: status, error } = useCall('runner.status', null);
   const withdraw = useAction('runner.consent', { reloads: ['runner.status'] });
   const [isAsking, setAsking] = useState(false);
-  if (!status) return <FailureNote error={error} />;
+  // Its line is held while it loads, so that the cards do not move from under a click.
+  if (!status) return error ? <FailureNote error={error} /> : <div className="runner-notice" />;
 
   const { confined, consent, reason, limits, pythonVersion } = status;
   const python = pythonVersion === null ? t('runner.noPython') : `Python ${pythonVersion}`;
   const machine = t('runner.machine', { python, cpus: status.cpus, slots: status.slots });
   if (confined) {
     return (
-      <div className="toolbar" role="note">
+      <div className="toolbar runner-notice" role="note">
         <Icon icon="shield" intent="success" />
         {t('runner.confined')}
         <LimitTags limits={limits} />

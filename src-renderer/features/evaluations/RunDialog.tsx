@@ -1,21 +1,18 @@
-import { Button, InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
+import { InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
 import type { TaskInfo, TaskRun } from '@contract/tasks';
-import { MINUTE } from '@contract/time';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
-import { lastOf, liveBounds } from '../../ui/range';
-import { RangeFields, useRangeDraft, type RangeDraft } from '../../ui/RangeFields';
-import { serverNow, useNow, useSource } from '../../ui/source';
+import { useRangeDraft } from '../../ui/RangeFields';
+import { serverNow, useSource } from '../../ui/source';
 import { TimeInput } from '../../ui/TimeInput';
 import { useFormat } from '../../ui/useFormat';
+import { RangeChoice } from './RangeChoice';
 import { MOST_SEED, readRunForm, type RunProblems } from './runForm';
 import { SelectField } from './SelectField';
 import './evaluations.css';
-
-const SHORTCUT_MINUTES = [1, 5, 15];
 
 interface EitherProps {
   /** Its texts are `label`, `no` and `yes` under this key. */
@@ -37,29 +34,6 @@ function Either({ name, value, onChange }: EitherProps): JSX.Element {
       <Radio value="no" label={t(`run.${name}.no`)} />
       <Radio value="yes" label={t(`run.${name}.yes`)} />
     </RadioGroup>
-  );
-}
-
-function RangeChoice({ draft, error }: { draft: RangeDraft; error?: string }): JSX.Element {
-  const { t } = useTranslation('evaluations');
-  const errors = { ...draft.errors, start: draft.errors.start ?? error };
-  return (
-    <>
-      <div className="field-pair">
-        <RangeFields draft={{ ...draft, errors }} within={liveBounds(useNow())} />
-      </div>
-      <div className="row range-shortcuts">
-        {SHORTCUT_MINUTES.map((count) => (
-          <Button
-            key={count}
-            size="small"
-            variant="outlined"
-            text={t('run.lastMinutes', { count })}
-            onClick={() => draft.fill(lastOf(count * MINUTE, serverNow()))}
-          />
-        ))}
-      </div>
-    </>
   );
 }
 
@@ -124,6 +98,18 @@ export function RunDialog({
 
   const errorOf = (field: keyof RunProblems): string | undefined =>
     problems[field] && t(problems[field], { most: MOST_SEED });
+  /** A field's message goes once the field is changed. */
+  const editing =
+    <Args extends unknown[]>(field: keyof RunProblems, change: (...args: Args) => void) =>
+    (...args: Args): void => {
+      change(...args);
+      setProblems({ ...problems, [field]: undefined });
+    };
+  const draft = {
+    ...range,
+    type: editing('range', range.type),
+    fill: editing('range', range.fill),
+  };
   const submit = (): void => {
     const form = {
       name: asksName ? name : undefined,
@@ -146,28 +132,39 @@ export function RunDialog({
               autoFocus
               maxLength={100}
               value={name}
-              onValueChange={setName}
+              onValueChange={editing('name', setName)}
             />
           )}
         </Field>
       )}
       {can('stored-datasets') && <Either name="source" value={isStored} onChange={setStored} />}
       {isStored ? (
-        <DatasetChoice value={datasetId} onChange={setDatasetId} error={errorOf('dataset')} />
+        <DatasetChoice
+          value={datasetId}
+          onChange={editing('dataset', setDatasetId)}
+          error={errorOf('dataset')}
+        />
       ) : (
-        <RangeChoice draft={range} error={errorOf('range')} />
+        <RangeChoice draft={draft} error={errorOf('range')} />
       )}
       <Either name="timing" value={isTimed} onChange={setTimed} />
       <div className="field-pair">
         {isTimed && (
           <Field label={t('run.start')} error={errorOf('start')}>
-            {(control) => <TimeInput {...control} value={start} onChange={setStart} />}
+            {(control) => (
+              <TimeInput {...control} value={start} onChange={editing('start', setStart)} />
+            )}
           </Field>
         )}
         {can('run-details') && (
           <Field label={t('facts.seed')} error={errorOf('seed')}>
             {(control) => (
-              <InputGroup {...control} inputMode="numeric" value={seed} onValueChange={setSeed} />
+              <InputGroup
+                {...control}
+                inputMode="numeric"
+                value={seed}
+                onValueChange={editing('seed', setSeed)}
+              />
             )}
           </Field>
         )}

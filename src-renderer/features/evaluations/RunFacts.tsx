@@ -32,7 +32,7 @@ export function RunFacts({ info }: { info: TaskInfo }): JSX.Element {
     <span className="tags">
       {info.datasetTypes.map((type) => (
         <Tag key={type} minimal>
-          {type}
+          {t(`algorithms:signals.${type}`, { defaultValue: type })}
         </Tag>
       ))}
     </span>

@@ -61,7 +61,7 @@ export function LimitTags({ limits }: { limits: LimitsInForce }): JSX.Element {
       {RUN_LIMITS.map((limit) => (
         <Tag
           key={limit}
-          minimal
+          minimal={limits[limit]}
           icon={limits[limit] ? 'tick' : 'cross'}
           intent={limits[limit] ? 'none' : 'warning'}
         >

@@ -40,7 +40,7 @@ class Algorithm:
         if not examples:
             raise ValueError("The training data has no fault to learn from.")
         MODEL.write_text(json.dumps(examples), encoding="utf-8")
-        print(f"Learnt {len(examples)} examples.")
+        print(f"Examples learnt: {len(examples)}")
 
     def test(self) -> list[dict[str, Any]]:
         if not MODEL.exists():
