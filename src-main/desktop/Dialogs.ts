@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import type { PickedFile } from '@contract/appState';
 import { Failure } from '@contract/failure';
-import { app, dialog, type BrowserWindow, type FileFilter } from 'electron';
+import { app, dialog, type BrowserWindow, type FileFilter, type OpenDialogOptions } from 'electron';
 import type { Translate } from './texts';
 
 /** The native dialogs. They are the only way a path enters the app, besides a drop or an argument. */
@@ -50,9 +50,12 @@ export class Dialogs {
     return filePaths;
   }
 
-  async pickFile(filter: FileFilter): Promise<PickedFile | null> {
+  async pickFile(
+    filter: FileFilter,
+    more: OpenDialogOptions['properties'] = [],
+  ): Promise<PickedFile | null> {
     const { filePaths } = await dialog.showOpenDialog(this.window, {
-      properties: ['openFile'],
+      properties: ['openFile', ...more],
       filters: this.orAnyFile(filter),
     });
     return filePaths[0] === undefined ? null : this.handleOf(filePaths[0]);

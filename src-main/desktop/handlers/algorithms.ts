@@ -57,12 +57,14 @@ export function algorithmHandlers({
       }
       return true;
     },
+    // An interpreter is often in a hidden folder, and a venv's is a link that must not be followed.
     'algorithms.pick': ({ what }) =>
-      dialogs.pickFile(
-        what === 'package'
-          ? { name: 'ZIP', extensions: ['zip'] }
-          : { name: 'Python', extensions: ['*'] },
-      ),
+      what === 'package'
+        ? dialogs.pickFile({ name: 'ZIP', extensions: ['zip'] })
+        : dialogs.pickFile({ name: 'Python', extensions: ['*'] }, [
+            'showHiddenFiles',
+            'noResolveAliases',
+          ]),
     'algorithms.import': async ({ fileId, ...form }) =>
       (await algorithms()).import({ ...form, path: dialogs.pathOf(fileId) }),
     'algorithms.delete': async ({ name }) => removeWithContainer(await algorithms(), name),

@@ -55,7 +55,7 @@ export function RangeChoice({ draft, error }: { draft: RangeDraft; error?: strin
       <div className="field-pair">
         <RangeFields draft={{ ...draft, errors }} within={liveBounds(useNow())} />
       </div>
-      <div className="stack range-shortcuts">
+      <div className="stack run-shortcuts">
         <div className="toolbar">
           {SHORTCUT_MINUTES.map((minutes) =>
             shortcut(t('run.lastMinutes', { count: minutes }), () =>

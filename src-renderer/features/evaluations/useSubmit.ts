@@ -52,7 +52,8 @@ export function useAnnounceTask(): (taskId: number) => void {
   const navigate = useNavigate();
   const mayFollow = useSource().may('evaluateData');
   return (taskId) => {
-    if (!mayFollow) return toast.success(t('run.queued'));
-    toast.offer(t('run.queued'), t('run.follow'), () => void navigate(resultLink(taskId)));
+    const follow = (): void => void navigate(resultLink(taskId));
+    if (mayFollow) toast.offer(t('run.queued'), t('run.follow'), follow);
+    else toast.success(t('run.queued'));
   };
 }
