@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { holdingLock, isLocked } from '../src-main/lab/testing/locks';
 import { makeZip } from '../src-main/platform/testing/zips';
+import { withoutBubblewrap } from './support/algorithms';
 import { expect, test } from './support/app';
 import { startArena } from './support/cli';
 
@@ -13,8 +14,8 @@ class Algorithm:
     def run(self):
 ${holdingLock.replace(/^/gm, '        ')}`;
 
-async function runLab(home) {
-  const child = startArena(['lab', '--allow-unconfined'], { home });
+async function runLab(home, env) {
+  const child = startArena(['lab', '--allow-unconfined'], { home, env });
   const exited = once(child, 'exit');
   const { value } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
   const { url, apiKey } = JSON.parse(value);
@@ -29,7 +30,7 @@ async function runLab(home) {
   return { ask, post, kill: () => (child.kill('SIGKILL'), exited) };
 }
 
-test('a killed lab leaves no process behind, and no task running', async ({ scratch }) => {
+async function killDuringRun(scratch, env) {
   const home = join(scratch, 'home');
   const algorithm_name = 'parent';
   const form = new FormData();
@@ -39,7 +40,7 @@ test('a killed lab leaves no process behind, and no task running', async ({ scra
   form.append('uploaded_file', new Blob([zip]), 'parent.zip');
   const now = Math.floor(Date.now() / 1000);
 
-  let lab = await runLab(home);
+  let lab = await runLab(home, env);
   try {
     const algorithm_id = await lab.ask('/algorithm/import', form);
     await lab.post('/container/start', { algorithm_name, cpu_count: 1, mem_limit: '1g' });
@@ -53,7 +54,7 @@ test('a killed lab leaves no process behind, and no task running', async ({ scra
 
     await lab.kill();
     await expect.poll(lock).toBe(false);
-    lab = await runLab(home);
+    lab = await runLab(home, env);
     expect((await lab.ask(`/getTaskExecuteInfo?id=${id}`)).details).toMatchObject({
       status: 'failed',
       failure: { code: 'run-lab-stopped' },
@@ -62,4 +63,10 @@ test('a killed lab leaves no process behind, and no task running', async ({ scra
   } finally {
     await lab.kill();
   }
-});
+}
+
+test('a killed lab leaves no process behind, and no task running', ({ scratch }) =>
+  killDuringRun(scratch));
+
+test('nor does a killed lab without a sandbox', ({ scratch }) =>
+  killDuringRun(scratch, withoutBubblewrap(scratch)));

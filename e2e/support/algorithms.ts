@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeZip } from '../../src-main/platform/testing/zips';
 import { expect } from './app';
@@ -18,6 +19,15 @@ export async function writeZip(folder, name, files) {
   const path = join(folder, name);
   writeFileSync(path, await makeZip(files));
   return path;
+}
+
+/** The environment of a machine that has Python and nothing else. */
+export function withoutBubblewrap(folder) {
+  const bin = join(folder, 'bin');
+  mkdirSync(bin);
+  const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)']);
+  symlinkSync(String(python).trim(), join(bin, 'python3'));
+  return { PATH: bin };
 }
 
 /** The parts of the three screens, and short ways through their dialogs. */
