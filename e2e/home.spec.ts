@@ -124,7 +124,13 @@ test("an archive's faults are laid out at its own time", async ({ launch, scratc
     const details = page.getByRole('dialog', { name: 'CPU · cartservice' });
     await expect(details).toContainText('Ended');
     await app.checkScreen('details');
-    await expect(details.getByRole('link')).toHaveText(['Metrics', 'Logs', 'Traces', 'Topology']);
+    await expect(details.getByRole('link')).toHaveText([
+      'Show the evidence',
+      'Metrics',
+      'Logs',
+      'Traces',
+      'Topology',
+    ]);
     await details.getByRole('link', { name: 'Metrics' }).click();
     await expect(page).toHaveURL(
       new RegExp(`metric\\?from=${first - 600}000&to=${first + 4200}000&pod=cartservice-0&pod=`),

@@ -20,6 +20,11 @@ export interface LiveWindow {
   range: TimeRange;
 }
 
+/** Several stretches of time, read as one store. */
+export interface LiveRanges extends Pick<LiveWindow, 'signals'> {
+  ranges: TimeRange[];
+}
+
 interface Entry {
   id: Promise<string>;
   users: number;
@@ -64,11 +69,12 @@ export class LiveStores {
 
   async use<T>(
     profileId: string,
-    window: LiveWindow,
+    wanted: LiveRanges,
     work: (storeId: string) => Promise<T>,
   ): Promise<T> {
-    const key = JSON.stringify([profileId, window.signals, window.range.start, window.range.end]);
-    const entry = this.entries.get(key) ?? this.begin(key, profileId, window);
+    const times = wanted.ranges.map(({ start, end }) => [start, end]);
+    const key = JSON.stringify([profileId, wanted.signals, times]);
+    const entry = this.entries.get(key) ?? this.begin(key, profileId, wanted);
     this.entries.delete(key);
     this.entries.set(key, entry);
     entry.users++;
@@ -96,9 +102,9 @@ export class LiveStores {
     entry.id.then((id) => this.worker.call('dropScratch', id)).catch(() => undefined);
   }
 
-  private begin(key: string, profileId: string, window: LiveWindow): Entry {
-    const id = this.jobs.run({ kind: 'fetch', subject: window.signals[0] }, (context) =>
-      this.fetch(profileId, window, context),
+  private begin(key: string, profileId: string, wanted: LiveRanges): Entry {
+    const id = this.jobs.run({ kind: 'fetch', subject: wanted.signals[0] }, (context) =>
+      this.fetch(profileId, wanted, context),
     );
     const entry = { id, users: 0 };
     id.catch(() => this.entries.get(key) === entry && this.entries.delete(key));
@@ -107,7 +113,7 @@ export class LiveStores {
 
   private async fetch(
     profileId: string,
-    { signals, range }: LiveWindow,
+    { signals, ranges }: LiveRanges,
     context: WorkContext,
   ): Promise<string> {
     const client = await this.sessions.client(profileId);
@@ -116,9 +122,12 @@ export class LiveStores {
     const folder = await mkdtemp(join(this.folder, 'window-'));
     try {
       const paths: string[] = [];
-      for (const signal of signals) {
-        const path = await fetchSignal(client, signal, range, folder, context);
-        if (path) paths.push(path);
+      for (const range of ranges) {
+        const part = await mkdtemp(join(folder, 'part-'));
+        for (const signal of signals) {
+          const path = await fetchSignal(client, signal, range, part, context);
+          if (path) paths.push(path);
+        }
       }
       if (paths.length === 0) {
         const path = join(folder, 'log.csv');

@@ -26,8 +26,10 @@ export class Telemetry {
     if (window.range.end - window.range.start > LIVE_SEARCH_LIMIT) {
       throw new Failure('range-too-long', { minutes: LIVE_SEARCH_LIMIT / MINUTE });
     }
-    return this.liveStores.use(source.id, window, (id) =>
-      this.queryStore(id, name, input, context),
+    return this.liveStores.use(
+      source.id,
+      { signals: window.signals, ranges: [window.range] },
+      (id) => this.queryStore(id, name, input, context),
     );
   }
 

@@ -57,6 +57,13 @@ export function formatBytes(bytes: number): string {
   return `${formatNumber(bytes / 1024 ** power)} ${units[power] ?? ''}`;
 }
 
+/** A metric's reading, in a unit that `metricUnit` gave. */
+export function formatValue(value: number | null, unit: string): string {
+  if (value === null) return '–';
+  if (unit.startsWith('B')) return formatBytes(value) + unit.slice(1);
+  return `${formatNumber(value)} ${unit}`.trimEnd();
+}
+
 /** A latency: `17 µs`, `26.6 ms`, `2.87 s`. */
 export function formatMicros(length: Micros): string {
   if (Math.abs(length) < 1000) return `${formatNumber(length)} µs`;

@@ -46,12 +46,14 @@ export const links = {
   /** `service` stands for all its pods, `q` is the search text and `log` opens a row by its id. */
   logs: (
     range: TimeRange,
-    params?: { pod?: string[]; service?: string; q?: string; log?: string },
+    params?: { pod?: string[]; service?: string; q?: string; pattern?: string; log?: string },
   ) => linkTo(PATHS.logs, range, params),
   metrics: (range: TimeRange, params?: { pod?: string[]; service?: string; metric?: string[] }) =>
     linkTo(PATHS.metrics, range, params),
-  traces: (range: TimeRange, params?: { service?: string; trace?: string; span?: string }) =>
-    linkTo(PATHS.traces, range, params),
+  traces: (
+    range: TimeRange,
+    params?: { service?: string; operation?: string; trace?: string; span?: string },
+  ) => linkTo(PATHS.traces, range, params),
   topology: (range: TimeRange) => linkTo(PATHS.topology, range),
   /** The range is the window to explain, such as a fault's own time. */
   evidence: (range: TimeRange) => linkTo(PATHS.evidence, range),

@@ -1,20 +1,25 @@
-import type { ByPhase, Evidence, PatternChange } from '@contract/evidence';
+import type { ByPhase, PatternChange } from '@contract/evidence';
+import type { GatheredEvidence } from '@contract/evidencePage';
 import { timeRange, type TimeRange } from '@contract/time';
 import { analyse, type Analysis } from '../diagnose';
 import { phaseRanges, type Scope } from '../observe/coverage';
 import { loadExamples, searchTextOf } from '../observe/logs';
 import { describeEdges, describeNodes, describeOperations } from './calls';
 import { describeMetrics } from './metrics';
+import { describeTimeline } from './timeline';
 import { pickTraces } from './traces';
+import { describeWaterfalls } from './waterfalls';
 
 const MOST_PATTERNS_OF_A_CHANGE = 15;
 
-export async function gatherEvidence(scope: Scope): Promise<Evidence> {
-  const analysis = await analyse(scope);
-  const { baseline, spanSamples, logSamples } = analysis.observed;
+export async function gatherEvidence(scope: Scope): Promise<GatheredEvidence> {
   const ranges = shownRanges(scope);
+  const [analysis, timeline] = await Promise.all([analyse(scope), describeTimeline(scope, ranges)]);
+  const traces = pickTraces(analysis);
+  const { baseline, spanSamples, logSamples } = analysis.observed;
   const axis = timeRange(ranges.before.start, ranges.after.end);
   const nodes = describeNodes(analysis);
+  const cause = nodes.find(({ role }) => role === 'cause')?.service;
   const { before } = phaseRanges(scope);
   const isBorrowed = ({ start, end }: TimeRange): boolean =>
     start < before.start || end > before.end;
@@ -35,7 +40,9 @@ export async function gatherEvidence(scope: Scope): Promise<Evidence> {
     metrics: describeMetrics(analysis, axis),
     operations: describeOperations(analysis),
     patterns: await describePatterns(scope, analysis),
-    traces: pickTraces(analysis),
+    traces,
+    timeline,
+    waterfalls: await describeWaterfalls(scope, traces, cause),
   };
 }
 

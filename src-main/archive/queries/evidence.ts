@@ -1,9 +1,13 @@
-import type { Evidence, EvidenceInput } from '@contract/evidence';
+import type { EvidenceInput } from '@contract/evidence';
+import type { GatheredEvidence } from '@contract/evidencePage';
 import { gatherEvidence } from '../../analysis/page';
 import type { WorkContext } from '../../jobs/work';
 import type { Store } from '../store';
 
 export const evidenceQueries = {
-  evidence: (store: Store, input: EvidenceInput, { signal }: WorkContext): Promise<Evidence> =>
-    gatherEvidence({ ...input, store, signal }),
+  evidence: (
+    store: Store,
+    input: EvidenceInput,
+    { signal }: WorkContext,
+  ): Promise<GatheredEvidence> => gatherEvidence({ ...input, store, signal }),
 };

@@ -1,5 +1,38 @@
 import type { evidenceCalls } from '@contract/calls/evidence';
+import type { GatheredEvidence } from '@contract/evidencePage';
+import { faultEnd, type Fault } from '@contract/faults';
+import { HOUR, timeRange } from '@contract/time';
+import { inputFor, windowOf } from '../../analysis/windows';
+import { planFetch } from '../evidenceLive';
 import type { Services } from '../services';
+import { faultHandlers } from './faults';
 import type { Handlers } from './types';
 
-export const evidenceHandlers: (services: Services) => Handlers<typeof evidenceCalls> = () => ({});
+/** How far around a window a live source is asked for other faults. */
+const NEARBY = 12 * HOUR;
+
+const onAxis = (faults: Fault[], { axis }: GatheredEvidence): Fault[] =>
+  faults.filter((fault) => fault.start <= axis.end && faultEnd(fault) >= axis.start);
+
+export function evidenceHandlers(services: Services): Handlers<typeof evidenceCalls> {
+  const { archives, liveStores, sessions, telemetry } = services;
+  const history = faultHandlers(services)['faults.history'];
+  return {
+    'evidence.page': async ({ source, window: asked }) => {
+      if (source.kind === 'archive') {
+        const { faults } = archives.require(source.id).summary;
+        const found = await telemetry.queryStore(source.id, 'evidence', inputFor(asked, faults));
+        return { ...found, faults: onAxis(faults, found), ongoing: false, skipped: null };
+      }
+      const range = timeRange(Math.max(0, asked.start - NEARBY), asked.end + NEARBY);
+      const faults = await history({ source, range });
+      const { window, fetched, ...limits } = planFetch(asked, faults.map(windowOf), sessions.now());
+      const found = await liveStores.use(
+        source.id,
+        { signals: ['traces', 'logs', 'metrics'], ranges: fetched },
+        (id) => telemetry.queryStore(id, 'evidence', inputFor(window, faults)),
+      );
+      return { ...found, ...limits, faults: onAxis(faults, found) };
+    },
+  };
+}

@@ -1,1 +1,11 @@
-export const evidenceCalls = {};
+import { z } from 'zod';
+import type { EvidencePage } from '../evidencePage';
+import { sourceSchema } from '../source';
+import { timeRangeSchema } from '../time';
+import { takes } from './call';
+
+export const evidenceCalls = {
+  'evidence.page': takes(
+    z.object({ source: sourceSchema, window: timeRangeSchema }),
+  ).returns<EvidencePage>(),
+};

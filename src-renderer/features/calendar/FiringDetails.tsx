@@ -57,6 +57,10 @@ export function FiringDetails({ firing, now, onClone, onClose }: FiringDetailsPr
         <FiringFacts firing={firing} />
         {state !== 'scheduled' && (
           <>
+            <Link className={`${Classes.BUTTON} ${Classes.INTENT_PRIMARY}`} to={evidence.page}>
+              <Icon icon="diagnosis" />
+              <span>{t('evidence.open')}</span>
+            </Link>
             <h3 className="title">{t('evidence.title')}</h3>
             <div className="toolbar">
               {EVIDENCE.map(([name, icon]) => (

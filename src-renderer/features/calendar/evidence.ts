@@ -11,7 +11,7 @@ const SEARCH_MARGIN = 2 * MINUTE;
 export function evidenceLinks(
   fault: Fault,
   liveNow: Millis | null,
-): Record<'metrics' | 'logs' | 'traces' | 'topology', string> {
+): Record<'page' | 'metrics' | 'logs' | 'traces' | 'topology', string> {
   const around = (margin: number, liveLimit = Infinity): TimeRange => {
     const [start, end] = [Math.max(0, fault.start - margin), faultEnd(fault) + margin];
     // Of a long fault the beginning tells the most.
@@ -19,6 +19,7 @@ export function evidenceLinks(
   };
   const searched = around(SEARCH_MARGIN, LIVE_SEARCH_LIMIT);
   return {
+    page: links.evidence(timeRange(fault.start, faultEnd(fault))),
     metrics: links.metrics(around(METRIC_MARGIN), { pod: fault.pods }),
     logs: links.logs(searched, { service: fault.service }),
     traces: links.traces(searched, { service: fault.service }),

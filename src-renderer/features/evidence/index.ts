@@ -1,1 +1,1 @@
-export const EvidencePage = (): null => null;
+export { EvidencePage } from './EvidencePage';

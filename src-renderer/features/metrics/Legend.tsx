@@ -1,8 +1,9 @@
 import { use, useMemo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { formatValue } from '../../ui/formatting';
 import { useFormat } from '../../ui/useFormat';
 import type { StyledLine } from './figure';
-import { formatValue, lineName, summarise, valueAt } from './readings';
+import { lineName, summarise, valueAt } from './readings';
 import { CursorContext } from './timeline';
 
 const STROKES = { solid: undefined, dash: '6 3', dot: '2 2', dashdot: '6 2 2 2' };

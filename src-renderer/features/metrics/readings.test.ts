@@ -1,6 +1,7 @@
 import { metricUnit } from '@contract/metrics';
 import { expect, test } from 'vitest';
-import { axisScale, formatValue, nearest, summarise, valueAt } from './readings';
+import { formatValue } from '../../ui/formatting';
+import { axisScale, nearest, summarise, valueAt } from './readings';
 
 const pointsOf = (values) => values.map((value, index) => ({ time: 10 * index, value }));
 

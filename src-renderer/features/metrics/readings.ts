@@ -1,6 +1,5 @@
 import type { MetricLine, MetricPoint } from '@contract/metrics';
 import type { Millis } from '@contract/time';
-import { formatBytes, formatNumber } from '../../ui/formatting';
 
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
 const isBytes = (unit: string): boolean => unit.startsWith('B');
@@ -8,13 +7,6 @@ const isBytes = (unit: string): boolean => unit.startsWith('B');
 export const lineName = ({ pod, detail }: MetricLine): string => `${pod} ${detail}`.trim();
 
 export const unitSuffix = (unit: string): string => (unit ? ` ${unit}` : '');
-
-export function formatValue(value: number | null, unit: string): string {
-  if (value === null) return '–';
-  return isBytes(unit)
-    ? formatBytes(value) + unit.slice(1)
-    : formatNumber(value) + unitSuffix(unit);
-}
 
 /** One unit for a whole axis, to suit its largest value. */
 export function axisScale(lines: MetricLine[], unit: string): { divisor: number; unit: string } {

@@ -23,6 +23,7 @@ const METRIC_WINDOWS = [
 export const TABS: MonitorTab[] = [
   { name: 'topology', path: PATHS.topology, shortcuts: SEARCH_SHORTCUTS, limited: true },
   { name: 'faults', path: PATHS.faults },
+  { name: 'evidence', path: PATHS.evidence, shortcuts: SEARCH_SHORTCUTS },
   { name: 'logs', path: PATHS.logs, shortcuts: SEARCH_SHORTCUTS, limited: true, download: 'logs' },
   { name: 'metrics', path: PATHS.metrics, shortcuts: METRIC_WINDOWS, download: 'metrics' },
   {

@@ -1,0 +1,59 @@
+import type { ByPhase } from '@contract/evidence';
+import type { Activity, PhaseActivity } from '@contract/evidencePage';
+import { micros, SECOND, timeRange, type TimeRange } from '@contract/time';
+import { z } from 'zod';
+import { withinSql, type Scope } from '../observe/coverage';
+import { loadPhases } from '../phases';
+
+const FINEST_SLICE = 10 * SECOND;
+const MOST_SLICES = 90;
+
+const rowSchema = z.object({
+  /** Null for the whole phase. */
+  slice: z.number().nullable(),
+  requests: z.number(),
+  failures: z.number(),
+  p95: z.number().nullable(),
+  lines: z.number(),
+  errorLines: z.number(),
+});
+
+/** Counts every row, even where the analysis reads a sample. */
+export const describeTimeline = (
+  scope: Scope,
+  ranges: ByPhase<TimeRange>,
+): Promise<ByPhase<PhaseActivity>> => loadPhases((phase) => activityIn(scope, ranges[phase]));
+
+async function activityIn({ store, signal }: Scope, range: TimeRange): Promise<PhaseActivity> {
+  const length = Math.max(1, range.end - range.start);
+  const count = Math.min(MOST_SLICES, Math.max(1, Math.round(length / FINEST_SLICE)));
+  const step = length / count;
+  const rows = await store.all(
+    `WITH events AS (
+       SELECT start_us / 1000 AS time, duration_us, error_count > 0 AS is_bad, true AS is_trace
+       FROM traces WHERE ${withinSql('start_us', [range], 1000)}
+       UNION ALL
+       SELECT time_ms, NULL, level IN ('error', 'fatal'), false
+       FROM logs WHERE ${withinSql('time_ms', [range])}
+     ), sliced AS (SELECT *, floor((time - $start) / $step) AS slice FROM events)
+     SELECT slice,
+       count(*) FILTER (is_trace) AS requests,
+       count(*) FILTER (is_trace AND is_bad) AS failures,
+       quantile_disc(duration_us, 0.95)::DOUBLE AS p95,
+       count(*) FILTER (NOT is_trace) AS lines,
+       count(*) FILTER (NOT is_trace AND is_bad) AS errorLines
+     FROM sliced GROUP BY ROLLUP (slice) ORDER BY slice NULLS FIRST`,
+    { start: range.start, step },
+    rowSchema,
+    { signal },
+  );
+  const [whole, ...slices] = rows.map(({ slice, p95, ...counts }): Activity => ({
+    ...(slice === null
+      ? range
+      : timeRange(range.start + slice * step, range.start + (slice + 1) * step)),
+    ...counts,
+    p95: p95 === null ? null : micros(p95),
+  }));
+  const nothing = { ...range, requests: 0, failures: 0, p95: null, lines: 0, errorLines: 0 };
+  return { whole: whole ?? nothing, slices };
+}

@@ -1,0 +1,39 @@
+import type { JSX, ReactNode } from 'react';
+import { Basis, Caveats } from './sections/Basis';
+import { NoData } from './sections/NoData';
+import { Notes } from './sections/Notes';
+import { Operations } from './sections/Operations';
+import { Patterns } from './sections/Patterns';
+import { ServiceMap } from './sections/ServiceMap';
+import { Suspects } from './sections/Suspects';
+import { Timeline } from './sections/Timeline';
+import { TracePair } from './sections/TracePair';
+import { Verdict } from './sections/Verdict';
+import { ViewContext, type View } from './view';
+
+/** The page, the same on screen and in a report. */
+export function Sections({ view, actions }: { view: View; actions?: ReactNode }): JSX.Element {
+  const isCompared = view.evidence.verdict !== 'no-data';
+  return (
+    <ViewContext value={view}>
+      <div className="evidence stack">
+        <Verdict actions={actions} />
+        <Caveats />
+        <Notes />
+        <div className="evidence-top">
+          {isCompared ? <Suspects /> : <NoData />}
+          <Timeline />
+        </div>
+        {isCompared && (
+          <>
+            <ServiceMap />
+            <Operations />
+            <Patterns />
+            <TracePair />
+            <Basis />
+          </>
+        )}
+      </div>
+    </ViewContext>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Reason, SeriesRef } from '@contract/evidence';
+import type { EvidencePage } from '@contract/evidencePage';
+import { timeRange, type TimeRange } from '@contract/time';
+import { links } from '../../ui/links';
+
+/** The part of the window that was read, which a live source can also search whole. */
+export const searchedRange = ({ ranges: { during }, skipped }: EvidencePage): TimeRange =>
+  skipped ? timeRange(during.start, skipped.start) : during;
+
+/** A metric means little without what came before, so its link spans the whole axis. */
+export const metricLink = ({ pod, cmdbId, name }: SeriesRef, { axis }: EvidencePage): string =>
+  links.metrics(axis, { pod: [pod ?? cmdbId], metric: [name] });
+
+/** The screen that shows the rows behind a reason. */
+export function reasonLink(reason: Reason, evidence: EvidencePage): string {
+  const { link } = reason;
+  if (link.to === 'metric') return metricLink(link.series, evidence);
+  const isWindow = link.range.start === evidence.ranges.during.start;
+  const range = isWindow ? searchedRange(evidence) : link.range;
+  const { service } = link;
+  if (link.to === 'traces') {
+    return links.traces(range, { service, operation: link.operation, trace: link.traceIds[0] });
+  }
+  return links.logs(
+    range,
+    'pattern' in reason ? { service, pattern: reason.pattern } : { service, q: link.search },
+  );
+}

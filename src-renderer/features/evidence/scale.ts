@@ -1,0 +1,38 @@
+import type { ByPhase } from '@contract/evidence';
+import type { TimeRange } from '@contract/time';
+import { lengthOf } from '../../ui/range';
+
+/** The least part of the axis that a phase gets, however long the others are. */
+const LEAST_SHARE = 0.14;
+
+/** Between times and places from 0 to 1. */
+export interface Scale {
+  place: (time: number) => number;
+  time: (place: number) => number;
+}
+
+/** Even within each phase, and across them unless one would be too thin to read. */
+export function scaleOf({ before, during, after }: ByPhase<TimeRange>): Scale {
+  const lengths = [before, during, after].map(lengthOf);
+  const total = Math.max(1, after.end - before.start);
+  const shares = lengths.map((length) => length && Math.max(LEAST_SHARE, length / total));
+  const [first = 0, second = 0, third = 0] = shares;
+  const places = [0, first, first + second, first + second + third].map(
+    (reach) => reach / (first + second + third || 1),
+  );
+  const times = [before.start, during.start, during.end, after.end];
+  return {
+    place: (time) => interpolate(time, times, places),
+    time: (place) => interpolate(place, places, times),
+  };
+}
+
+function interpolate(value: number, from: number[], to: number[]): number {
+  const next = from.findIndex((stop) => stop >= value);
+  if (next <= 0) return to.at(next) ?? 0;
+  const [low = 0, high = 0] = from.slice(next - 1);
+  const [start = 0, end = 0] = to.slice(next - 1);
+  return start + ((value - low) / (high - low)) * (end - start);
+}
+
+export const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;

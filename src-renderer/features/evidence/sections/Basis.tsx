@@ -1,0 +1,55 @@
+import type { JSX, ReactNode } from 'react';
+import { Section, useView } from '../view';
+
+const SIGNALS = ['traces', 'logs', 'metrics'] as const;
+const MOST_RANGES = 3;
+
+/** What a reader should know before trusting the verdict. */
+export function Caveats(): ReactNode {
+  const { evidence, t, format } = useView();
+  const { ongoing, skipped, baselineBorrowed, sampled, baseline, ranges, verdict } = evidence;
+  const missing = SIGNALS.filter((signal) => baseline[signal].length === 0);
+  const signals = new Intl.ListFormat(format.language).format(
+    missing.map((signal) => t(`basis.inText.${signal}`)),
+  );
+  const caveats = [
+    ongoing && t('caveats.ongoing', { time: format.time(ranges.during.end, 'HH:mm:ss') }),
+    skipped && t('caveats.skipped', { range: format.range(skipped) }),
+    ...(verdict === 'no-data'
+      ? []
+      : [
+          missing.length > 0 && t('caveats.missing', { signals }),
+          baselineBorrowed && t('caveats.borrowed'),
+          sampled && t('caveats.sampled'),
+        ]),
+  ].filter(Boolean);
+  return (
+    caveats.length > 0 && (
+      <p className="caveats" role="note">
+        {caveats.join(' ')}
+      </p>
+    )
+  );
+}
+
+export function Basis(): JSX.Element {
+  const { evidence, t, format } = useView();
+  return (
+    <Section name="basis">
+      <dl className="facts">
+        {SIGNALS.map((signal) => {
+          const ranges = evidence.baseline[signal];
+          const texts = ranges.slice(0, MOST_RANGES).map(format.range);
+          if (ranges.length > MOST_RANGES)
+            texts.push(t('more', { amount: ranges.length - MOST_RANGES }));
+          return (
+            <div key={signal} style={{ display: 'contents' }}>
+              <dt>{t(`basis.signals.${signal}`)}</dt>
+              <dd>{texts.join(' · ') || t('basis.none')}</dd>
+            </div>
+          );
+        })}
+      </dl>
+    </Section>
+  );
+}

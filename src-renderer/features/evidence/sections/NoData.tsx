@@ -1,0 +1,36 @@
+import { faultEnd } from '@contract/faults';
+import { timeRange } from '@contract/time';
+import type { JSX } from 'react';
+import { links } from '../../../ui/links';
+import { faultColor } from '../../../ui/palette';
+import { More, Section, To, useView } from '../view';
+
+const FAULTS_SHOWN = 12;
+
+/** Says what is lacking, and offers the faults of the range as windows that may do better. */
+export function NoData(): JSX.Element {
+  const { evidence, t, format } = useView();
+  const items = evidence.faults.map((fault, index) => (
+    <li key={index}>
+      <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
+      <To to={links.evidence(timeRange(fault.start, faultEnd(fault)))}>
+        {format.faultType(fault.type)} · {fault.service}
+      </To>{' '}
+      <span className="muted">
+        {format.time(fault.start)} · {format.length(fault.duration)}
+      </span>
+    </li>
+  ));
+  return (
+    <Section name="noData">
+      <p>{t(evidence.suspects.length > 0 ? 'noData.noBaseline' : 'noData.emptyWindow')}</p>
+      <p>{t('noData.hint')}</p>
+      {items.length > 0 && <ul className="fault-choices">{items.slice(0, FAULTS_SHOWN)}</ul>}
+      {items.length > FAULTS_SHOWN && (
+        <More label={t('more', { amount: items.length - FAULTS_SHOWN })}>
+          <ul className="fault-choices">{items.slice(FAULTS_SHOWN)}</ul>
+        </More>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,117 @@
+import { describeReason, type Reason, type Suspect } from '@contract/evidence';
+import type { JSX, ReactNode } from 'react';
+import { links } from '../../../ui/links';
+import { reasonLink, searchedRange } from '../rowLinks';
+import { percent } from '../scale';
+import { More, OnScreen, Section, useView } from '../view';
+import { Service } from './figures';
+
+const REASONS_OF_CAUSE = 3;
+const SHOWN_OF_A_GROUP = 2;
+
+type Ranked = Suspect & { rank: number };
+
+function Reasons({ reasons }: { reasons: Reason[] }): JSX.Element {
+  const { evidence, t, format } = useView();
+  return (
+    <ul className="reasons">
+      {reasons.map((reason, index) => (
+        <li key={index}>
+          {describeReason(reason, format.language)}{' '}
+          <OnScreen>
+            <a href={`#${reasonLink(reason, evidence)}`}>{t(`suspects.rows.${reason.link.to}`)}</a>
+          </OnScreen>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function SuspectCard({ suspect, isCause }: { suspect: Ranked; isCause: boolean }): JSX.Element {
+  const { evidence, t } = useView();
+  const { service, rank, score, victimOf, reasons } = suspect;
+  const shown = isCause ? REASONS_OF_CAUSE : 1;
+  const window = searchedRange(evidence);
+  return (
+    <article className={isCause ? 'suspect cause' : 'suspect'} aria-label={service}>
+      <div className="row">
+        <span className="rank">{rank}</span>
+        <strong className="clip" title={service}>
+          <Service name={service} />
+        </strong>
+        <span className="muted grow clip">
+          {victimOf !== null && t('suspects.victimOf', { service: victimOf })}
+        </span>
+        <span className="score" title={t('suspects.scoreMeans')}>
+          <span style={{ width: percent(score) }} />
+        </span>
+        {score.toFixed(2)}
+      </div>
+      <Reasons reasons={reasons.slice(0, shown)} />
+      {reasons.length > shown && (
+        <More label={t('suspects.moreReasons', { count: reasons.length - shown })}>
+          <Reasons reasons={reasons.slice(shown)} />
+        </More>
+      )}
+      {isCause && (
+        <OnScreen>
+          <div className="row suspect-links">
+            <a href={`#${links.logs(window, { service })}`}>{t('suspects.its.logs')}</a>
+            <a href={`#${links.metrics(evidence.axis, { service })}`}>
+              {t('suspects.its.metrics')}
+            </a>
+            <a href={`#${links.traces(window, { service })}`}>{t('suspects.its.traces')}</a>
+          </div>
+        </OnScreen>
+      )}
+    </article>
+  );
+}
+
+function Group(props: { name: string; suspects: Ranked[]; shown: number }): ReactNode {
+  const { name, suspects, shown } = props;
+  const { t } = useView();
+  if (suspects.length === 0) return null;
+  const title = t(`suspects.groups.${name}`);
+  const cards = suspects.map((suspect) => (
+    <SuspectCard key={suspect.service} suspect={suspect} isCause={name === 'cause'} />
+  ));
+  return (
+    <div role="group" aria-label={title}>
+      <h4 className="suspects-group">{title}</h4>
+      {cards.slice(0, shown)}
+      {cards.length > shown && (
+        <More label={t('suspects.moreServices', { count: cards.length - shown })}>
+          {cards.slice(shown)}
+        </More>
+      )}
+    </div>
+  );
+}
+
+export function Suspects(): JSX.Element {
+  const { evidence, t } = useView();
+  const ranked = evidence.suspects
+    .map((suspect, index) => ({ ...suspect, rank: index + 1 }))
+    .filter(({ reasons }) => reasons.length > 0);
+  if (evidence.verdict !== 'effect') {
+    return (
+      <Section name="suspects">
+        <p>{t('suspects.nobody', { count: evidence.suspects.length })}</p>
+        <Group name="faint" suspects={ranked} shown={0} />
+      </Section>
+    );
+  }
+  const rest = ranked.slice(1);
+  const [victims, others] = [
+    rest.filter(({ victimOf }) => victimOf !== null),
+    rest.filter(({ victimOf }) => victimOf === null),
+  ];
+  return (
+    <Section name="suspects" aside={t('suspects.basis')}>
+      <Group name="cause" suspects={ranked.slice(0, 1)} shown={1} />
+      <Group name="victims" suspects={victims} shown={SHOWN_OF_A_GROUP} />
+      <Group name="others" suspects={others} shown={SHOWN_OF_A_GROUP} />
+    </Section>
+  );
+}
