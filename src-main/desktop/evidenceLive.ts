@@ -36,14 +36,11 @@ export function planFetch(asked: TimeRange, faults: TimeRange[], exactNow: Milli
   const now = Math.floor(exactNow / SECOND) * SECOND;
   const window = timeRange(asked.start, Math.max(asked.start, Math.min(asked.end, now)));
   const { start, end } = window;
-  const head = timeRange(start - MARGIN, start + MARGIN);
+  const first = start - MARGIN;
+  const head = timeRange(first, Math.min(first + LIVE_SEARCH_LIMIT, end + MARGIN));
   const tail = timeRange(Math.max(head.end, end - MARGIN), end + MARGIN);
-  const whole = timeRange(head.start, tail.end);
   const calm = calmBefore(start, faults);
-  const wanted = [
-    timeRange(calm.start, Math.min(calm.end, head.start)),
-    ...(whole.end - whole.start <= LIVE_SEARCH_LIMIT ? [whole] : [head, tail]),
-  ];
+  const wanted = [timeRange(calm.start, Math.min(calm.end, first)), head, tail];
   return {
     window,
     ongoing: asked.start <= now && asked.end > now,

@@ -2,21 +2,24 @@ import type { ByPhase, Evidence } from './evidence';
 import type { Fault } from './faults';
 import type { Micros, TimeRange } from './time';
 
-/** What the whole system did in a stretch of time. A request is a trace. */
-export interface Activity extends TimeRange {
+export interface Calls extends TimeRange {
   requests: number;
   failures: number;
   /** Null without requests. */
   p95: Micros | null;
+}
+
+/** What the whole system did in a stretch of time. A request is a trace. */
+export interface Activity extends Calls {
   lines: number;
   /** Lines of level error or fatal. */
   errorLines: number;
 }
 
 /** A phase, whole and in equal slices. Slices without a trace or a log line are left out. */
-export interface PhaseActivity {
-  whole: Activity;
-  slices: Activity[];
+export interface Sliced<Figures> {
+  whole: Figures;
+  slices: Figures[];
 }
 
 export interface WaterfallRow {
@@ -42,7 +45,9 @@ export interface Waterfall {
 
 /** What the telemetry says. */
 export interface GatheredEvidence extends Evidence {
-  timeline: ByPhase<PhaseActivity>;
+  timeline: ByPhase<Sliced<Activity>>;
+  /** The calls to the likeliest cause, in the same slices. Null without an effect. */
+  causeCalls: ByPhase<Sliced<Calls>> | null;
   waterfalls: { before: Waterfall | null; during: Waterfall | null };
 }
 

@@ -19,6 +19,7 @@ const MOST_NODES = 150;
 const MOST_EDGES = 500;
 const MOST_OPERATIONS = 100;
 const FEWEST_CALLS = 5;
+const SURE = 0.3;
 /** In microseconds. */
 const JITTER = 2000;
 const NOTABLE_FIRST: Change[] = [
@@ -34,11 +35,17 @@ const NOTABLE_FIRST: Change[] = [
 type Stats = ByPhase<CallStats>;
 
 /** A call that nobody served has failed, whatever its status says. */
-function spanStats({ observed, calleeOf }: Analysis, runs: ByPhase<Span[]>): Stats {
-  const failed = (span: Span): boolean =>
-    span.isError || (span.children.length === 0 && calleeOf(span) !== null);
+export const hasFailed = (span: Span, { calleeOf }: Analysis): boolean =>
+  span.isError || (span.children.length === 0 && calleeOf(span) !== null);
+
+/** The first suspect, if there is an effect to explain. */
+export const causeOf = ({ diagnosis }: Analysis): string | undefined =>
+  diagnosis.verdict === 'effect' ? diagnosis.suspects[0]?.service : undefined;
+
+function spanStats(analysis: Analysis, runs: ByPhase<Span[]>): Stats {
+  const failed = (span: Span): boolean => hasFailed(span, analysis);
   return byPhase((phase) => {
-    const sample = observed.spanSamples[phase];
+    const sample = analysis.observed.spanSamples[phase];
     const durations = runs[phase].map(({ duration }) => duration);
     const at = (share: number): CallStats['p50'] =>
       durations.length > 0 ? micros(quantile(durations, share)) : null;
@@ -70,8 +77,17 @@ function meshStats(traffic: ByPhase<Traffic[]>): Stats {
 const slowdownOf = ({ before, during }: Stats, at: 'p50' | 'p95'): number =>
   ((during[at] ?? 0) + JITTER) / ((before[at] ?? Infinity) + JITTER);
 
-function changeOf(stats: Stats, isComparable: boolean): Change {
-  if (!isComparable) return 'none';
+/** Whether more calls were slow than chance explains. A percentile of a few calls is erratic. */
+function hasMoreSlowCalls(runs: ByPhase<Span[]>, { before }: Stats): boolean {
+  const limit = Math.max(before.p95 ?? 0, 2 * (before.p50 ?? 0));
+  const slow = byPhase((phase) => ({
+    hits: runs[phase].filter(({ duration }) => duration > limit).length,
+    of: runs[phase].length,
+  }));
+  return riseOf(slow.before, slow.during).confidence >= SURE;
+}
+
+function changeOf(stats: Stats, mayBeSlower: boolean): Change {
   const { before, during } = stats;
   const errors = riseOf(
     { hits: before.errors, of: before.calls },
@@ -80,7 +96,7 @@ function changeOf(stats: Stats, isComparable: boolean): Change {
   if (errors.confidence > 0) return 'errors';
   if (before.calls === 0) return during.calls >= FEWEST_CALLS ? 'appeared' : 'none';
   const isSlower = slowdownOf(stats, 'p50') >= 2 || slowdownOf(stats, 'p95') >= 5;
-  if (isSlower && during.calls >= FEWEST_CALLS) return 'slower';
+  if (isSlower && mayBeSlower && during.calls >= FEWEST_CALLS) return 'slower';
   // Calls that are rare at the best of times come and go by chance.
   if (Math.max(before.perMinute, during.perMinute) < 2 * FEWEST_CALLS) return 'none';
   if (during.calls === 0) return 'vanished';
@@ -98,7 +114,8 @@ const notableFirst = <T extends { change: Change; stats: Stats }>(items: T[]): T
 
 function fromSpans(analysis: Analysis, runs: ByPhase<Span[]>): { change: Change; stats: Stats } {
   const stats = spanStats(analysis, runs);
-  return { stats, change: changeOf(stats, analysis.observed.baseline.traces.length > 0) };
+  if (analysis.observed.baseline.traces.length === 0) return { stats, change: 'none' };
+  return { stats, change: changeOf(stats, hasMoreSlowCalls(runs, stats)) };
 }
 
 function fromMesh(traffic: ByPhase<Traffic[]>): { change: Change; stats: Stats } {

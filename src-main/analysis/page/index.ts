@@ -4,9 +4,10 @@ import { timeRange, type TimeRange } from '@contract/time';
 import { analyse, type Analysis } from '../diagnose';
 import { phaseRanges, type Scope } from '../observe/coverage';
 import { loadExamples, searchTextOf } from '../observe/logs';
-import { describeEdges, describeNodes, describeOperations } from './calls';
+import type { ChangedPattern } from '../signals/logs';
+import { causeOf, describeEdges, describeNodes, describeOperations } from './calls';
 import { describeMetrics } from './metrics';
-import { describeTimeline } from './timeline';
+import { describeCauseCalls, describeTimeline } from './timeline';
 import { pickTraces } from './traces';
 import { describeWaterfalls } from './waterfalls';
 
@@ -19,7 +20,6 @@ export async function gatherEvidence(scope: Scope): Promise<GatheredEvidence> {
   const { baseline, spanSamples, logSamples } = analysis.observed;
   const axis = timeRange(ranges.before.start, ranges.after.end);
   const nodes = describeNodes(analysis);
-  const cause = nodes.find(({ role }) => role === 'cause')?.service;
   const { before } = phaseRanges(scope);
   const isBorrowed = ({ start, end }: TimeRange): boolean =>
     start < before.start || end > before.end;
@@ -42,7 +42,8 @@ export async function gatherEvidence(scope: Scope): Promise<GatheredEvidence> {
     patterns: await describePatterns(scope, analysis),
     traces,
     timeline,
-    waterfalls: await describeWaterfalls(scope, traces, cause),
+    causeCalls: describeCauseCalls(analysis, timeline),
+    waterfalls: await describeWaterfalls(scope, traces, causeOf(analysis)),
   };
 }
 
@@ -57,9 +58,12 @@ function shownRanges(scope: Scope): ByPhase<TimeRange> {
   };
 }
 
-async function describePatterns(scope: Scope, { patterns }: Analysis): Promise<PatternChange[]> {
-  const sorted = patterns.toSorted(
-    (a, b) => b.strength - a.strength || b.counts.during - a.counts.during,
+async function describePatterns(scope: Scope, analysis: Analysis): Promise<PatternChange[]> {
+  const cause = causeOf(analysis);
+  const interest = ({ line, strength }: ChangedPattern): number =>
+    strength * (line.service === cause ? 2 : 1);
+  const sorted = analysis.patterns.toSorted(
+    (a, b) => interest(b) - interest(a) || b.counts.during - a.counts.during,
   );
   const shown = [...Map.groupBy(sorted, ({ change }) => change).values()].flatMap((group) =>
     group.slice(0, MOST_PATTERNS_OF_A_CHANGE),

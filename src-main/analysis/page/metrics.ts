@@ -8,23 +8,40 @@ import { magnitude } from '../statistics';
 
 const MOST_METRICS = 12;
 const MOST_OF_ONE_SERVICE = 5;
+const MOST_OF_ONE_RESOURCE = 2;
 const LEAST_RATIO = 1.5;
 
-/** Those that back a suspect come first, and a service's replicas do not fill the list. */
-export function describeMetrics({ moves, findings }: Analysis, axis: TimeRange): MovedMetric[] {
+/** The first word that says what is measured, such as `memory`. */
+const resourceOf = (name: string): string =>
+  /^(?:container_|istio_|Pod|Node)?([A-Z]?[a-z]+)/.exec(name)?.[1] ?? name;
+
+/** Those that back a suspect come first. Replicas and near twins do not fill the list. */
+export function describeMetrics(
+  { moves, findings, diagnosis }: Analysis,
+  axis: TimeRange,
+): MovedMetric[] {
+  const reasons = diagnosis.suspects.flatMap((suspect) => suspect.reasons);
+  const quoted = new Set(reasons.flatMap((reason) => ('series' in reason ? reason.series : [])));
   const backing = new Map(
     findings.flatMap(({ facts, strength }) =>
-      'series' in facts ? [[facts.series, strength]] : [],
+      'series' in facts ? [[facts.series, strength * (quoted.has(facts.series) ? 1.5 : 1)]] : [],
     ),
   );
+  // A latency has no reading without calls, so silence is news only when a whole pod falls silent.
+  const silent = new Set(
+    findings.flatMap(({ facts }) => (facts.kind === 'metrics-stopped' ? facts.pod : [])),
+  );
+  const hasMoved = (move: Move): boolean =>
+    move.during === null ? silent.has(move.series.ref.pod ?? '') : sizeOf(move) >= LEAST_RATIO;
   const sizeOf = ({ ratio }: Move): number => Math.max(ratio, 1 / ratio);
   const interest = (move: Move): number =>
     (backing.get(move.series.ref) ?? 0) + magnitude(sizeOf(move), 100) / (move.series.mesh ? 4 : 2);
-  const sorted = moves
-    .filter((move) => sizeOf(move) >= LEAST_RATIO)
-    .sort((a, b) => interest(b) - interest(a));
+  const sorted = moves.filter(hasMoved).sort((a, b) => interest(b) - interest(a));
   const distinct = firstOfEach(sorted, 1, ({ series: { ref } }) => keyOf(ref.service, ref.name));
-  return firstOfEach(distinct, MOST_OF_ONE_SERVICE, ({ series }) => series.ref.service)
+  const varied = firstOfEach(distinct, MOST_OF_ONE_RESOURCE, ({ series: { ref } }) =>
+    keyOf(ref.service, resourceOf(ref.name)),
+  );
+  return firstOfEach(varied, MOST_OF_ONE_SERVICE, ({ series }) => series.ref.service)
     .slice(0, MOST_METRICS)
     .map(({ series, before, during }) => ({
       series: series.ref,

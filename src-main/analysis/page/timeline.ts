@@ -1,9 +1,13 @@
 import type { ByPhase } from '@contract/evidence';
-import type { Activity, PhaseActivity } from '@contract/evidencePage';
+import type { Activity, Calls, Sliced } from '@contract/evidencePage';
 import { micros, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
-import { withinSql, type Scope } from '../observe/coverage';
-import { loadPhases } from '../phases';
+import type { Analysis } from '../diagnose';
+import { isWithin, withinSql, type Scope } from '../observe/coverage';
+import { isEntry } from '../observe/spans';
+import { byPhase, filterPhases, loadPhases } from '../phases';
+import { quantile } from '../statistics';
+import { causeOf, hasFailed } from './calls';
 
 const FINEST_SLICE = 10 * SECOND;
 const MOST_SLICES = 90;
@@ -22,9 +26,9 @@ const rowSchema = z.object({
 export const describeTimeline = (
   scope: Scope,
   ranges: ByPhase<TimeRange>,
-): Promise<ByPhase<PhaseActivity>> => loadPhases((phase) => activityIn(scope, ranges[phase]));
+): Promise<ByPhase<Sliced<Activity>>> => loadPhases((phase) => activityIn(scope, ranges[phase]));
 
-async function activityIn({ store, signal }: Scope, range: TimeRange): Promise<PhaseActivity> {
+async function activityIn({ store, signal }: Scope, range: TimeRange): Promise<Sliced<Activity>> {
   const length = Math.max(1, range.end - range.start);
   const count = Math.min(MOST_SLICES, Math.max(1, Math.round(length / FINEST_SLICE)));
   const step = length / count;
@@ -56,4 +60,34 @@ async function activityIn({ store, signal }: Scope, range: TimeRange): Promise<P
   }));
   const nothing = { ...range, requests: 0, failures: 0, p95: null, lines: 0, errorLines: 0 };
   return { whole: whole ?? nothing, slices };
+}
+
+/** As its callers saw them, which takes in the network and the calls that never arrived. */
+export function describeCauseCalls(
+  analysis: Analysis,
+  timeline: ByPhase<Sliced<Activity>>,
+): ByPhase<Sliced<Calls>> | null {
+  const { observed, calleeOf } = analysis;
+  const cause = causeOf(analysis);
+  if (cause === undefined) return null;
+  const calls = filterPhases(observed.spans, (span) =>
+    span.service === cause
+      ? isEntry(span) && (!span.parent || calleeOf(span.parent) !== cause)
+      : calleeOf(span) === cause,
+  );
+  return byPhase((phase) => {
+    const { stride } = observed.spanSamples[phase];
+    const callsIn = ({ start, end }: TimeRange): Calls => {
+      const range = timeRange(start, end);
+      const spans = calls[phase].filter(({ time }) => isWithin(time, [range]));
+      const durations = spans.map(({ duration }) => duration);
+      return {
+        ...range,
+        requests: stride * spans.length,
+        failures: stride * spans.filter((span) => hasFailed(span, analysis)).length,
+        p95: spans.length > 0 ? micros(quantile(durations, 0.95)) : null,
+      };
+    };
+    return { whole: callsIn(timeline[phase].whole), slices: timeline[phase].slices.map(callsIn) };
+  });
 }

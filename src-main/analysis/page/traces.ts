@@ -4,6 +4,7 @@ import type { Analysis } from '../diagnose';
 import type { Span } from '../observe/spans';
 import { keyOf } from '../phases';
 import { bestBy, commonest } from '../statistics';
+import { causeOf } from './calls';
 
 interface Trace {
   root: Span;
@@ -30,8 +31,9 @@ function typicalOf(traces: Trace[]): Trace | undefined {
 }
 
 /** A trace that shows the top suspect's trouble, and a typical one of the same request. */
-export function pickTraces({ observed, findings, diagnosis }: Analysis): Evidence['traces'] {
-  const suspect = diagnosis.verdict === 'effect' ? diagnosis.suspects[0]?.service : undefined;
+export function pickTraces(analysis: Analysis): Evidence['traces'] {
+  const { observed, findings } = analysis;
+  const suspect = causeOf(analysis);
   const telling = bestBy(
     findings.filter(({ service, spans }) => service === suspect && spans.length > 0),
     ({ strength }) => strength,

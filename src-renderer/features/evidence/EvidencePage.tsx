@@ -17,6 +17,7 @@ import './evidence.css';
 import './charts.css';
 
 export function EvidencePage(): JSX.Element {
+  const { t } = useTranslation('evidence');
   const { range } = useRange();
   const { ref, archive } = useSource();
   // Coming back from the rows behind a reason does not run the analysis again.
@@ -24,6 +25,7 @@ export function EvidencePage(): JSX.Element {
   const page = useCall('evidence.page', { source: ref, window: range }, { staleTime });
   return (
     <div className="page scroll evidence-page" key={`${range.start}-${range.end}`}>
+      {page.isPending && !archive && <p className="muted fetching">{t('fetching')}</p>}
       <QueryView query={page}>{(evidence) => <Loaded evidence={evidence} />}</QueryView>
     </div>
   );

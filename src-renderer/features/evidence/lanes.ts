@@ -1,11 +1,12 @@
-import type { MovedMetric } from '@contract/evidence';
-import type { Activity, PhaseActivity } from '@contract/evidencePage';
+import type { ByPhase, MovedMetric } from '@contract/evidence';
+import type { Activity, Calls, Sliced } from '@contract/evidencePage';
 import { metricUnit } from '@contract/metrics';
 import { micros, MINUTE } from '@contract/time';
 import { formatMicros, formatNumber, formatValue } from '../../ui/formatting';
 import { serviceColor } from '../../ui/palette';
 import { lengthOf } from '../../ui/range';
 import { metricLink } from './rowLinks';
+import { percentText } from './sections/figures';
 import type { View } from './view';
 
 /** A bar covers its stretch of time. A line's point has `start` equal to `end`. */
@@ -30,51 +31,85 @@ export interface Lane {
   describe: (value: number | null) => string;
 }
 
-const COUNTS = [
-  ['requests', 'var(--quiet)'],
-  ['failures', 'var(--alarm)'],
-  ['lines', 'var(--quiet)'],
-  ['errorLines', 'var(--alarm)'],
-] as const;
-type Count = (typeof COUNTS)[number][0];
-
-/** Over the time that has data, since an archive may hold scattered minutes. */
-function perMinute(slices: Activity[], count: Count): number | null {
-  const length = slices.reduce((total, slice) => total + lengthOf(slice), 0);
-  const rows = slices.reduce((total, slice) => total + slice[count], 0);
-  return length > 0 ? (rows * MINUTE) / length : null;
+/** What a lane of bars shows. `value` takes a whole phase as well as a single slice. */
+interface Measure<Figures> extends Pick<Lane, 'name' | 'color' | 'describe'> {
+  value: (figures: Sliced<Figures>) => number | null;
 }
 
-/** The lanes of the whole system, without those that would be flat at zero. */
-export function systemLanes({ evidence: { timeline }, t }: View): Lane[] {
-  const slices = [timeline.before, timeline.during, timeline.after].flatMap(({ slices }) => slices);
-  const lane = (name: string, value: (activity: PhaseActivity) => number | null) =>
-    ({
-      name: t(`timeline.lanes.${name}`),
+const orDash =
+  (text: (value: number) => string): Lane['describe'] =>
+  (value) =>
+    value === null ? '–' : text(value);
+
+/** Over the time that has data, since an archive may hold scattered minutes. */
+const perMinute = (
+  name: string,
+  color: string,
+  count: 'requests' | 'failures' | 'lines' | 'errorLines',
+): Measure<Activity> => ({
+  name,
+  color,
+  describe: orDash(formatNumber),
+  value: ({ slices }) => {
+    const length = slices.reduce((total, slice) => total + lengthOf(slice), 0);
+    const rows = slices.reduce((total, slice) => total + slice[count], 0);
+    return length > 0 ? (rows * MINUTE) / length : null;
+  },
+});
+
+const latency = (name: string): Measure<Calls> => ({
+  name,
+  color: 'var(--fresh)',
+  describe: orDash((value) => formatMicros(micros(value))),
+  value: ({ whole }) => whole.p95,
+});
+
+const failedShare = (name: string): Measure<Calls> => ({
+  name,
+  color: 'var(--alarm)',
+  describe: orDash(percentText),
+  value: ({ whole }) => (whole.requests > 0 ? whole.failures / whole.requests : null),
+});
+
+/** Leaves out the lanes that would be flat at zero. */
+function barLanes<Figures extends Calls>(
+  { before, during, after }: ByPhase<Sliced<Figures>>,
+  measures: Measure<Figures>[],
+): Lane[] {
+  return measures
+    .map(({ value, ...looks }): Lane => ({
+      ...looks,
       owner: '',
       link: null,
       shape: 'bars',
-      readings: slices.map((slice) => ({
+      readings: [...before.slices, ...during.slices, ...after.slices].map((slice) => ({
         start: slice.start,
         end: slice.end,
         value: value({ whole: slice, slices: [slice] }),
       })),
-      before: value(timeline.before),
-      during: value(timeline.during),
-    }) satisfies Partial<Lane>;
-  const counts = COUNTS.map(([count, color]): Lane => ({
-    ...lane(count, (activity) => perMinute(activity.slices, count)),
-    color,
-    describe: (value) => (value === null ? '–' : formatNumber(value)),
-  }));
-  const latency: Lane = {
-    ...lane('p95', ({ whole }) => whole.p95),
-    color: 'var(--slow)',
-    describe: (value) => (value === null ? '–' : formatMicros(micros(value))),
-  };
-  return counts
-    .toSpliced(2, 0, latency)
+      before: value(before),
+      during: value(during),
+    }))
     .filter(({ readings }) => readings.some(({ value }) => value));
+}
+
+/** The calls to the likeliest cause, and then the whole system. */
+export function trafficLanes({ evidence, t }: View): Lane[] {
+  const { timeline, causeCalls, suspects } = evidence;
+  const name = (lane: string): string =>
+    t(`timeline.lanes.${lane}`, { service: suspects[0]?.service });
+  return [
+    ...(causeCalls
+      ? barLanes(causeCalls, [failedShare(name('causeFailures')), latency(name('causeP95'))])
+      : []),
+    ...barLanes(timeline, [
+      perMinute(name('requests'), 'var(--quiet)', 'requests'),
+      perMinute(name('failures'), 'var(--alarm)', 'failures'),
+      latency(name('p95')),
+      perMinute(name('lines'), 'var(--quiet)', 'lines'),
+      perMinute(name('errorLines'), 'var(--alarm)', 'errorLines'),
+    ]),
+  ];
 }
 
 export function metricLane(metric: MovedMetric, { evidence }: View): Lane {
@@ -82,7 +117,8 @@ export function metricLane(metric: MovedMetric, { evidence }: View): Lane {
   const unit = metricUnit(series.name, series.isRate ? 'rate' : 'gauge');
   return {
     name: series.kpiName.replace(/^container_/, ''),
-    owner: series.pod ?? series.cmdbId,
+    // Only its whole key says which calls a mesh series counts.
+    owner: (series.name.startsWith('istio_') ? null : series.pod) ?? series.cmdbId,
     link: metricLink(series, evidence),
     shape: 'line',
     color: serviceColor(series.service ?? ''),

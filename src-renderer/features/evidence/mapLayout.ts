@@ -23,9 +23,8 @@ export interface MapLayout {
   edges: { edge: ServiceEdge; path: string }[];
 }
 
-/** Of a large system: the cause, what changed, and then their neighbours. `nodes` are in rank order. */
+/** The cause, what changed, and then whatever is connected, as far as there is room. */
 function tellingPart(nodes: ServiceNode[], edges: ServiceEdge[]): ServiceNode[] {
-  if (nodes.length <= MOST_NODES) return nodes;
   const neighbours = (some: ServiceNode[]): ServiceNode[] => {
     const names = new Set(some.map(({ service }) => service));
     const touching = edges.filter(({ caller, callee }) => names.has(caller) || names.has(callee));
@@ -34,8 +33,8 @@ function tellingPart(nodes: ServiceNode[], edges: ServiceEdge[]): ServiceNode[] 
   };
   const cause = nodes.filter(({ role }) => role === 'cause');
   const changed = nodes.filter(({ role, change }) => role !== 'normal' || change !== 'none');
-  const wanted = [...cause, ...neighbours(cause), ...changed, ...neighbours(changed)];
-  return [...new Set(wanted.length > 0 ? wanted : neighbours(nodes))].slice(0, MOST_NODES);
+  const wanted = [cause, neighbours(cause), changed, neighbours(changed), neighbours(nodes)];
+  return [...new Set(wanted.flat())].slice(0, MOST_NODES);
 }
 
 /** From the side of one node to the side of the next, by dagre's way around those between. */
@@ -89,7 +88,7 @@ export function layOutMap(allNodes: ServiceNode[], allEdges: ServiceEdge[]): Map
     const options: dagre.DagreLayoutOptions = {
       name: 'dagre',
       rankDir: 'LR',
-      rankSep: 44,
+      rankSep: nodes.length < MOST_NODES ? 90 : 44,
       nodeSep: 8,
       edgeSep: 8,
       useDagreEdgeControlPoints: true,

@@ -7,7 +7,7 @@ const MOST_RANGES = 3;
 /** What a reader should know before trusting the verdict. */
 export function Caveats(): ReactNode {
   const { evidence, t, format } = useView();
-  const { ongoing, skipped, baselineBorrowed, sampled, baseline, ranges, verdict } = evidence;
+  const { ongoing, skipped, baselineBorrowed, baseline, ranges, verdict } = evidence;
   const missing = SIGNALS.filter((signal) => baseline[signal].length === 0);
   const signals = new Intl.ListFormat(format.language).format(
     missing.map((signal) => t(`basis.inText.${signal}`)),
@@ -20,7 +20,6 @@ export function Caveats(): ReactNode {
       : [
           missing.length > 0 && t('caveats.missing', { signals }),
           baselineBorrowed && t('caveats.borrowed'),
-          sampled && t('caveats.sampled'),
         ]),
   ].filter(Boolean);
   return (
@@ -50,6 +49,7 @@ export function Basis(): JSX.Element {
           );
         })}
       </dl>
+      {evidence.sampled && <p className="muted">{t('basis.sampled')}</p>}
     </Section>
   );
 }

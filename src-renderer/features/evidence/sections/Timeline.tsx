@@ -3,7 +3,7 @@ import { DAY, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { useState, type CSSProperties, type JSX, type PointerEvent } from 'react';
 import { faultColor } from '../../../ui/palette';
 import { lengthOf } from '../../../ui/range';
-import { metricLane, systemLanes, type Lane } from '../lanes';
+import { metricLane, trafficLanes, type Lane } from '../lanes';
 import { percent, scaleOf, type Scale } from '../scale';
 import { More, OnScreen, Section, useView } from '../view';
 import { LaneRow } from './LaneRow';
@@ -71,10 +71,10 @@ export function Timeline(): JSX.Element {
     format.time(time, lengthOf(axis) < DAY ? 'HH:mm:ss' : 'MM-dd HH:mm');
   const rows = (lanes: Lane[]): JSX.Element[] =>
     lanes.map((lane, index) => <LaneRow key={index} lane={lane} scale={scale} cursor={cursor} />);
-  const system = systemLanes(view);
+  const traffic = trafficLanes(view);
   const metrics = evidence.metrics.map((metric) => metricLane(metric, view));
 
-  if (system.length + metrics.length === 0) {
+  if (traffic.length + metrics.length === 0) {
     return (
       <Section name="timeline">
         <p className="muted">{t('timeline.empty')}</p>
@@ -115,7 +115,7 @@ export function Timeline(): JSX.Element {
         <div className="lanes-head muted">
           {cursor === null ? t('shift') : <strong>{clock(cursor)}</strong>}
         </div>
-        {rows(system)}
+        {rows(traffic)}
         <h4 className="lanes-group">
           {t(metrics.length > 0 ? 'timeline.moved' : 'timeline.still')}
         </h4>

@@ -10,6 +10,10 @@ import { Section, To, useView } from '../view';
 const INDENT = 8;
 const DEEPEST_INDENT = 10;
 
+/** `/shop.CartService/GetCart` would be clipped at its most telling end. */
+const withoutPackage = (operation: string): string =>
+  /^\/\w[\w.]*\.([A-Z]\w*\/\w+)$/.exec(operation)?.[1] ?? operation;
+
 interface TraceProps {
   phase: 'before' | 'during';
   trace: TraceRef | null;
@@ -47,7 +51,7 @@ function Trace({ phase, trace, waterfall, longest }: TraceProps): JSX.Element {
             style={{ paddingLeft: INDENT * Math.min(DEEPEST_INDENT, row.depth) }}
           >
             <span className="clip" title={`${row.service} ${row.operation}`}>
-              {row.service} <span className="muted">{row.operation}</span>
+              {row.service} <span className="muted">{withoutPackage(row.operation)}</span>
             </span>
             {row.failed && <span className="change-tag change-errors">{t('traces.failed')}</span>}
             {row.unmatched && (

@@ -8,8 +8,11 @@ import { More, useView } from '../view';
 export const latencyText = (length: Micros | null): string =>
   length === null ? '–' : formatMicros(length);
 
+export const percentText = (share: number): string =>
+  `${formatNumber(share < 0.001 ? 100 * share : Math.round(1000 * share) / 10)}%`;
+
 export const errorText = ({ errors, calls }: CallStats): string =>
-  calls > 0 ? `${formatNumber(Math.round((1000 * errors) / calls) / 10)}%` : '–';
+  calls > 0 ? percentText(errors / calls) : '–';
 
 export function Shift({ before, during }: { before: string; during: string }): JSX.Element {
   return (
