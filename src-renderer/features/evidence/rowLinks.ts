@@ -7,6 +7,10 @@ import { links } from '../../ui/links';
 export const searchedRange = ({ ranges: { during }, skipped }: EvidencePage): TimeRange =>
   skipped ? timeRange(during.start, skipped.start) : during;
 
+/** With the minutes before, since a service that is down writes nothing. */
+export const serviceLogsLink = (service: string, evidence: EvidencePage): string =>
+  links.logs(timeRange(evidence.axis.start, searchedRange(evidence).end), { service });
+
 /** A metric means little without what came before, so its link spans the whole axis. */
 export const metricLink = ({ pod, cmdbId, name }: SeriesRef, { axis }: EvidencePage): string =>
   links.metrics(axis, { pod: [pod ?? cmdbId], metric: [name] });

@@ -1,9 +1,8 @@
 import type { ByPhase, CallStats, Change, ServiceNode } from '@contract/evidence';
 import { useMemo, type JSX } from 'react';
 import { formatNumber } from '../../../ui/formatting';
-import { links } from '../../../ui/links';
 import { layOutMap, NODE_HEIGHT } from '../mapLayout';
-import { searchedRange } from '../rowLinks';
+import { serviceLogsLink } from '../rowLinks';
 import { More, Section, To, useView } from '../view';
 import { ChangeTag, errorText, latencyText, Shift } from './figures';
 
@@ -68,7 +67,7 @@ function Drawing(): JSX.Element {
         {nodes.map(({ node, name, x, y, width }) => (
           <To
             key={node.service}
-            to={links.logs(searchedRange(evidence), { service: node.service })}
+            to={serviceLogsLink(node.service, evidence)}
           >
             <g className={`map-node change-${lookOf(node)}`} transform={`translate(${x} ${y})`}>
               <title>{node.service}</title>

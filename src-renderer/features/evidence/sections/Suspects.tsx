@@ -1,7 +1,7 @@
 import { describeReason, type Reason, type Suspect } from '@contract/evidence';
 import type { JSX, ReactNode } from 'react';
 import { links } from '../../../ui/links';
-import { reasonLink, searchedRange } from '../rowLinks';
+import { reasonLink, searchedRange, serviceLogsLink } from '../rowLinks';
 import { percent } from '../scale';
 import { More, OnScreen, Section, useView } from '../view';
 import { Service } from './figures';
@@ -56,7 +56,7 @@ function SuspectCard({ suspect, isCause }: { suspect: Ranked; isCause: boolean }
       {isCause && (
         <OnScreen>
           <div className="row suspect-links">
-            <a href={`#${links.logs(window, { service })}`}>{t('suspects.its.logs')}</a>
+            <a href={`#${serviceLogsLink(service, evidence)}`}>{t('suspects.its.logs')}</a>
             <a href={`#${links.metrics(evidence.axis, { service })}`}>
               {t('suspects.its.metrics')}
             </a>
