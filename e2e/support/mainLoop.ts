@@ -1,0 +1,132 @@
+import { basename, join } from 'node:path';
+import { expect, test } from './app';
+import { graphOn } from './graph';
+import { filesHolding, keyringSecrets } from './secrets';
+
+const CPU = 'container_cpu_usage_seconds_total';
+
+const sourceButton = ({ page }) => page.getByRole('button', { name: /Source/ });
+export const tab = ({ page }, name) =>
+  page.getByRole('navigation', { name: 'Signals' }).getByRole('link', { name });
+const traceTotal = ({ page }) =>
+  page.getByRole('region', { name: 'Traces found' }).getByRole('status');
+/** The min, max and last of a pod's line on a chart. */
+export const legend = ({ page }, metric, pod) =>
+  page
+    .getByRole('region', { name: metric, exact: true })
+    .getByRole('row', { name: pod })
+    .getByRole('cell');
+
+/** What the log and trace screens show for a range. */
+async function readRows(app, search) {
+  const { page } = app;
+  await app.goto(`/dataMonitor/error/log?${search}`);
+  const rows = page.getByRole('grid', { name: 'Log rows' }).getByRole('row');
+  const firstCells = async () => {
+    await expect(rows.nth(1)).toContainText(/-\d/);
+    // ID, pod and time. An export rewrites the message of a JSON line.
+    return rows.evaluateAll((all) =>
+      all.map((row) => [...row.children].slice(0, 3).map((cell) => cell.textContent)),
+    );
+  };
+  await expect(page.locator('.log-total')).toHaveText(/[1-9][\d,]+ rows/);
+  const logs = await page.locator('.log-total').innerText();
+  const firstPage = await firstCells();
+
+  await tab(app, 'Traces').click();
+  await expect(traceTotal(app)).toHaveText(/[1-9][\d,]+ traces/);
+  const traces = await traceTotal(app).innerText();
+  // The newest traces run past the end of the window, where an export cuts them.
+  await app.button('Next page').click();
+  await expect(page.getByText(/^Page 2 /)).toBeVisible();
+  const card = page.getByRole('region', { name: 'Traces found' }).getByRole('listitem').last();
+  await card.getByRole('button').click();
+  await expect(card.getByRole('button')).toHaveAttribute('aria-current', 'true');
+  await page.getByRole('radio', { name: 'Graph' }).click();
+  const graph = graphOn(page, 'Graph of the spans');
+  await expect.poll(graph.labels).not.toEqual([]);
+  return { logs, firstPage, traces, graph: await graph.labels() };
+}
+
+/** Returns the running app, with the saved zip open. */
+export async function runMainLoop(launch, scratch) {
+  const zip = join(scratch, 'window.zip');
+  let app = await launch();
+  let search, live;
+
+  await test.step('enter the lab and inject a CPU fault', async () => {
+    const { page } = app;
+    await app.enterLab();
+    // Noon, so that the fault and its window lie within one day of the calendar.
+    await app.moveLabClock({ set: Math.ceil(Date.now() / 86_400_000) * 86_400 + 12 * 3600 });
+    await page.getByRole('link', { name: 'Fault injection' }).click();
+    await page.getByRole('button', { name: /^Stress/ }).click();
+    const panel = page.getByRole('dialog', { name: 'Add a fault' });
+    await panel.getByRole('radio', { name: 'As soon as possible' }).click();
+    await panel.getByLabel('Source app').selectOption('cartservice');
+    await panel.getByRole('group', { name: 'Pods to hit' }).getByText('cartservice-2').click();
+    await app.fill(
+      { 'Fault name': 'busy-cart', Duration: '3m', Workers: '1', 'Load (%)': '80' },
+      panel,
+    );
+    await app.button('Inject', panel).click();
+    await expect(panel).toBeHidden();
+    await expect(page.getByRole('button', { name: /Scheduled, busy-cart$/ })).toBeVisible();
+  });
+
+  await test.step('see it on the calendar and in the CPU chart of its pods', async () => {
+    const { page } = app;
+    await app.moveLabClock({ advance: 20 * 60 });
+    await page
+      .getByRole('navigation', { name: 'Main' })
+      .getByRole('link', { name: 'Home' })
+      .click();
+    await page
+      .locator('.day-column')
+      .getByRole('button', { name: /Ended, busy-cart$/ })
+      .click();
+    await page.getByRole('dialog').getByRole('link', { name: 'Metrics' }).click();
+    await page.getByRole('region', { name: CPU, exact: true }).scrollIntoViewIfNeeded();
+    await expect(legend(app, CPU, 'cartservice-0').nth(1)).toHaveText(/^0\.[789]\d* cores$/);
+    await expect(legend(app, CPU, 'cartservice-0').nth(0)).toHaveText(/^0\.0\d* cores$/);
+    await app.checkScreen('loop-cpu');
+  });
+
+  await test.step('save the window', async () => {
+    const [{ fireTime }] = await app.call('faults.saved', { profileId: 'lab' });
+    search = `from=${fireTime - 60_000}&to=${fireTime + 240_000}`;
+    live = await readRows(app, search);
+    await app.saveTo(zip);
+    await app.button('Save this window').click();
+    await app.button('Save…').click();
+    await expect(app.page.getByText('Saved window.zip')).toBeVisible();
+    expect(basename(await app.suggestedPath())).toMatch(/^lab-simulated.*\d{8}T\d{6}Z.*\.zip$/i);
+  });
+
+  await test.step('restart, and still be signed in through the keyring', async () => {
+    await app.close();
+    const secrets = await keyringSecrets(join(scratch, 'home'));
+    expect(secrets[0]).toMatch(/^apikey [0-9a-f]{40}$/);
+    expect(filesHolding(secrets[0].split(' ')[1], scratch)).toEqual([]);
+    app = await launch();
+    await expect(app.page.getByRole('button', { name: /Account/ })).toContainText('owner');
+    await expect(
+      app.page.locator('.day-column').getByRole('button', { name: /busy-cart$/ }),
+    ).toBeVisible();
+  });
+
+  await test.step('stop the lab, open the zip and find the same rows', async () => {
+    const { lab } = await app.call('app.state');
+    await app.choose(/Source/, 'Stop the lab');
+    await expect(sourceButton(app)).toContainText('stopped');
+    await expect(fetch(lab.url)).rejects.toThrow('fetch failed');
+
+    await app.openArchive(zip);
+    await expect(sourceButton(app)).toContainText(/window\.zip\s*simulated/);
+    await expect(app.page.getByRole('list', { name: 'Faults' })).toContainText(
+      /CPU · cartservice.*3 min\s*cartservice-0, cartservice-1$/,
+    );
+    expect(await readRows(app, search)).toEqual(live);
+  });
+  return app;
+}
