@@ -1,15 +1,35 @@
 appId: io.github.aiopsarena.workstation
 productName: Arena Workstation
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
+icon: resources/icons/icon.png
 directories:
   output: release
 files:
   - out/**
-  - resources/**
+  - LICENSE
+  # Of keytar's build, only the addon is needed.
+  - '!node_modules/keytar/build/Release/{obj.target,.deps}/**'
+electronLanguages: [en, en-US, zh-CN, zh_CN]
 # keytar and DuckDB use Node-API, so they load in Electron as they are.
 npmRebuild: false
 asarUnpack:
   - node_modules/@duckdb/**
   - node_modules/keytar/**
+publish: null
 linux:
-  target: dir
+  # The tarball and the .deb are made from the folder by scripts/lib/linuxPackages.mjs, which needs
+  # no download.
+  target: [dir, AppImage]
+  executableName: arena-workstation
   category: Development
+  extraFiles:
+    - { from: resources/launchers/linux/arena, to: arena }
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+  extraResources:
+    - { from: resources/launchers/mac/arena, to: arena }
+win:
+  target: nsis
+  extraFiles:
+    - { from: resources/launchers/windows/arena.cmd, to: arena.cmd }

@@ -188,15 +188,19 @@ export const test = base.extend({
     rmSync(folder, { recursive: true, force: true });
   },
 
-  /** Starts the app at 1280×720. The test fails on a console error, and so on a missing text. */
+  /**
+   * Starts the app at 1280×720, or the `packaged` program. The test fails on a console error, and
+   * so on a missing text.
+   */
   launch: async ({ scratch }, use) => {
     const started = [];
     const errors = [];
-    await use(async ({ files = [], env = {}, zone = 'UTC' } = {}) => {
+    await use(async ({ files = [], env = {}, zone = 'UTC', packaged } = {}) => {
       const electron = await _electron.launch({
-        executablePath: ELECTRON,
+        executablePath: packaged ?? ELECTRON,
+        cwd: packaged ? scratch : undefined,
         // A virtual display has no GPU, and emulating one costs more than the tests themselves.
-        args: ['.', '--disable-gpu', ...files],
+        args: [...(packaged ? [] : ['.']), '--disable-gpu', ...files],
         env: {
           ...process.env,
           ARENA_HOME: join(scratch, 'home'),

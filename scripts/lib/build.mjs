@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { attempt, ROOT, SetupError, tell } from './run.mjs';
 
-const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer'];
+const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'resources'];
 const SOURCE_FILES = ['electron.vite.config.ts', 'package.json', 'package-lock.json'];
 const STAMP = join(ROOT, 'out', 'sources.sha256');
 

@@ -1,11 +1,16 @@
 import * as fs from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { attempt, capture, ROOT, SetupError, tell } from './run.mjs';
+import { attempt, capture, SetupError, tell } from './run.mjs';
 
-const PACKAGE = join(ROOT, 'node_modules', 'electron');
-// Lives in the package, so that a fresh install of the dependencies tries the download again.
-const DOWNLOAD_FAILED = join(PACKAGE, '.download-failed');
+/**
+ * A function, since a fresh checkout has no package until its dependencies are installed.
+ * @param {string[]} names
+ * @returns {string} a path in the npm package `electron`
+ */
+const inPackage = (...names) =>
+  join(dirname(createRequire(import.meta.url).resolve('electron/package.json')), ...names);
 
 /** conda-forge ships this unmodified Electron inside pgAdmin's desktop package. */
 const FALLBACK = {
@@ -16,11 +21,17 @@ const FALLBACK = {
 
 /** @returns {string | null} */
 function downloadedElectron() {
-  const pathFile = join(PACKAGE, 'path.txt');
+  const pathFile = inPackage('path.txt');
   if (!fs.existsSync(pathFile)) return null;
-  const executable = join(PACKAGE, 'dist', fs.readFileSync(pathFile, 'utf8'));
+  const executable = inPackage('dist', fs.readFileSync(pathFile, 'utf8'));
   return fs.existsSync(executable) ? executable : null;
 }
+
+/**
+ * @param {string} executable
+ * @returns {boolean}
+ */
+export const isDownloaded = (executable) => executable === downloadedElectron();
 
 /** @returns {string | undefined} */
 function fallbackAddress() {
@@ -65,10 +76,12 @@ export function ensureElectron({ quiet }) {
   const chosen = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   if (chosen) return join(chosen, 'electron');
 
-  const firstTry = !downloadedElectron() && !fs.existsSync(DOWNLOAD_FAILED);
+  // Lives in the package, so that a fresh install of the dependencies tries the download again.
+  const downloadFailed = inPackage('.download-failed');
+  const firstTry = !downloadedElectron() && !fs.existsSync(downloadFailed);
   if (firstTry) {
     tell('Downloading Electron');
-    attempt(process.execPath, [join(PACKAGE, 'install.js')], { stdio: 'ignore', timeout: 600_000 });
+    attempt(process.execPath, [inPackage('install.js')], { stdio: 'ignore', timeout: 600_000 });
   }
   const downloaded = downloadedElectron();
   if (downloaded) return downloaded;
@@ -76,13 +89,13 @@ export function ensureElectron({ quiet }) {
   const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
   const folder = join(cache, 'arena-workstation', `electron-${FALLBACK.version}`);
   if (!fs.existsSync(folder) && !installFallback(folder)) {
-    fs.rmSync(DOWNLOAD_FAILED, { force: true });
+    fs.rmSync(downloadFailed, { force: true });
     throw new SetupError(
       'Electron could not be downloaded. Check the network, or set ELECTRON_OVERRIDE_DIST_PATH ' +
         'to an unpacked Electron 41 or later. On Linux x64, installing micromamba also works.',
     );
   }
-  fs.writeFileSync(DOWNLOAD_FAILED, '');
+  fs.writeFileSync(downloadFailed, '');
   if (firstTry || !quiet) {
     tell(`Electron's download is out of reach: using ${FALLBACK.version} from conda-forge.`);
   }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { ensureBuild } from './build.mjs';
 import { ensureDependencies } from './dependencies.mjs';
 import { ensureElectron } from './electronRuntime.mjs';
-import { foreground, ROOT } from './run.mjs';
+import { foreground, IS_CHECKOUT, ROOT } from './run.mjs';
 import { ensureSystemPackages, RUNTIME_PACKAGES, WINDOW_PACKAGES } from './systemPackages.mjs';
 
 /**
@@ -13,9 +13,9 @@ import { ensureSystemPackages, RUNTIME_PACKAGES, WINDOW_PACKAGES } from './syste
  */
 export function launch(args, { forWindow }) {
   ensureSystemPackages([...RUNTIME_PACKAGES, ...(forWindow ? WINDOW_PACKAGES : [])]);
-  ensureDependencies();
+  if (IS_CHECKOUT) ensureDependencies();
   const electron = ensureElectron({ quiet: !forWindow });
-  ensureBuild();
+  if (IS_CHECKOUT) ensureBuild();
 
   // npm runs a script in the project's folder, but file names are relative to where the user is.
   const startedByNpm = process.env.npm_package_json === join(ROOT, 'package.json');

@@ -1,8 +1,15 @@
 import { spawn, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
+
+/** False once npm has installed the project: the build is there, and the sources are not. */
+export const IS_CHECKOUT = existsSync(join(ROOT, 'src-main'));
+
+/** @type {Record<'name' | 'version' | 'description' | 'author', string>} */
+export const MANIFEST = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
 /** A failure of set-up whose message is all the user needs. */
 export class SetupError extends Error {}
@@ -29,10 +36,15 @@ export function attempt(command, args, options) {
 /**
  * @param {string} command
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
  * @returns {string | null} its stdout, or null if it is missing or failed
  */
-export function capture(command, args) {
-  const { status, stdout } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
+export function capture(command, args, env) {
+  const { status, stdout } = spawnSync(command, args, {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+    env,
+  });
   return status === 0 ? stdout : null;
 }
 
@@ -56,7 +68,7 @@ export function foreground(command, args, options) {
   });
 }
 
-/** @param {() => Promise<number>} script returns the exit code */
+/** @param {() => number | Promise<number>} script returns the exit code */
 export async function runScript(script) {
   try {
     process.exitCode = await script();

@@ -25,7 +25,9 @@ export function addOpenCommand(program: Command): void {
       // Chromium refuses to start as root with its sandbox on.
       const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
       const appFolder = join(import.meta.dirname, '..', '..');
-      const app = spawn(process.execPath, [appFolder, ...flags, ...paths], {
+      // A packaged program finds its own app, and would take the folder for a file to open.
+      const entry = appFolder.endsWith('.asar') ? [] : [appFolder];
+      const app = spawn(process.execPath, [...entry, ...flags, ...paths], {
         env,
         stdio: 'inherit',
       });

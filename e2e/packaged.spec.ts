@@ -1,0 +1,78 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from './support/app';
+import { runMainLoop } from './support/mainLoop';
+
+const run = async (command, args, options) =>
+  (await promisify(execFile)(command, args, options)).stdout;
+
+test('the .deb, unpacked outside the checkout, runs the main loop, Python and the command line', async ({
+  launch,
+  scratch,
+}) => {
+  test.skip(!existsSync('/usr/bin/dpkg-deb'), 'A .deb needs dpkg');
+  test.setTimeout(900_000);
+  const [release, root] = [join(scratch, 'release'), join(scratch, 'root')];
+
+  await test.step('package, and unpack as dpkg would', async () => {
+    await run(process.execPath, ['scripts/package.mjs', release]);
+    const made = (ending) =>
+      join(
+        release,
+        readdirSync(release).find((name) => name.endsWith(ending)),
+      );
+    expect(await run('tar', ['-tzf', made('.tar.gz')])).toMatch(/^arena-workstation\/arena$/m);
+    expect(await run('dpkg-deb', ['--field', made('.deb'), 'Depends'])).toContain('libsecret-1-0');
+    await run('dpkg-deb', ['--extract', made('.deb'), root]);
+    rmSync(release, { recursive: true });
+
+    const entry = readFileSync(
+      join(root, 'usr/share/applications/arena-workstation.desktop'),
+      'utf8',
+    );
+    const [, icon] = /^Icon=(.+)$/m.exec(entry);
+    const [, command] = /^Exec=(\S+)/m.exec(entry);
+    expect(existsSync(join(root, `usr/share/icons/hicolor/512x512/apps/${icon}.png`))).toBe(true);
+    expect(existsSync(join(root, 'usr/bin', command))).toBe(true);
+  });
+
+  const packaged = join(root, 'opt/arena-workstation/arena-workstation');
+  const app = await runMainLoop(() => launch({ packaged }), scratch);
+  expect(await app.electron.evaluate(({ app }) => app.isPackaged)).toBe(true);
+
+  await test.step('the lab trains a Python package', async () => {
+    await app.call('archives.close');
+    await app.call('lab.start');
+    const template = join(scratch, 'template.zip');
+    await app.saveTo(template);
+    await app.call('algorithms.download', { what: 'splitTemplate' });
+    await expect.poll(() => existsSync(template)).toBe(true);
+    await app.pick(template);
+    const types = await app.call('algorithms.types');
+    const algorithmId = await app.call('algorithms.import', {
+      name: 'packaged',
+      typeId: types.find(({ name }) => /classif/i.test(name)).id,
+      datasetTypes: ['metric'],
+      isSplit: true,
+      fileId: (await app.call('algorithms.pick', { what: 'package' })).id,
+    });
+    await app.call('containers.create', { name: 'packaged', cpus: 1, memoryGigabytes: 1 });
+    const [{ fireTime }] = await app.call('faults.saved', { profileId: 'lab' });
+    const range = { start: fireTime - 600_000, end: fireTime + 600_000 };
+    await app.call('algorithms.train', { algorithmId, name: 'first', run: { range } });
+    await expect
+      .poll(() => app.call('tasks.list', { page: 1, pageSize: 1 }), { timeout: 120_000 })
+      .toMatchObject({ rows: [{ state: 'finished' }] });
+  });
+
+  await test.step('the arena command reads the saved window', async () => {
+    const env = { ...process.env, ARENA_HOME: join(scratch, 'other-home') };
+    const summary = await run(join(root, 'usr/bin/arena'), ['inspect', 'window.zip', '--json'], {
+      cwd: scratch,
+      env,
+    });
+    expect(JSON.parse(summary).faults).toMatchObject([{ service: 'cartservice', type: 'cpu' }]);
+  });
+});
