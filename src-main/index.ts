@@ -2,6 +2,8 @@ import { join, resolve } from 'node:path';
 import { app, Menu, nativeTheme } from 'electron';
 import { createHandlers } from './desktop/handlers';
 import { answerCalls } from './desktop/ipc';
+import { describeVersions } from './desktop/help';
+import { log, startLog } from './desktop/log';
 import { installMenu } from './desktop/menu';
 import { createServices } from './desktop/services';
 import { openSettings } from './desktop/stores/settings';
@@ -15,6 +17,8 @@ function filesOnCommandLine(): string[] {
 }
 
 function start(files: string[]): void {
+  startLog(home.logs);
+  log.info(`Started: ${describeVersions().join(', ')}`);
   const settings = openSettings(home.data);
   nativeTheme.themeSource = settings.content.preferences.theme;
   const window = openWindow(settings, files.length > 0 ? '/archives' : '/');
@@ -30,6 +34,8 @@ function start(files: string[]): void {
   window.webContents.once('did-finish-load', () => setTimeout(refreshMenu, 500));
   open(files);
 
+  // Electron's own answer is a dialog with a stack, which blocks every job until it is closed.
+  process.on('uncaughtException', services.report).on('unhandledRejection', services.report);
   app.on('second-instance', (_event, _argv, _folder, theirFiles) => {
     if (window.isMinimized()) window.restore();
     window.focus();

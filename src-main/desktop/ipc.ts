@@ -4,6 +4,7 @@ import { Failure, toResult } from '@contract/failure';
 import { ipcMain, type BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import { z } from 'zod';
 import type { Handlers } from './handlers/types';
+import { logFailure } from './log';
 import { APP_ORIGIN } from './window';
 
 const droppedPaths = z.array(z.string().min(1)).min(1);
@@ -20,7 +21,7 @@ export function answerCalls(
     senderFrame.origin === APP_ORIGIN;
 
   ipcMain.handle(CHANNELS.call, (event, name: unknown, input: unknown) =>
-    toResult(() => {
+    toResult(async () => {
       if (!isOurPage(event) || !isCallName(name))
         throw new Failure('invalid-input', { reason: 'unknown sender or call' });
       const checked = calls[name].input.safeParse(input);
@@ -30,7 +31,12 @@ export function answerCalls(
           .join('; ');
         throw new Failure('invalid-input', { reason });
       }
-      return (handlers[name] as (input: unknown) => unknown)(checked.data);
+      try {
+        return await (handlers[name] as (input: unknown) => unknown)(checked.data);
+      } catch (error) {
+        logFailure(name, error);
+        throw error;
+      }
     }),
   );
 

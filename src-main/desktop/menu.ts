@@ -1,6 +1,7 @@
 import type { Archive } from '@contract/archive';
 import type { MenuCommand } from '@contract/bridge';
 import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { openLogs, showAbout } from './help';
 import type { Services } from './services';
 import type { TextName } from './texts';
 
@@ -81,6 +82,13 @@ export function installMenu(services: Services, library: Archive[]): void {
         native('zoomOut'),
         native('resetZoom'),
         native('togglefullscreen'),
+      ],
+    },
+    {
+      label: text('help'),
+      submenu: [
+        { id: 'openLogs', label: text('openLogs'), click: () => void openLogs().catch(report) },
+        { id: 'about', label: text('about'), click: () => void showAbout(text).catch(report) },
       ],
     },
   ];

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { LAB_PROFILE_ID, type AppState } from '@contract/appState';
 import { CHANNELS, type AppEvent } from '@contract/bridge';
-import { toFailureData, type FailureData } from '@contract/failure';
+import { Failure, toFailureData, type FailureData } from '@contract/failure';
 import { systemClock } from '@contract/time';
 import type { BrowserWindow } from 'electron';
 import { JobRegister } from '../jobs/register';
@@ -9,6 +9,7 @@ import type { Home } from '../storage/home';
 import { Archives } from './Archives';
 import { Dialogs } from './Dialogs';
 import { LiveStores } from './LiveStores';
+import { logFailure } from './log';
 import { notifyJobEnd } from './notifications';
 import { Keychain } from './session/Keychain';
 import { LabHost } from './session/LabHost';
@@ -57,7 +58,10 @@ export function createServices(
     if (!window.isDestroyed()) window.webContents.send(CHANNELS.event, event);
   };
   const publish = (): void => send({ type: 'state', state: state() });
-  const report = (error: unknown): void => send({ type: 'failure', failure: toFailureData(error) });
+  const report = (error: unknown): void => {
+    logFailure('Background work', error);
+    send({ type: 'failure', failure: toFailureData(error) });
+  };
   const listeners = { onChange: publish, onFailure: report };
 
   const notes = openNotes(home.data);
@@ -67,7 +71,11 @@ export function createServices(
   const dialogs = new Dialogs(window, text);
   const jobs = new JobRegister(systemClock, {
     onChange: (list) => send({ type: 'jobs', jobs: list }),
-    onEnd: (job) => notifyJobEnd(job, window, text),
+    onEnd: (job) => {
+      if (job.failure)
+        logFailure(`The ${job.kind} job`, new Failure(job.failure.code, job.failure.params));
+      notifyJobEnd(job, window, text);
+    },
   });
   const keychain = new Keychain(home.data);
   const lab = new LabHost(keychain, listeners);

@@ -1,10 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { BrowserWindow, nativeTheme, protocol, session } from 'electron';
+import icon from '../../resources/icons/icon.png?asset';
+import { log } from './log';
 import type { Settings } from './stores/settings';
 
 const SCHEME = 'arena';
 export const APP_ORIGIN = `${SCHEME}://app`;
+const PAGE = `${APP_ORIGIN}/index.html`;
 
 const BUILD = join(import.meta.dirname, '..');
 const BUNDLED_FILE = /^\/(?:index\.html|assets\/[\w.-]+)$/;
@@ -46,12 +49,30 @@ function confinePage(): void {
   defaultSession.setSpellCheckerLanguages([]);
 }
 
+/** Logs the page's errors, and replaces a page whose process died with the crash screen. */
+function watchPage({ webContents }: BrowserWindow): void {
+  webContents.on('console-message', ({ level, message }) => {
+    if (level === 'error') log.error(`Window: ${message}`);
+  });
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    log.error(`The window's process ended: ${reason}`);
+    const path = webContents.getURL().split('#')[1] ?? '/';
+    // If even the crash screen dies, loading it again would never end.
+    if (reason === 'clean-exit' || path.startsWith('/crashed')) return;
+    // Chromium cannot navigate from within this event.
+    setImmediate(
+      () => void webContents.loadURL(`${PAGE}#/crashed?screen=${encodeURIComponent(path)}`),
+    );
+  });
+}
+
 export function openWindow(settings: Settings, firstPath: string): BrowserWindow {
   confinePage();
   const { width, height, maximized } = settings.content.window;
   const window = new BrowserWindow({
     width,
     height,
+    icon,
     minWidth: 1100,
     minHeight: 640,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#1c2127' : '#f6f7f9',
@@ -68,8 +89,9 @@ export function openWindow(settings: Settings, firstPath: string): BrowserWindow
   const { webContents } = window;
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-navigate', (event) => {
-    if (event.url.split('#')[0] !== `${APP_ORIGIN}/index.html`) event.preventDefault();
+    if (event.url.split('#')[0] !== PAGE) event.preventDefault();
   });
+  watchPage(window);
   window.on('close', () => {
     const size = window.getNormalBounds();
     try {
@@ -80,6 +102,6 @@ export function openWindow(settings: Settings, firstPath: string): BrowserWindow
       // A full disk must not keep the window from closing.
     }
   });
-  void window.loadURL(`${APP_ORIGIN}/index.html#${firstPath}`);
+  void window.loadURL(`${PAGE}#${firstPath}`);
   return window;
 }

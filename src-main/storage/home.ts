@@ -6,13 +6,14 @@ export interface Home {
   /** Settings, notes and the library's list. */
   data: string;
   lab: string;
+  logs: string;
   /** Safe to delete at any time. */
   cache: string;
 }
 
 const FOLDER = 'arena-workstation';
 
-function systemFolders(env: NodeJS.ProcessEnv): Omit<Home, 'lab'> {
+function systemFolders(env: NodeJS.ProcessEnv): Pick<Home, 'data' | 'cache'> {
   if (process.platform === 'darwin') {
     const library = join(homedir(), 'Library');
     return {
@@ -34,5 +35,5 @@ export function findHome(env: NodeJS.ProcessEnv = process.env): Home {
   const { data, cache } = env.ARENA_HOME
     ? { data: resolve(env.ARENA_HOME), cache: resolve(env.ARENA_HOME, 'cache') }
     : systemFolders(env);
-  return { data, cache, lab: join(data, 'lab') };
+  return { data, cache, lab: join(data, 'lab'), logs: join(data, 'logs') };
 }

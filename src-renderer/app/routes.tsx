@@ -143,6 +143,7 @@ export const routes: RouteObject[] = [
     HydrateFallback: Loading,
     children: [
       { index: true, Component: FirstScreen },
+      { path: '/crashed', Component: CrashScreen },
       {
         Component: Entrance,
         children: [

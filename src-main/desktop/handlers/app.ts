@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { appCalls } from '@contract/calls/app';
 import { clipboard, nativeTheme, shell } from 'electron';
 import { writeWhole } from '../../storage/writeWhole';
+import { openLogs } from '../help';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 
@@ -27,6 +28,7 @@ export function appHandlers(
       notices.length = 0;
       publish();
     },
+    'app.openLogs': openLogs,
     'app.copy': ({ text }) => clipboard.writeText(text),
     'app.saveFile': async ({ suggestedName, format, content }) => {
       const path = await dialogs.chooseSavePath(suggestedName, format);

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, unwrap, type Result } from '@contract/failure';
 import { utilityProcess, type UtilityProcess } from 'electron';
 import type { WorkContext } from '../../jobs/work';
+import { log } from '../log';
 import type { FromWorker, ToWorker, WorkerMethods } from './protocol';
 
 const CLOSING_GRACE_MS = 5000;
@@ -71,17 +73,23 @@ export class WorkerHost<Methods extends WorkerMethods & { close: () => unknown }
   private start(): Running {
     const process = utilityProcess.fork(join(import.meta.dirname, `${this.entry}.js`), [], {
       serviceName: this.entry,
+      stdio: ['ignore', 'inherit', 'pipe'],
     });
+    // By the line, so that no secret is cut in two where the log's filter would miss it.
+    if (process.stderr) {
+      createInterface(process.stderr).on('line', (line) => log.error(`${this.entry}: ${line}`));
+    }
     const running: Running = { process, waiting: new Map() };
     process.on('message', (message: FromWorker) => {
       const call = running.waiting.get(message.id);
       if ('progress' in message) call?.onProgress?.(message.progress);
       else call?.settle(message.result);
     });
-    process.on('exit', () => {
+    process.on('exit', (code) => {
       for (const { settle } of running.waiting.values())
         settle({ ok: false, failure: new Failure('worker-died') });
       if (this.running !== running) return;
+      log.error(`${this.entry} ended unasked, with code ${code}`);
       this.running = null;
       this.onCrash?.();
     });

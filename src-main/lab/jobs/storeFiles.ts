@@ -22,7 +22,9 @@ const POINTS = `
          cmdb_id, kpi_name, value::VARCHAR AS number
   FROM points JOIN series USING (series_id) WHERE name = ? ORDER BY time_ms, series_id`;
 
-const rowSchema = z.custom<Record<string, unknown>>().transform((row): unknown[] => Object.values(row));
+const rowSchema = z
+  .custom<Record<string, unknown>>()
+  .transform((row): unknown[] => Object.values(row));
 
 async function* csv(
   store: Store,

@@ -9,6 +9,7 @@ export const appCalls = {
   'app.state': takes(z.null()).returns<AppState>(),
   'app.setPreferences': takes(preferencesSchema.partial()).returns(),
   'app.dismissNotices': takes(z.null()).returns(),
+  'app.openLogs': takes(z.null()).returns(),
   'app.copy': takes(z.object({ text: z.string() })).returns(),
   /** Saves what the window drew. False when the user cancels the dialog. */
   'app.saveFile': takes(

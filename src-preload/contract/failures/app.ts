@@ -28,6 +28,10 @@ export const appFailures = {
     en: 'A background process stopped unexpectedly. Try again.',
     zh: '后台进程意外退出，请重试。',
   },
+  'no-viewer': {
+    en: 'No program here opens {path}. Open it in a text editor.',
+    zh: '没有可以打开 {path} 的程序，请用文本编辑器打开。',
+  },
   'no-display': {
     en: 'There is no display to open the window on. The command line works without one: try "npm run -s arena -- --help", or "arena --help" once installed.',
     zh: '没有可用的显示器。命令行无需显示器：请运行“npm run -s arena -- --help”，安装后可运行“arena --help”。',
