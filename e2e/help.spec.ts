@@ -31,8 +31,8 @@ test('About, the log file, and the screen after a crash', async ({ launch, scrat
     expect(logged()).toContain('Started: Arena Workstation');
     await app.enterLab();
     const { lab } = await app.call('app.state');
-    const key = 'not-a-key-of-this-lab';
-    await expect(app.connect(lab.url, key)).rejects.toThrow();
+    const key = 'ab'.repeat(20);
+    await expect(app.connect(lab.url, key)).rejects.toThrow('session.signIn');
     expect(logged()).toMatch(/\[warn] +session\.signIn: /);
     expect(logged()).not.toContain(key);
 

@@ -20,24 +20,30 @@ export function answerCalls(
     senderFrame === window.webContents.mainFrame &&
     senderFrame.origin === APP_ORIGIN;
 
+  const answer = async (
+    event: IpcMainInvokeEvent,
+    name: unknown,
+    input: unknown,
+  ): Promise<unknown> => {
+    if (!isOurPage(event) || !isCallName(name))
+      throw new Failure('invalid-input', { reason: 'unknown sender or call' });
+    const checked = calls[name].input.safeParse(input);
+    if (!checked.success) {
+      const reason = checked.error.issues
+        .map(({ path, message }) => `${path.join('.')} ${message}`)
+        .join('; ');
+      throw new Failure('invalid-input', { reason });
+    }
+    return await (handlers[name] as (input: unknown) => unknown)(checked.data);
+  };
+
   ipcMain.handle(CHANNELS.call, (event, name: unknown, input: unknown) =>
-    toResult(async () => {
-      if (!isOurPage(event) || !isCallName(name))
-        throw new Failure('invalid-input', { reason: 'unknown sender or call' });
-      const checked = calls[name].input.safeParse(input);
-      if (!checked.success) {
-        const reason = checked.error.issues
-          .map(({ path, message }) => `${path.join('.')} ${message}`)
-          .join('; ');
-        throw new Failure('invalid-input', { reason });
-      }
-      try {
-        return await (handlers[name] as (input: unknown) => unknown)(checked.data);
-      } catch (error) {
-        logFailure(name, error);
+    toResult(() =>
+      answer(event, name, input).catch((error: unknown) => {
+        logFailure(isCallName(name) ? name : 'An unknown call', error);
         throw error;
-      }
-    }),
+      }),
+    ),
   );
 
   ipcMain.on(CHANNELS.drop, (event, paths: unknown) => {
