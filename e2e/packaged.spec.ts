@@ -1,12 +1,8 @@
-import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { expect, test } from './support/app';
+import { run } from './support/cli';
 import { runMainLoop } from './support/mainLoop';
-
-const run = async (command, args, options) =>
-  (await promisify(execFile)(command, args, options)).stdout;
 
 test('the .deb, unpacked outside the checkout, runs the main loop, Python and the command line', async ({
   launch,
@@ -64,7 +60,7 @@ test('the .deb, unpacked outside the checkout, runs the main loop, Python and th
     await app.call('algorithms.train', { algorithmId, name: 'first', run: { range } });
     await expect
       .poll(() => app.call('tasks.list', { page: 1, pageSize: 1 }), { timeout: 120_000 })
-      .toMatchObject({ rows: [{ state: 'finished' }] });
+      .toMatchObject({ items: [{ status: 'finished' }] });
   });
 
   await test.step('the arena command reads the saved window', async () => {

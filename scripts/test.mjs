@@ -6,7 +6,7 @@ import { ensureDependencies } from './lib/dependencies.mjs';
 import { ensureElectron } from './lib/electronRuntime.mjs';
 import { checkPythonTypes, lintPython } from './lib/python.mjs';
 import { foreground, ROOT, runScript, SetupError, tell } from './lib/run.mjs';
-import * as system from './lib/systemPackages.mjs';
+import { ALL_PACKAGES, ensureSystemPackages } from './lib/systemPackages.mjs';
 
 /** @typedef {(args: string[], electron: string) => Promise<number>} Stage */
 
@@ -46,11 +46,7 @@ await runScript(async () => {
   const chosen = Object.entries(stages).filter(([name]) => only === undefined || name === only);
   if (chosen.length === 0) throw new SetupError(`Stages: ${Object.keys(stages).join(', ')}`);
 
-  system.ensureSystemPackages([
-    ...system.RUNTIME_PACKAGES,
-    ...system.WINDOW_PACKAGES,
-    ...system.TEST_PACKAGES,
-  ]);
+  ensureSystemPackages(ALL_PACKAGES);
   ensureDependencies();
   const electron = ensureElectron({ quiet: only !== undefined });
   for (const [name, stage] of chosen) {

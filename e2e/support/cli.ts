@@ -1,13 +1,18 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 
 export const ELECTRON = process.env.ARENA_TEST_ELECTRON;
 
 /** The platform's real sample, or null where the shared material is absent. */
 export const SAMPLE = [resolve('../shared/data/arena-sample.zip')].find(existsSync) ?? null;
+
+/** Runs any program and returns its stdout. Throws if it fails. */
+export const run = async (command, args, options) =>
+  (await promisify(execFile)(command, args, options)).stdout;
 
 /** Starts the built command line with its data in `home`. */
 export function startArena(args, { home, env = {} }) {

@@ -12,7 +12,7 @@ export const RUNTIME_PACKAGES = [
   'make',
 ];
 export const WINDOW_PACKAGES = ['fonts-noto-cjk'];
-export const TEST_PACKAGES = [
+const TEST_PACKAGES = [
   'xvfb',
   'xauth',
   'dbus-x11',
@@ -24,6 +24,7 @@ export const TEST_PACKAGES = [
   'flake8',
   'mypy',
 ];
+export const ALL_PACKAGES = [...RUNTIME_PACKAGES, ...WINDOW_PACKAGES, ...TEST_PACKAGES];
 
 const LISTING_FORMAT = '${db:Status-Status}\t${Package}\t${Provides}\n';
 
