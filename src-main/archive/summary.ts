@@ -20,6 +20,7 @@ export const summarySchema: z.ZodType<ArchiveSummary> = z.object({
       type: z.string(),
       pods: z.array(z.string()),
       name: z.string().optional(),
+      unconfirmed: z.boolean().optional(),
     }),
   ),
   problems: z.array(

@@ -4,6 +4,7 @@ import { CHANNELS, type AppEvent } from '@contract/bridge';
 import { Failure, toFailureData, type FailureData } from '@contract/failure';
 import { systemClock } from '@contract/time';
 import type { BrowserWindow } from 'electron';
+import { Campaigns } from '../campaigns/Campaigns';
 import { JobRegister } from '../jobs/register';
 import type { Home } from '../storage/home';
 import { Archives } from './Archives';
@@ -15,6 +16,7 @@ import { Keychain } from './session/Keychain';
 import { LabHost } from './session/LabHost';
 import { Servers } from './session/Servers';
 import { Sessions } from './session/Sessions';
+import { openCampaigns } from './stores/campaigns';
 import { openNotes, type Notes } from './stores/notes';
 import type { Settings } from './stores/settings';
 import { Telemetry } from './Telemetry';
@@ -26,6 +28,7 @@ import { WorkerHost } from './workers/WorkerHost';
 export interface Services {
   settings: Settings;
   notes: Notes;
+  campaigns: Campaigns;
   jobs: JobRegister;
   dialogs: Dialogs;
   lab: LabHost;
@@ -65,7 +68,8 @@ export function createServices(
   const listeners = { onChange: publish, onFailure: report };
 
   const notes = openNotes(home.data);
-  const notices = [settings.problem, notes.problem].flatMap((problem) =>
+  const plans = openCampaigns(home.data);
+  const notices = [settings.problem, notes.problem, plans.problem].flatMap((problem) =>
     problem ? toFailureData(problem) : [],
   );
   const dialogs = new Dialogs(window, text);
@@ -108,6 +112,7 @@ export function createServices(
   return {
     settings,
     notes,
+    campaigns: new Campaigns(plans),
     jobs,
     dialogs,
     lab,

@@ -25,6 +25,7 @@ import { taskRoutes } from './tasks/taskRoutes';
 import { templateRoutes } from './tasks/templateRoutes';
 import { exportRoutes } from './telemetry/exportRoutes';
 import { monitoringRoutes } from './telemetry/monitoringRoutes';
+import { simulateRoute } from './telemetry/simulateRoute';
 import type { Telemetry } from './telemetry/telemetry';
 
 export interface LabParts extends Pick<LabOptions, 'smtp'> {
@@ -58,6 +59,7 @@ export function labRoutes(parts: LabParts): Route[] {
     'leaderboard-delete': true,
     medals: true,
     starter: true,
+    simulate: true,
     'true-one-off': true,
     'user-management': true,
   };
@@ -74,6 +76,7 @@ export function labRoutes(parts: LabParts): Route[] {
     ...faultRoutes(schedule, firings, now),
     ...monitoringRoutes(telemetry),
     ...exportRoutes(telemetry, firings),
+    simulateRoute,
     ...catalogRoutes(bench),
     ...packageRoutes(bench),
     ...containerRoutes(bench),

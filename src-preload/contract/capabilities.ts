@@ -28,6 +28,8 @@ export type Capability =
   | 'medals'
   /** `/leaderboard/starter` fills the rankings with the built-in algorithms. */
   | 'starter'
+  /** `/simulate` exports the telemetry of given faults without waiting for the clock. */
+  | 'simulate'
   /** Deleting an active fault stops it. */
   | 'stop-on-delete'
   /** A one-off fault does not fire again next year. */

@@ -1,5 +1,6 @@
 import { appFailures } from './failures/app';
 import { archiveFailures } from './failures/archive';
+import { campaignFailures } from './failures/campaigns';
 import { labFailures } from './failures/lab';
 import { platformFailures } from './failures/platform';
 import { scoringFailures } from './failures/scoring';
@@ -10,6 +11,7 @@ export const FAILURE_TEXTS = {
   ...appFailures,
   ...userAdminFailures,
   ...archiveFailures,
+  ...campaignFailures,
   ...labFailures,
   ...platformFailures,
   ...scoringFailures,

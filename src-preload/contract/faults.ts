@@ -26,6 +26,8 @@ export interface Fault {
   pods: string[];
   /** Known for planned faults, and in the history of a server with `fault-names`. */
   name?: string;
+  /** Restored from a campaign's plan: the server's ground truth did not hold it. */
+  unconfirmed?: boolean;
 }
 
 /** Servers and exports list a fault once for each pod. */

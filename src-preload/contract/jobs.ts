@@ -3,7 +3,12 @@ import type { Progress } from './progress';
 import type { Millis } from './time';
 
 /** `download` saves telemetry that opens as an archive; `save` writes any other file. */
-export type JobKind = 'import' | 'download' | 'save' | 'fetch';
+export type JobKind =
+  'import' | 'download' | 'save' | 'fetch' | 'simulate' | 'schedule' | 'unschedule';
+
+/** These change a campaign's faults on a server. They count slots, not bytes, and save no file. */
+export const changesFaults = (kind: JobKind): boolean =>
+  kind === 'schedule' || kind === 'unschedule';
 
 export interface Job {
   id: string;

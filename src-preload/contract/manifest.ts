@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { planSchema } from './campaigns';
 
 export const SIGNALS = ['faults', 'logs', 'traces', 'metrics'] as const;
 export type Signal = (typeof SIGNALS)[number];
@@ -19,5 +20,7 @@ export const manifestSchema = z.object({
   /** Signals of which the source had no rows in the range. */
   emptySignals: z.array(z.enum(SIGNALS)),
   files: z.array(z.object({ name: z.string(), bytes: z.int().nonnegative(), sha256: z.string() })),
+  /** The plan behind a campaign's data set. */
+  campaign: planSchema.optional(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -1,12 +1,19 @@
 import type { WorkContext } from '../../jobs/work';
 import type { Store } from '../store';
 import { evidenceQueries } from './evidence';
+import { auditQueries } from './labelCheck';
 import { logQueries } from './logs';
 import { metricQueries } from './metrics';
 import { traceQueries } from './traces';
 
 /** Every question asked of a store, whether it holds an archive or a window of live data. */
-const queries = { ...evidenceQueries, ...logQueries, ...metricQueries, ...traceQueries };
+const queries = {
+  ...auditQueries,
+  ...evidenceQueries,
+  ...logQueries,
+  ...metricQueries,
+  ...traceQueries,
+};
 
 type Queries = typeof queries;
 export type QueryName = keyof Queries;

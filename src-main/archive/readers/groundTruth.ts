@@ -13,12 +13,14 @@ const faultSchema = z
     cmdb_id: nameSchema,
     failure_type: nameSchema,
     duration: durationSchema,
+    unconfirmed: z.unknown().optional(),
   })
-  .transform(({ timestamp, duration, failure_type, cmdb_id }) => ({
+  .transform(({ timestamp, duration, failure_type, cmdb_id, unconfirmed }) => ({
     start: timestamp,
     duration,
     type: failure_type,
     pod: cmdb_id,
+    ...(unconfirmed === true && { unconfirmed }),
   }));
 
 /** Turns a JSON object of parallel lists into rows. Null when the file is something else. */
@@ -26,13 +28,18 @@ export async function readParallelLists(
   file: SourceFile,
   head: string,
   columns: readonly string[],
+  optionalColumns: readonly string[] = [],
 ): Promise<object[] | null> {
   const mayBeJson = /^\s*\{/.test(head) || /\.json$/i.test(file.name);
   if (!mayBeJson || !/"(timestamp|cmdb_id|failure_type)"\s*:\s*\[/.test(head)) return null;
-  const listsSchema = z.object(
-    Object.fromEntries(columns.map((name) => [name, z.array(z.unknown())])),
+  const list = z.array(z.unknown());
+  const listsSchema = z.object({
+    ...Object.fromEntries(columns.map((name) => [name, list])),
+    ...Object.fromEntries(optionalColumns.map((name) => [name, list.optional()])),
+  });
+  const lists = Object.entries(listsSchema.safeParse(await readJson(file)).data ?? {}).filter(
+    (entry): entry is [string, unknown[]] => entry[1] !== undefined,
   );
-  const lists = Object.entries(listsSchema.safeParse(await readJson(file)).data ?? {});
   const first = lists[0]?.[1];
   if (!first || lists.some(([, list]) => list.length !== first.length)) {
     throw new Failure('archive-uneven-lists', { file: file.name, columns: columns.join(', ') });
@@ -47,6 +54,6 @@ export async function recogniseGroundTruth(
   file: SourceFile,
   head: string,
 ): Promise<Reading | null> {
-  const labels = await readParallelLists(file, head, COLUMNS);
+  const labels = await readParallelLists(file, head, COLUMNS, ['unconfirmed']);
   return labels && labelReading(file, labels, faultSchema);
 }

@@ -1,4 +1,4 @@
-import { SIMULATED_MARK } from '@contract/manifest';
+import { SIMULATED_MARK, type Signal } from '@contract/manifest';
 import { DAY, SECOND, seconds } from '@contract/time';
 import { z } from 'zod';
 import type { Firings } from '../faults/firings';
@@ -30,7 +30,10 @@ const stepSchema = z.object({
     .transform((text) => seconds(Number(text))),
 });
 
-export function exportRoutes(telemetry: Telemetry, firings: Firings): Route[] {
+export function exporters(
+  telemetry: Telemetry,
+  firings: Pick<Firings, 'startingIn'>,
+): Record<Signal, (call: Call) => Answer | Promise<Answer>> {
   const mark = simulatedNotice(telemetry.identity);
 
   function zip(name: string, entries: ZipEntry[], now = telemetry.now()): Answer {
@@ -77,6 +80,11 @@ export function exportRoutes(telemetry: Telemetry, firings: Firings): Route[] {
     return zip('metric', (await Array.fromAsync(paced(files))).flat());
   }
 
+  return { faults, logs, traces, metrics };
+}
+
+export function exportRoutes(telemetry: Telemetry, firings: Firings): Route[] {
+  const { faults, logs, traces, metrics } = exporters(telemetry, firings);
   return [
     { method: 'GET', path: '/chaosmesh/groundtruthextract', access: 'dataMonitor', handle: faults },
     { method: 'GET', path: '/logextract', access: 'dataMonitor', handle: logs },

@@ -1,5 +1,6 @@
 import { hasCode } from '@contract/failure';
 import type { Signal } from '@contract/manifest';
+import type { Simulation } from '@contract/simulation';
 import { MINUTE, SECOND, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { WorkContext } from '../../jobs/work';
@@ -22,12 +23,14 @@ export interface SignalRequest {
   range: TimeRange;
   /** Seconds between metric points. */
   step: number;
+  /** Asks a lab for a shop made of this, in place of its own. */
+  simulation?: Simulation;
 }
 
 /** Downloads one export to `path`. Null when the server has no rows and so sends no zip. */
 export async function fetchSignal(
   transport: Transport,
-  { signal, range, step }: SignalRequest,
+  { signal, range, step, simulation }: SignalRequest,
   path: string,
   context: WorkContext,
 ): Promise<ZipContents | null> {
@@ -39,6 +42,10 @@ export async function fetchSignal(
     // A real server pauses at least a second for each five minutes before it sends a byte.
     extraMillis: Math.min(Math.floor((range.end - range.start) / (5 * MINUTE)), 8640) * 5 * SECOND,
   };
+  if (simulation) {
+    const simulated = { ...call, query: { ...call.query, signal }, json: simulation };
+    return fetchZip(transport, ENDPOINTS.simulate, simulated, path);
+  }
   try {
     return await fetchZip(transport, exporter, call, path);
   } catch (error) {

@@ -1,5 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { Failure } from '@contract/failure';
+import type { Fault } from '@contract/faults';
 import {
   MANIFEST_NAME,
   MANIFEST_VERSION,
@@ -7,11 +9,13 @@ import {
   SIMULATED_MARK,
   type Manifest,
 } from '@contract/manifest';
+import type { Simulation } from '@contract/simulation';
 import { secondsToMillis, toIso, type Millis, type TimeRange } from '@contract/time';
 import type { WorkContext } from '../../jobs/work';
 import { writeWhole } from '../../storage/writeWhole';
 import type { Transport } from '../http/transport';
 import { checked, rangeQuery } from '../wire';
+import { addLabels, GROUND_TRUTH_NAME } from './addLabels';
 import { fetchSignal, stepSchema } from './fetchSignal';
 import { zipEntries } from './zipEntries';
 import { writeZip, type AddFile } from './zipWriter';
@@ -23,6 +27,10 @@ export interface WindowRequest {
   source: Manifest['source'];
   path: string;
   now: Millis;
+  campaign?: Manifest['campaign'];
+  /** Joins the server's ground truth. */
+  addedLabels?: Fault[];
+  simulation?: Simulation;
 }
 
 const SIMULATED_TEXT = `This data is simulated. It comes from a model, not from a real system.
@@ -41,7 +49,7 @@ function datasetName(name: string): string {
 
 export async function saveWindow(
   transport: Transport,
-  { range, step, source, path, now }: WindowRequest,
+  { range, step, source, path, now, campaign, addedLabels = [], simulation }: WindowRequest,
   context: WorkContext,
 ): Promise<Manifest> {
   const { start_time: start, end_time: end } = rangeQuery(range);
@@ -53,6 +61,7 @@ export async function saveWindow(
     stepSeconds: checked(stepSchema, step),
     emptySignals: [],
     files: [],
+    ...(campaign && { campaign }),
   };
 
   async function copyFiles(partPath: string, add: AddFile): Promise<void> {
@@ -63,7 +72,11 @@ export async function saveWindow(
       if (!name || manifest.files.some((file) => file.name === name)) {
         throw new Failure('download-damaged');
       }
-      manifest.files.push(await add(name, entry.content));
+      const content =
+        name === GROUND_TRUTH_NAME && addedLabels.length > 0
+          ? [Buffer.from(addLabels(await text(entry.content), addedLabels))]
+          : entry.content;
+      manifest.files.push(await add(name, content));
     }
   }
 
@@ -71,14 +84,15 @@ export async function saveWindow(
     let received = 0;
     for (const signal of SIGNALS) {
       const before = received;
-      const contents = await fetchSignal(transport, { signal, range, step }, partPath, {
+      const contents = await fetchSignal(transport, { signal, range, step, simulation }, partPath, {
         signal: context.signal,
         onProgress: ({ done }) => {
           received = before + done;
           context.onProgress?.({ done: received, total: null });
         },
       });
-      if (!contents?.hasRows) manifest.emptySignals.push(signal);
+      const hasAdded = signal === 'faults' && addedLabels.length > 0;
+      if (!contents?.hasRows && !hasAdded) manifest.emptySignals.push(signal);
       if (contents) await copyFiles(partPath, add);
     }
     if (manifest.source.simulated) await add(SIMULATED_MARK, [Buffer.from(SIMULATED_TEXT)]);

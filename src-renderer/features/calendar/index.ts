@@ -14,5 +14,6 @@ export {
 } from './firings';
 export { PodNames, StateTag, TypeLabel, type ShownState } from './labels';
 export { MonthCalendar } from './MonthCalendar';
+export { TimeGrid } from './TimeGrid';
 export { useCalendar, type Calendar } from './useCalendar';
 export { FAULT_READS, useFirings, useLatestFirings, useSavedFaults } from './useFirings';

@@ -1,6 +1,6 @@
 import { Button, ProgressBar } from '@blueprintjs/core';
 import { describeFailure } from '@contract/failure';
-import type { Job } from '@contract/jobs';
+import { changesFaults, type Job } from '@contract/jobs';
 import { seconds } from '@contract/time';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -8,10 +8,11 @@ import { run } from '../../ui/commands';
 import { formatBytes } from '../../ui/formatting';
 import { useFormat } from '../../ui/useFormat';
 
-function usePace({ startedAt, progress: { done, total } }: Job): string {
+function usePace({ kind, startedAt, progress: { done, total } }: Job): string {
   const { t } = useTranslation('jobs');
   const format = useFormat();
   if (done === 0) return t('waiting');
+  if (changesFaults(kind)) return t('steps', { done, total });
   const rate = done / Math.max(0.1, (Date.now() - startedAt) / 1000);
   const amounts = { done: formatBytes(done), rate: formatBytes(rate) };
   if (!total) return t('pace', amounts);
@@ -28,7 +29,7 @@ export function JobProgress({ job }: { job: Job }): JSX.Element {
   const title = t(`kinds.${kind}`, {
     subject: kind === 'fetch' ? t(`signals.${job.subject}`) : job.subject,
   });
-  const isSaved = state === 'done' && kind !== 'import';
+  const isSaved = state === 'done' && kind !== 'import' && !changesFaults(kind);
 
   return (
     <div className="stack" style={{ gap: 4 }} role="group" aria-label={title}>
@@ -55,7 +56,7 @@ export function JobProgress({ job }: { job: Job }): JSX.Element {
         {state === 'running' && (
           <Button size="small" text={t('ui:cancel')} onClick={() => run('jobs.cancel', { id })} />
         )}
-        {isSaved && kind === 'download' && (
+        {isSaved && (kind === 'download' || kind === 'simulate') && (
           <Button size="small" text={t('open')} onClick={() => run('jobs.openAsArchive', { id })} />
         )}
         {isSaved && (

@@ -1,5 +1,5 @@
 import { describeFailure } from '@contract/failure';
-import type { Job } from '@contract/jobs';
+import { changesFaults, type Job } from '@contract/jobs';
 import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { currentAppState } from '../../ui/appState';
@@ -27,6 +27,8 @@ export function useJobToasts(): void {
       announced.current.add(id);
       if (state === 'failed' && failure) {
         toast.error(describeFailure(failure, currentAppState().preferences.language));
+      } else if (state === 'done' && changesFaults(kind)) {
+        toast.success(t(`finished.${kind}`, { subject }));
       } else if (state === 'done' && kind !== 'import') {
         toast.offer(t('saved', { subject }), t('showInFolder'), () =>
           run('jobs.showInFolder', { id }),

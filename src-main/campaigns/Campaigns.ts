@@ -1,0 +1,177 @@
+import { randomUUID } from 'node:crypto';
+import {
+  isCancellable,
+  isFinished,
+  type Campaign,
+  type Plan,
+  type Slot,
+  type SlotState,
+} from '@contract/campaigns';
+import { Failure, hasCode } from '@contract/failure';
+import type { FaultDefinition } from '@contract/faultDefinition';
+import type { SavedFault } from '@contract/savedFault';
+import { oneOffProblem, soonestStart } from '@contract/schedule';
+import type { Clock, Millis } from '@contract/time';
+import type { WorkContext } from '../jobs/work';
+import type { PlatformClient } from '../platform';
+
+/** Where the plans are kept. A write is on disk when it returns. */
+export interface Shelf {
+  read: () => Campaign[];
+  write: (campaigns: Campaign[]) => void;
+}
+
+export interface Server {
+  profileId: string;
+  client: PlatformClient;
+  /** By the server's clock. */
+  now: Clock;
+}
+
+type Step = (slot: Slot, faults: PlatformClient['faults']) => Promise<SlotState>;
+
+/** Someone else's fault may bear the same name, and must be neither counted nor deleted. */
+const isSame = (saved: SavedFault, fault: FaultDefinition): boolean =>
+  saved.name === fault.name &&
+  saved.schedule === fault.schedule &&
+  saved.app === fault.app &&
+  saved.template === fault.effect.template;
+
+/** The server's list outranks our notes: an answer may have been lost, or a fault deleted by hand. */
+function stateOn(saved: SavedFault[], { fault, state, start }: Slot, now: Millis): SlotState {
+  if (!fault) return state;
+  if (saved.some((other) => isSame(other, fault))) return 'scheduled';
+  if (state !== 'scheduled') return state;
+  return start > now ? 'cancelled' : 'removed';
+}
+
+/**
+ * Carries plans out on a server. Every job first reads what the server holds and stops at its first
+ * failure, so no write is repeated without a look at its outcome.
+ */
+export class Campaigns {
+  private readonly busy = new Set<string>();
+
+  constructor(private readonly shelf: Shelf) {}
+
+  /** Newest first. Without the server, they are listed as last known. */
+  async list(server: Server): Promise<Campaign[]> {
+    const open = this.of(server.profileId).filter(
+      ({ id, slots }) =>
+        !this.busy.has(id) && slots.some(({ state }) => state !== 'removed' && state !== 'missed'),
+    );
+    const saved = open.length > 0 ? await server.client.faults.saved().catch(() => null) : null;
+    for (const campaign of open) {
+      // A job that has run meanwhile knows better than this list.
+      const isUntouched = !this.busy.has(campaign.id) && this.shelf.read().includes(campaign);
+      if (saved && isUntouched) this.align(campaign, saved, server.now());
+    }
+    return this.of(server.profileId);
+  }
+
+  require(profileId: string, id: string): Campaign {
+    const campaign = this.of(profileId).find((other) => other.id === id);
+    if (!campaign) throw new Failure('campaign-unknown');
+    return campaign;
+  }
+
+  /** Keeps a plan that the server can still carry out. Nothing is sent yet. */
+  async create({ profileId, client, now }: Server, plan: Plan): Promise<Campaign> {
+    const savedNames = new Set((await client.faults.saved()).map(({ name }) => name));
+    const taken = this.of(profileId).some(({ name }) => name === plan.name)
+      ? plan.name
+      : plan.slots.find(({ fault }) => fault && savedNames.has(fault.name))?.fault?.name;
+    if (taken !== undefined) throw new Failure('campaign-name-taken', { name: taken });
+    const soonest = soonestStart(now());
+    if (plan.slots.some(({ start }) => start < soonest)) throw new Failure('campaign-too-soon');
+    if (oneOffProblem(plan.range.end, now())) throw new Failure('campaign-too-far');
+    const campaign = { ...plan, id: randomUUID(), profileId };
+    this.shelf.write([campaign, ...this.shelf.read()]);
+    return campaign;
+  }
+
+  /** Sends what the server lacks, whether for the first time or after an interruption. */
+  submit(server: Server, id: string, context: WorkContext = {}): Promise<void> {
+    const send: Step = async ({ fault, start }, faults) => {
+      if (!fault) return 'scheduled';
+      // Cron text has no year: sent late, it would fire in twelve months.
+      if (start < soonestStart(server.now())) return 'missed';
+      try {
+        await faults.inject(fault);
+      } catch (error) {
+        if (!hasCode(error, 'fault-name-taken')) throw error;
+        // An earlier request may have been slower than the list that we read.
+        const isOurs = (await faults.saved()).some((other) => isSame(other, fault));
+        if (!isOurs) throw new Failure('campaign-conflict', { name: fault.name });
+      }
+      return 'scheduled';
+    };
+    return this.work(server, id, context, ({ state }) => state === 'waiting', send);
+  }
+
+  /** Takes back all that has not begun, the soonest first. */
+  cancelRest(server: Server, id: string, context: WorkContext = {}): Promise<void> {
+    const cancel: Step = async (slot, faults) => {
+      if (!isCancellable(slot, server.now())) return slot.state;
+      if (slot.fault && slot.state === 'scheduled') await faults.remove(slot.fault.name);
+      return 'cancelled';
+    };
+    return this.work(server, id, context, (slot) => isCancellable(slot, server.now()), cancel);
+  }
+
+  /** A real server would fire them again next year. Their ground truth stays. */
+  removeFinished(server: Server, id: string, context: WorkContext = {}): Promise<void> {
+    const remove: Step = async ({ fault }, faults) => {
+      if (fault) await faults.remove(fault.name);
+      return 'removed';
+    };
+    return this.work(server, id, context, (slot) => isFinished(slot, server.now()), remove);
+  }
+
+  forget(profileId: string, id: string): void {
+    const campaign = this.require(profileId, id);
+    if (this.busy.has(id)) throw new Failure('campaign-busy');
+    this.shelf.write(this.shelf.read().filter((other) => other !== campaign));
+  }
+
+  private async work(
+    { profileId, client, now }: Server,
+    id: string,
+    { signal, onProgress }: WorkContext,
+    isDue: (slot: Slot) => boolean,
+    step: Step,
+  ): Promise<void> {
+    let campaign = this.require(profileId, id);
+    if (this.busy.has(id)) throw new Failure('campaign-busy');
+    this.busy.add(id);
+    try {
+      const { faults } = signal ? client.withSignal(signal) : client;
+      campaign = this.align(campaign, await faults.saved(), now());
+      const due = [...campaign.slots.entries()].filter(([, slot]) => isDue(slot));
+      for (const [done, [index, slot]] of due.entries()) {
+        signal?.throwIfAborted();
+        const state = await step(slot, faults);
+        campaign = this.keep(campaign, campaign.slots.with(index, { ...slot, state }));
+        onProgress?.({ done: done + 1, total: due.length });
+      }
+    } finally {
+      this.busy.delete(id);
+    }
+  }
+
+  private align(campaign: Campaign, saved: SavedFault[], now: Millis): Campaign {
+    const slots = campaign.slots.map((slot) => ({ ...slot, state: stateOn(saved, slot, now) }));
+    const isChanged = slots.some(({ state }, index) => state !== campaign.slots[index]?.state);
+    return isChanged ? this.keep(campaign, slots) : campaign;
+  }
+
+  private keep(campaign: Campaign, slots: Slot[]): Campaign {
+    const next = { ...campaign, slots };
+    this.shelf.write(this.shelf.read().map((other) => (other.id === next.id ? next : other)));
+    return next;
+  }
+
+  private of(profileId: string): Campaign[] {
+    return this.shelf.read().filter((campaign) => campaign.profileId === profileId);
+  }
+}

@@ -1,0 +1,40 @@
+import { Failure } from '@contract/failure';
+import type { Fault } from '@contract/faults';
+import { floorSeconds } from '@contract/time';
+import { z } from 'zod';
+
+export const GROUND_TRUTH_NAME = 'groundtruth/groundtruth.json';
+
+const list = z.array(z.unknown());
+const listsSchema = z.object({
+  timestamp: list,
+  service: list,
+  cmdb_id: list,
+  failure_type: list,
+  duration: list,
+});
+
+function readLists(text: string): z.infer<typeof listsSchema> {
+  try {
+    return listsSchema.parse(JSON.parse(text));
+  } catch {
+    throw new Failure('download-damaged');
+  }
+}
+
+/** Appends an entry for each pod of each fault, and a sixth list that tells them from the server's. */
+export function addLabels(groundTruth: string, faults: Fault[]): string {
+  const lists = readLists(groundTruth);
+  const unconfirmed = lists.timestamp.map(() => false);
+  for (const fault of faults) {
+    for (const pod of fault.pods) {
+      lists.timestamp.push(floorSeconds(fault.start));
+      lists.service.push(fault.service);
+      lists.cmdb_id.push(pod);
+      lists.failure_type.push(fault.type);
+      lists.duration.push(fault.duration);
+      unconfirmed.push(fault.unconfirmed ?? false);
+    }
+  }
+  return JSON.stringify({ ...lists, unconfirmed });
+}
