@@ -157,6 +157,7 @@ describe('protocol', () => {
       'leaderboard-delete',
       'medals',
       'starter',
+      'simulate',
       'true-one-off',
       'user-management',
     ]);

@@ -64,7 +64,7 @@ export const ENDPOINTS = {
   traces: read('/trace', slow),
   spans: read('/traceid'),
 
-  simulate: { method: 'POST', path: '/simulate', effect: 'read', ...slow } satisfies Endpoint,
+  simulate: write('POST', '/simulate', slow),
   exportFaults: read('/chaosmesh/groundtruthextract', slow),
   exportLogs: read('/logextract', slow),
   exportTraces: read('/traceextract', slow),

@@ -1,1 +1,1 @@
-export const AuditPage = (): null => null;
+export { AuditPage } from './AuditPage';

@@ -1,1 +1,1 @@
-export const CampaignsPage = (): null => null;
+export { CampaignsPage } from './CampaignsPage';

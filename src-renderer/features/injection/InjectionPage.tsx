@@ -4,7 +4,9 @@ import { TEMPLATES } from '@contract/faults';
 import type { Millis, TimeRange } from '@contract/time';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useNavigate } from 'react-router-dom';
 import { useTimeZone } from '../../ui/appState';
+import { PATHS } from '../../ui/links';
 import { serverNow, useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
 import { useDraft } from '../../ui/useDraft';
@@ -28,6 +30,7 @@ const UNUSED: Panel = { isOpen: false, draft: null };
 export function InjectionPage(): JSX.Element {
   const { t } = useTranslation('injection');
   const zone = useTimeZone();
+  const navigate = useNavigate();
   const calendar = useCalendar();
   const saved = useSavedFaults().data ?? [];
   const [params, changeParams] = useUrlParams();
@@ -94,6 +97,11 @@ export function InjectionPage(): JSX.Element {
           ))}
           {pane === 'calendar' && <span className="muted">{t('dragHint')}</span>}
         </section>
+        <Button
+          icon="multi-select"
+          text={t('campaigns')}
+          onClick={() => void navigate(PATHS.campaigns)}
+        />
       </div>
       {pane === 'list' ? (
         <SavedList now={calendar.now} onClone={onClone} />

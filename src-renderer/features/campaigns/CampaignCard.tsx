@@ -1,0 +1,135 @@
+import { Button, Callout, Tag } from '@blueprintjs/core';
+import {
+  isCancellable,
+  isFinished,
+  slotWindow,
+  wasSent,
+  type Campaign,
+  type Slot,
+} from '@contract/campaigns';
+import type { Job } from '@contract/jobs';
+import type { Millis } from '@contract/time';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useNavigate } from 'react-router-dom';
+import { useAction } from '../../ui/bridge';
+import { run } from '../../ui/commands';
+import { links } from '../../ui/links';
+import { FormDialog } from '../../ui/overlays';
+import { useSource } from '../../ui/source';
+import { useFormat } from '../../ui/useFormat';
+import { JobProgress } from '../jobs';
+
+type Question = 'cancelRest' | 'removeFinished' | 'forget';
+
+interface CampaignCardProps {
+  campaign: Campaign;
+  /** The latest that submitted or removed its faults. */
+  job: Job | undefined;
+  now: Millis;
+}
+
+function stageOf(slot: Slot, now: Millis): string {
+  if (slot.state !== 'scheduled' || slot.start > now) return slot.state;
+  return slotWindow(slot).end > now ? 'running' : 'finished';
+}
+
+function QuestionDialog(props: {
+  question: Question;
+  campaign: Campaign;
+  count: number;
+  onClose: () => void;
+}): JSX.Element {
+  const { question, campaign, count, onClose } = props;
+  const { t } = useTranslation('campaigns');
+  const { profileId, id, name } = campaign;
+  const action = useAction(`campaigns.${question}`, { reloads: ['campaigns.list'] });
+  return (
+    <FormDialog
+      destructive
+      title={t(`list.${question}`)}
+      submitText={t(`list.${question}`)}
+      action={action}
+      onSubmit={() => action.mutate({ profileId, id }, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <p>{t(`questions.${question}`, { name, total: count })}</p>
+    </FormDialog>
+  );
+}
+
+export function CampaignCard({ campaign, job, now }: CampaignCardProps): JSX.Element {
+  const { t } = useTranslation('campaigns');
+  const format = useFormat();
+  const navigate = useNavigate();
+  const { can } = useSource();
+  const [question, ask] = useState<Question | null>(null);
+  const { profileId, id, name, seed, slots, range } = campaign;
+  const faults = slots.filter(({ fault }) => fault);
+  const counts = {
+    cancelRest: faults.filter((slot) => isCancellable(slot, now)).length,
+    removeFinished: faults.filter((slot) => isFinished(slot, now)).length,
+    forget: faults.filter(({ state }) => state === 'scheduled').length,
+  };
+  const isBusy = job?.state === 'running';
+  const offer = (text: string, onClick: () => void, disabled = isBusy): JSX.Element => (
+    <Button size="small" text={t(`list.${text}`)} disabled={disabled} onClick={onClick} />
+  );
+  return (
+    <section className="panel padded stack" aria-label={name}>
+      <div className="toolbar">
+        <h2 className="title">{name}</h2>
+        <span className="muted grow">
+          {t('faults', { count: faults.length })} ·{' '}
+          {t('controls', { count: slots.length - faults.length })} · {t('list.seed', { seed })} ·{' '}
+          {format.range(range)}
+        </span>
+        {[...Map.groupBy(faults, (slot) => stageOf(slot, now))].map(([stage, { length }]) => (
+          <Tag key={stage} minimal intent={/waiting|missed/.test(stage) ? 'warning' : 'none'}>
+            {t(`stages.${stage}`, { total: length })}
+          </Tag>
+        ))}
+      </div>
+      {job && (isBusy || job.state === 'failed') && <JobProgress job={job} />}
+      {!isBusy && slots.some(({ state }) => state === 'waiting') && (
+        <Callout intent="warning" compact>
+          <div className="row">
+            <span className="grow">{t('list.interrupted')}</span>
+            {offer('resume', () => run('campaigns.resume', { profileId, id }))}
+          </div>
+        </Callout>
+      )}
+      {!isBusy && counts.removeFinished > 0 && (
+        <Callout intent={can('true-one-off') ? 'none' : 'warning'} compact>
+          <div className="row">
+            <span className="grow">
+              {t('list.finished', { count: counts.removeFinished })}{' '}
+              {!can('true-one-off') && t('list.firesAgain')}
+            </span>
+            {offer('removeFinished', () => ask('removeFinished'))}
+          </div>
+        </Callout>
+      )}
+      <div className="row">
+        {offer('audit', () => void navigate(links.audit(id)), false)}
+        {offer(
+          'saveDataset',
+          () => run('campaigns.saveDataset', { profileId, id }),
+          !slots.some((slot) => wasSent(slot) && slot.start < now),
+        )}
+        <span className="grow" />
+        {slots.some((slot) => isCancellable(slot, now)) &&
+          offer('cancelRest', () => ask('cancelRest'))}
+        {offer('forget', () => ask('forget'))}
+      </div>
+      {question && (
+        <QuestionDialog
+          question={question}
+          campaign={campaign}
+          count={counts[question]}
+          onClose={() => ask(null)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,116 @@
+import { HTMLSelect, InputGroup } from '@blueprintjs/core';
+import { ALL_TEMPLATES, MOST_SLOTS } from '@contract/campaigns';
+import { PROBLEM_TEXTS } from '@contract/faultForm';
+import { TEMPLATES } from '@contract/faults';
+import { APPS } from '@contract/shop';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { CheckList } from '../../ui/CheckList';
+import { Field } from '../../ui/Form';
+import { TimeInput } from '../../ui/TimeInput';
+import { useFormat } from '../../ui/useFormat';
+import { effectFieldsOf, type Draft, type Reading, type TextField } from './draft';
+
+const POD_CHOICES = ['all', 'one'] as const;
+const LONGEST_EFFECT_TEXT = 50;
+
+interface CampaignFieldsProps {
+  draft: Draft;
+  reading: Reading;
+  /** The lists start empty, which is no mistake until the user tries to go on. */
+  wasTried: boolean;
+  change: (fields: Partial<Draft>) => void;
+}
+
+export function CampaignFields(props: CampaignFieldsProps): JSX.Element {
+  const { draft, reading, wasTried, change } = props;
+  const { t } = useTranslation('campaigns');
+  const { faultType, language, zone } = useFormat();
+  const errorOf = (field: keyof Draft): string | undefined =>
+    reading.wrongFields.has(field) ? t(`problems.${field}`, { most: MOST_SLOTS }) : undefined;
+  const textField = (field: TextField): JSX.Element => (
+    <Field label={t(`fields.${field}`)} error={errorOf(field)}>
+      {(control) => (
+        <InputGroup
+          {...control}
+          spellCheck={false}
+          value={draft[field]}
+          onValueChange={(text) => change({ [field]: text })}
+        />
+      )}
+    </Field>
+  );
+  const effectFields = effectFieldsOf(draft.templates);
+  return (
+    <>
+      <CheckList
+        label={t('fields.templates')}
+        options={ALL_TEMPLATES.map((value) => ({ value, label: faultType(TEMPLATES[value].type) }))}
+        chosen={draft.templates}
+        error={wasTried ? errorOf('templates') : undefined}
+        onChange={(templates) => change({ templates })}
+      />
+      <CheckList
+        label={t('fields.services')}
+        options={APPS.map((value) => ({ value, label: value }))}
+        chosen={draft.services}
+        error={wasTried ? errorOf('services') : undefined}
+        onChange={(services) => change({ services })}
+      />
+      <div className="campaign-fields">
+        {textField('repeats')}
+        {textField('duration')}
+        {textField('coolDown')}
+        {textField('controls')}
+        {textField('seed')}
+        <Field label={t('fields.pods')}>
+          {({ id }) => (
+            <HTMLSelect
+              id={id}
+              fill
+              value={draft.pods}
+              options={POD_CHOICES.map((value) => ({ value, label: t(`pods.${value}`) }))}
+              onChange={({ target }) => change({ pods: target.value as Draft['pods'] })}
+            />
+          )}
+        </Field>
+        {textField('name')}
+        <div className="campaign-start">
+          <Field label={t('fields.start', { zone })} hint={t('startHint')} error={errorOf('start')}>
+            {(control) => (
+              <TimeInput {...control} value={draft.start} onChange={(start) => change({ start })} />
+            )}
+          </Field>
+        </div>
+      </div>
+      {effectFields.length > 0 && (
+        <fieldset className="check-list">
+          <legend className="title">{t('fields.effects')}</legend>
+          <div className="campaign-fields">
+            {effectFields.map((field) => {
+              const problem = reading.effectProblems[field];
+              return (
+                <Field
+                  key={field}
+                  label={t(`injection:fields.${field}`)}
+                  error={problem && PROBLEM_TEXTS[problem][language]}
+                >
+                  {(control) => (
+                    <InputGroup
+                      {...control}
+                      maxLength={LONGEST_EFFECT_TEXT}
+                      value={draft.effects[field]}
+                      onValueChange={(text) =>
+                        change({ effects: { ...draft.effects, [field]: text } })
+                      }
+                    />
+                  )}
+                </Field>
+              );
+            })}
+          </div>
+        </fieldset>
+      )}
+    </>
+  );
+}

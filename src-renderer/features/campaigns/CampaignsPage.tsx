@@ -1,0 +1,74 @@
+import { Button, Tab, Tabs } from '@blueprintjs/core';
+import { changesFaults } from '@contract/jobs';
+import { useEffect, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { queryClient, useCall } from '../../ui/bridge';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { useCalendar } from '../calendar';
+import { useJobs } from '../jobs';
+import { CampaignCard } from './CampaignCard';
+import { Planner } from './Planner';
+import './campaigns.css';
+
+export function CampaignsPage(): JSX.Element {
+  const { t } = useTranslation('campaigns');
+  const calendar = useCalendar();
+  const [params, changeParams] = useUrlParams();
+  const pane = params.get('pane') === 'list' ? 'list' : 'new';
+  const campaigns = useCall('campaigns.list', { profileId: useSource().ref.id });
+  const jobs = useJobs().filter(({ kind }) => changesFaults(kind));
+
+  const jobStates = jobs.map(({ id, state }) => id + state).join();
+  useEffect(() => {
+    for (const read of ['campaigns.list', 'faults.saved']) {
+      void queryClient.invalidateQueries({ queryKey: [read] });
+    }
+  }, [jobStates]);
+
+  const isInterrupted = campaigns.data?.some(({ slots }) =>
+    slots.some(({ state }) => state === 'waiting'),
+  );
+  return (
+    <div className="page">
+      <Tabs selectedTabId={pane} onChange={(id) => changeParams({ pane: id })}>
+        <Tab id="new" title={t('panes.new')} />
+        <Tab
+          id="list"
+          title={t('panes.list')}
+          tagContent={campaigns.data?.length || undefined}
+          tagProps={{ intent: isInterrupted ? 'warning' : 'none' }}
+        />
+      </Tabs>
+      {pane === 'new' ? (
+        <Planner calendar={calendar} onSubmitted={() => changeParams({ pane: 'list' })} />
+      ) : (
+        <QueryView query={campaigns}>
+          {(list) =>
+            list.length === 0 ? (
+              <Empty
+                icon="multi-select"
+                title={t('list.empty')}
+                action={
+                  <Button text={t('panes.new')} onClick={() => changeParams({ pane: null })} />
+                }
+              />
+            ) : (
+              <div className="stack grow scroll">
+                {list.map((campaign) => (
+                  <CampaignCard
+                    key={campaign.id}
+                    campaign={campaign}
+                    job={jobs.find(({ subject }) => subject === campaign.name)}
+                    now={calendar.now}
+                  />
+                ))}
+              </div>
+            )
+          }
+        </QueryView>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import { Button } from '@blueprintjs/core';
+import { simulatedBytes } from '@contract/campaigns';
+import type { Millis } from '@contract/time';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAction } from '../../ui/bridge';
+import { Form } from '../../ui/Form';
+import { formatBytes } from '../../ui/formatting';
+import { FormDialog } from '../../ui/overlays';
+import { serverNow, useSource } from '../../ui/source';
+import { Empty, FailureNote } from '../../ui/states';
+import { useDraft } from '../../ui/useDraft';
+import { useFormat } from '../../ui/useFormat';
+import type { Calendar } from '../calendar';
+import { JobProgress, useJobs } from '../jobs';
+import { CampaignFields } from './CampaignFields';
+import { newDraft, readDraft, type Draft, type Reading } from './draft';
+import { PlanPreview } from './PlanPreview';
+
+interface PlannerProps {
+  calendar: Calendar;
+  onSubmitted: () => void;
+}
+
+export function Planner({ calendar, onSubmitted }: PlannerProps): JSX.Element {
+  const { t } = useTranslation('campaigns');
+  const format = useFormat();
+  const { ref, name: server, can } = useSource();
+  const [draft, setDraft] = useDraft(`campaign:${ref.id}`, newDraft);
+  const [wasTried, setTried] = useState(false);
+  const [isConfirming, setConfirming] = useState(false);
+  const submit = useAction('campaigns.submit', { reloads: ['campaigns.list'] });
+  const simulate = useAction('campaigns.simulate');
+  const simulation = useJobs().find(
+    ({ kind, state }) => kind === 'simulate' && state === 'running',
+  );
+
+  const readAt = (now: Millis): Reading =>
+    readDraft(draft, { now, zone: format.zone, singleLossTarget: !can('simulated') });
+  const reading = readAt(calendar.now);
+  const { planned } = reading;
+  const change = (fields: Partial<Draft>): void => {
+    simulate.reset();
+    setDraft((earlier) => ({ ...earlier, ...fields }));
+  };
+  const askToSubmit = (): void => {
+    setTried(true);
+    submit.reset();
+    setConfirming(planned !== null);
+  };
+  const send = (): void => {
+    const spec = readAt(serverNow()).planned?.spec;
+    if (spec) submit.mutate({ profileId: ref.id, spec }, { onSuccess: onSubmitted });
+  };
+  const startSimulation = (): void => {
+    setTried(true);
+    if (planned) simulate.mutate({ profileId: ref.id, spec: planned.spec });
+  };
+  return (
+    <div className="planner grow">
+      <Form className="panel padded scroll" label={t('panes.new')} onSubmit={askToSubmit}>
+        <CampaignFields draft={draft} reading={reading} wasTried={wasTried} change={change} />
+        <button type="submit" hidden />
+      </Form>
+      <section className="fault-calendar panel" aria-label={t('preview.title')}>
+        {planned ? (
+          <PlanPreview {...planned} calendar={calendar} />
+        ) : (
+          <Empty
+            icon="calendar"
+            title={t('preview.empty')}
+            hint={reading.failure ? format.failure(reading.failure) : t('preview.emptyHint')}
+          />
+        )}
+        <div className="padded stack plan-actions">
+          <FailureNote error={simulate.error} />
+          {simulation && <JobProgress job={simulation} />}
+          <div className="row">
+            <span className="grow muted">
+              {can('simulate') &&
+                planned &&
+                t('simulateHint', { size: formatBytes(simulatedBytes(planned.plan.range)) })}
+            </span>
+            {can('simulate') && (
+              <Button
+                icon="lab-test"
+                text={t('simulate')}
+                disabled={simulation !== undefined || simulate.isPending}
+                onClick={startSimulation}
+              />
+            )}
+            <Button intent="primary" text={t('submit')} onClick={askToSubmit} />
+          </div>
+        </div>
+      </section>
+      {isConfirming && planned && (
+        <FormDialog
+          title={t('confirm.title')}
+          submitText={t('confirm.submit')}
+          action={submit}
+          onSubmit={send}
+          onClose={() => setConfirming(false)}
+        >
+          <p>
+            {t('confirm.question', {
+              server,
+              count: planned.plan.slots.filter(({ fault }) => fault).length,
+              range: format.range({ ...planned.plan.range, start: planned.spec.start }),
+            })}
+          </p>
+        </FormDialog>
+      )}
+    </div>
+  );
+}

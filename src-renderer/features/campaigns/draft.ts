@@ -1,0 +1,103 @@
+import { planCampaign } from '@contract/campaignPlan';
+import { campaignSpecSchema, type CampaignSpec, type Plan } from '@contract/campaigns';
+import { parseDuration } from '@contract/duration';
+import { Failure } from '@contract/failure';
+import {
+  EFFECT_DEFAULTS,
+  EFFECT_FIELDS,
+  emptyForm,
+  readFaultForm,
+  tidy,
+  type EffectText,
+  type Problem,
+} from '@contract/faultForm';
+import type { Template } from '@contract/faults';
+import { soonestStart } from '@contract/schedule';
+import type { App } from '@contract/shop';
+import { MINUTE, SECOND, type Millis } from '@contract/time';
+import { parseWallTime } from '../../ui/formatting';
+
+export type TextField = 'name' | 'repeats' | 'controls' | 'duration' | 'coolDown' | 'seed';
+
+/** A campaign as it is typed. An empty `start` means as soon as possible. */
+export interface Draft extends Record<TextField | 'start', string> {
+  templates: Template[];
+  services: App[];
+  pods: CampaignSpec['pods'];
+  effects: Record<EffectText, string>;
+}
+
+export interface Reading {
+  /** Null until the draft gives a plan. */
+  planned: { spec: CampaignSpec; plan: Plan } | null;
+  wrongFields: Set<PropertyKey | undefined>;
+  effectProblems: Partial<Record<EffectText, Problem>>;
+  /** What is wrong with the whole, once each field is right. */
+  failure: Failure | null;
+}
+
+export const newDraft = (): Draft => ({
+  name: 'campaign',
+  templates: [],
+  services: [],
+  repeats: '1',
+  controls: '0',
+  duration: '3m',
+  coolDown: '5m',
+  pods: 'all',
+  effects: EFFECT_DEFAULTS,
+  seed: '1',
+  start: '',
+});
+
+export const effectFieldsOf = (templates: Template[]): EffectText[] => [
+  ...new Set(templates.flatMap((template) => EFFECT_FIELDS[template])),
+];
+
+const whole = (text: string): number | null =>
+  /^\d+$/.test(tidy(text)) ? Number(tidy(text)) : null;
+
+function lengthOf(text: string): number | null {
+  const length = parseDuration(tidy(text));
+  return length === null ? null : length / SECOND;
+}
+
+function findEffectProblems({ templates, effects }: Draft): Reading['effectProblems'] {
+  const found: Reading['effectProblems'] = {};
+  for (const template of templates) {
+    const { problems } = readFaultForm({ ...emptyForm(template), ...effects }, '0 0 * * *');
+    for (const field of EFFECT_FIELDS[template]) {
+      if (problems[field]) found[field] = problems[field];
+    }
+  }
+  return found;
+}
+
+export function readDraft(
+  draft: Draft,
+  { now, zone, singleLossTarget }: { now: Millis; zone: string; singleLossTarget: boolean },
+): Reading {
+  const start = tidy(draft.start);
+  const { data: spec, error } = campaignSpecSchema.safeParse({
+    ...draft,
+    singleLossTarget,
+    name: tidy(draft.name),
+    repeats: whole(draft.repeats),
+    controls: whole(draft.controls),
+    seed: whole(draft.seed),
+    duration: lengthOf(draft.duration),
+    coolDown: lengthOf(draft.coolDown),
+    // A minute in hand, so that the start that was previewed can still be met.
+    start: start ? parseWallTime(start, zone) : soonestStart(now) + MINUTE,
+  });
+  const effectProblems = findEffectProblems(draft);
+  const wrongFields = new Set(error?.issues.map(({ path }) => path[0]));
+  const reading = { planned: null, failure: null, wrongFields, effectProblems };
+  if (!spec || Object.keys(effectProblems).length > 0) return reading;
+  try {
+    return { ...reading, planned: { spec, plan: planCampaign(spec) } };
+  } catch (failure) {
+    if (failure instanceof Failure) return { ...reading, failure };
+    throw failure;
+  }
+}
