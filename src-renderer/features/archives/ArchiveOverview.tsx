@@ -114,6 +114,7 @@ export function ArchiveOverview({ archive }: { archive: Archive }): JSX.Element 
           {summary.manifest &&
             ` · ${t('savedFrom', { name: summary.manifest.source.name, step: summary.manifest.stepSeconds })}`}
         </span>
+        {summary.faults.length > 0 && <Link to={PATHS.audit}>{t('audit:open')}</Link>}
         <Button
           size="small"
           icon="cross"

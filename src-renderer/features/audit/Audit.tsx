@@ -83,7 +83,9 @@ export function Audit({ heading, rows, now, action }: AuditProps): JSX.Element {
         <>
           <div className="toolbar">
             {filter(undefined, t('all', { total: rows.length }))}
-            {counts.map(({ concern, total }) => filter(concern, t(`concerns.${concern}`, { total })))}
+            {counts.map(({ concern, total }) =>
+              filter(concern, t(`concerns.${concern}`, { total })),
+            )}
             <span className="grow" />
             {isRunning && done < due.length && (
               <ProgressBar

@@ -83,7 +83,10 @@ function ServerAudit(): ReactNode {
         const campaign = list.find(({ id }) => id === params.get('campaign')) ?? list[0];
         if (!campaign) {
           const plan = (
-            <Button text={t('campaigns:panes.new')} onClick={() => void navigate(PATHS.campaigns)} />
+            <Button
+              text={t('campaigns:panes.new')}
+              onClick={() => void navigate(PATHS.campaigns)}
+            />
           );
           return <Empty icon="tag" title={t('nothing')} hint={t('nothingHint')} action={plan} />;
         }

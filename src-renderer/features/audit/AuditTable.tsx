@@ -68,7 +68,8 @@ function Row({ row, check }: CheckedRow): JSX.Element {
       <td className="numeric">{format.length(seconds(lengthOf(window) / SECOND))}</td>
       <td>{fault ? <TypeLabel type={fault.type} /> : t('control')}</td>
       <td title={fault?.pods.join(', ')}>
-        {fault && (fault.pods.length === 1 ? fault.pods[0] : `${fault.service} ×${fault.pods.length}`)}
+        {fault &&
+          (fault.pods.length === 1 ? fault.pods[0] : `${fault.service} ×${fault.pods.length}`)}
       </td>
       <td>
         <Tag minimal intent={INTENTS[status]}>

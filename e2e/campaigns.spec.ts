@@ -1,0 +1,176 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
+import { readZip } from '../src-main/platform/testing/zips';
+import { expect, test } from './support/app';
+
+const INJECT = 'POST /chaosmesh/inject';
+
+async function plan(app, ticks, values) {
+  await app.goto('/faultInjection');
+  await app.page.getByRole('button', { name: 'Campaigns' }).click();
+  const form = app.page.getByRole('form', { name: 'New campaign' });
+  for (const label of ticks) await form.getByText(label, { exact: true }).click();
+  await app.fill({ Name: 'trial', Duration: '1m', 'Cool-down': '2m', ...values }, form);
+}
+
+const auditRows = ({ page }) => page.getByRole('table', { name: 'Labels' }).locator('tbody tr');
+
+test('a simulated campaign opens as an audited archive', async ({ app, scratch }) => {
+  const { page } = app;
+  await app.enterLab();
+  const preview = page.getByRole('region', { name: 'Preview' });
+
+  await test.step('one form gives a plan on the calendar, and says what is wrong', async () => {
+    await plan(app, ['CPU', 'HTTP abort', 'cartservice'], {
+      'Fault-free controls': '1',
+      'First fault (UTC)': '2031-05-06 09:00',
+      Repeats: '0',
+    });
+    await expect(page.getByRole('alert')).toHaveText('Use a whole number from 1 to 500.');
+    await app.fill({ Repeats: '1' });
+    await expect(preview).toContainText('2 faults · 1 control · 14 min');
+    await expect(preview.locator('.fault-card')).toHaveCount(3);
+    await app.checkScreen('campaign-plan');
+  });
+
+  await test.step('the simulation opens, marked simulated', async () => {
+    await app.saveTo(join(scratch, 'trial.zip'));
+    await app.button('Simulate now').click();
+    await expect(page.locator('.archive-figures')).toContainText('2 faults', { timeout: 120_000 });
+    expect(await app.suggestedPath()).toMatch(/trial-simulated\.zip$/);
+    expect((await app.call('app.state')).archive.summary.simulated).toBe(true);
+  });
+
+  await test.step('the audit finds the faults visible and the control quiet', async () => {
+    await page.getByRole('link', { name: 'Audit labels' }).click();
+    await expect(page.getByText('Telemetry checked: 3 of 3')).toBeVisible();
+    const abort = auditRows(app).filter({ hasText: 'HTTP abort' });
+    await expect(abort).toContainText(/Recorded–(100%){3}Visiblecartservice/);
+    await expect(auditRows(app).filter({ hasText: 'Control' })).toContainText('None visible');
+    await app.checkScreen('campaign-audit');
+    const start = Date.parse(`${await abort.getByRole('link').textContent()}Z`);
+    await abort.getByRole('link').click();
+    await expect(page).toHaveURL(new RegExp(`evidence\\?from=${start}&to=${start + 60_000}`));
+    await page.goBack();
+  });
+});
+
+test('a campaign on a real server survives a killed app, and gets its HTTP labels back', async ({
+  launch,
+  serve,
+  scratch,
+}) => {
+  // The server has recorded a CPU fault on emailservice in the minute after its `start`.
+  const first = Math.ceil(Date.now() / 3_600_000 + 1) * 3600;
+  const server = await serve({ start: first - 60 });
+  const { routes, requests } = server;
+  const save = routes[INJECT];
+  const saved = () =>
+    JSON.parse(routes['GET /chaosmesh/fetch']().body).data.map(({ name }) => name);
+  const startText = new Date(first * 1000).toISOString().slice(0, 16).replace('T', ' ');
+  let app = await launch();
+  const profileId = await app.connect(server.url, API_KEY);
+  const card = () => app.page.getByRole('region', { name: 'trial' });
+  const confirm = async (name) => {
+    await app.button(name, card()).click();
+    await app.button(name, app.page.getByRole('dialog')).click();
+  };
+
+  await test.step('the preview names overlaps, and offers no simulation', async () => {
+    const date = new Date(first * 1000);
+    const definition = {
+      ...{ name: 'nightly', app: 'frontend', pods: ['frontend-0'], duration: '4m' },
+      schedule: `0 ${date.getUTCHours()} * * *`,
+      effect: { template: 'pod' },
+    };
+    await app.call('faults.inject', { profileId, definition });
+    await plan(app, ['HTTP abort', 'Memory', 'cartservice'], {
+      Repeats: '3',
+      'First fault (UTC)': startText,
+    });
+    await expect(
+      app.page.getByText('Saved faults overlap 2 slots of the plan: nightly'),
+    ).toBeVisible();
+    await expect(app.button('Simulate now')).toHaveCount(0);
+    await app.checkScreen('campaign-overlaps');
+  });
+
+  await test.step('the app is killed while the third answer is awaited, and resumes', async () => {
+    routes[INJECT] = (request) => {
+      const answer = save(request);
+      return request.json.data.name === 'trial-003' ? undefined : answer;
+    };
+    await app.button('Submit…').click();
+    await app.button('Submit').click();
+    await expect.poll(saved).toContain('trial-003');
+    await expect(card().getByRole('progressbar')).toBeVisible();
+    const process = app.electron.process();
+    process.kill('SIGKILL');
+    await once(process, 'exit');
+
+    app = await launch();
+    await app.call('session.signIn', { profileId, signIn: { by: 'apiKey', key: API_KEY } });
+    await app.goto('/faultInjection/campaigns?pane=list');
+    await expect(card()).toContainText('3 scheduled3 not sent');
+    await app.checkScreen('campaign-interrupted');
+    await app.button('Resume').click();
+    await expect(card()).toContainText('6 scheduled');
+    expect(requests.filter(({ json }) => json?.data?.name.startsWith('trial'))).toHaveLength(6);
+  });
+
+  await test.step('the rest is cancelled, and the finished faults are removed', async () => {
+    // The server's clock jumps to the cool-down of the second fault, and later past it.
+    const setClock = async (seconds) => {
+      const offset = (first + seconds) * 1000 - Date.now();
+      for (const [name, route] of Object.entries(routes)) {
+        routes[name] = async (request, response) => {
+          const answer = await route(request, response);
+          response.setHeader('date', new Date(Date.now() + offset).toUTCString());
+          return answer;
+        };
+      }
+      await app.call('faults.saved', { profileId });
+    };
+    await setClock(245);
+    await confirm('Cancel the rest');
+    await expect(card()).toContainText('2 finished4 cancelled');
+    await setClock(600);
+    await expect(card()).toContainText('2 finished faults are still saved on the server. It fires');
+    await confirm('Remove finished faults');
+    await expect(card()).toContainText('2 removed');
+    expect(await app.call('faults.saved', { profileId })).toMatchObject([{ name: 'nightly' }]);
+  });
+
+  const expectAudit = async () => {
+    const row = (text) => auditRows(app).filter({ hasText: text });
+    await expect(row('Unconfirmed')).toContainText('HTTP abort');
+    await expect(row('Not recorded')).toContainText('Memory');
+    await expect(row('Not planned')).toContainText('emailservice');
+    await expect(row('Not run')).toHaveCount(4);
+    await expect(app.page.getByText('Telemetry checked: 3 of 3')).toBeVisible();
+  };
+
+  await test.step('the audit sets the plan against the record', async () => {
+    await app.button('Audit labels').click();
+    await app.button('Check telemetry').click();
+    await expectAudit();
+    await app.checkScreen('campaign-audit-server');
+    await app.button('2 overlapping').click();
+    await expect(auditRows(app)).toHaveCount(2);
+  });
+
+  await test.step('the saved data set holds the HTTP fault, unconfirmed', async () => {
+    const path = join(scratch, 'trial.zip');
+    await app.saveTo(path);
+    await app.button('Save data set').click();
+    await expect(app.page.getByText('Saved trial.zip')).toBeVisible();
+    const labels = JSON.parse((await readZip(path))['groundtruth/groundtruth.json']);
+    expect(labels.failure_type.filter((_, row) => labels.unconfirmed[row])).toEqual(
+      Array(3).fill('http-abort'),
+    );
+    await app.openArchive(path);
+    await app.page.getByRole('link', { name: 'Audit labels' }).click();
+    await expectAudit();
+  });
+});
