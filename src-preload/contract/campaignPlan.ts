@@ -8,7 +8,7 @@ import { CALL_GRAPH, podsOf, type App } from './shop';
 import { millis, MINUTE, secondsToMillis, timeRange, type Millis } from './time';
 
 /** Quiet time before the first slot, to serve as its baseline. */
-export const LEAD_IN = 5 * MINUTE;
+const LEAD_IN = 5 * MINUTE;
 
 type Draw = (count: number) => number;
 type Combination = [Template, App];

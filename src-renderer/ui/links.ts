@@ -54,8 +54,6 @@ export const links = {
     range: TimeRange,
     params?: { service?: string; operation?: string; trace?: string; span?: string },
   ) => linkTo(PATHS.traces, range, params),
-  traces: (range: TimeRange, params?: { service?: string; trace?: string; span?: string }) =>
-    linkTo(PATHS.traces, range, params),
   /** Of a campaign on the signed-in server. */
   audit: (campaign: string) => `${PATHS.audit}?${new URLSearchParams({ campaign }).toString()}`,
   topology: (range: TimeRange) => linkTo(PATHS.topology, range),

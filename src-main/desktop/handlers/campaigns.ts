@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import type { campaignCalls } from '@contract/calls/campaigns';
-import { LEAD_IN, planCampaign } from '@contract/campaignPlan';
+import { planCampaign } from '@contract/campaignPlan';
 import { LONGEST_SIMULATION } from '@contract/campaigns';
 import { Failure } from '@contract/failure';
 import type { Manifest } from '@contract/manifest';
-import { LIVE_SEARCH_LIMIT } from '@contract/source';
-import { HOUR, millis, timeRange } from '@contract/time';
+import { HOUR, millis } from '@contract/time';
 import type { Server } from '../../campaigns/Campaigns';
 import { rangeRun, saveDataset, simulateDataset } from '../../campaigns/datasets';
+import { planFetch } from '../evidenceLive';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 
@@ -18,7 +18,7 @@ const JOB_KINDS = {
 } as const;
 
 export function campaignHandlers(services: Services): Handlers<typeof campaignCalls> {
-  const { archives, campaigns, dialogs, jobs, servers, sessions, telemetry } = services;
+  const { archives, campaigns, dialogs, jobs, liveStores, servers, sessions, telemetry } = services;
 
   async function serverOf(profileId: string): Promise<Server> {
     const client = await sessions.client(profileId);
@@ -95,16 +95,19 @@ export function campaignHandlers(services: Services): Handlers<typeof campaignCa
       return true;
     },
 
-    'audit.check': ({ source, window, otherWindows }) => {
-      // A live source gives a quarter of an hour at a time. Of a long fault the beginning tells most.
-      const from = Math.max(0, window.start - LEAD_IN);
-      const end =
-        source.kind === 'live' ? Math.min(window.end, from + LIVE_SEARCH_LIMIT) : window.end;
-      return telemetry.query(
-        source,
-        { signals: ['logs', 'traces', 'metrics'], range: timeRange(from, end) },
-        'labelCheck',
-        { window: timeRange(window.start, end), otherWindows },
+    'audit.check': ({ source, ...input }) => {
+      if (source.kind === 'archive') return telemetry.queryStore(source.id, 'labelCheck', input);
+      const { window, fetched, skipped } = planFetch(
+        input.window,
+        input.otherWindows,
+        sessions.now(),
+      );
+      // The middle of a long fault is not fetched, and must not count as a gap.
+      const checked = { ...input, window: { ...window, end: skipped?.start ?? window.end } };
+      return liveStores.use(
+        source.id,
+        { signals: ['traces', 'logs', 'metrics'], ranges: fetched },
+        (id) => telemetry.queryStore(id, 'labelCheck', checked),
       );
     },
   };

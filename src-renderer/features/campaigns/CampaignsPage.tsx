@@ -1,7 +1,8 @@
-import { Button, Tab, Tabs } from '@blueprintjs/core';
+import { Button, Tag } from '@blueprintjs/core';
 import { changesFaults } from '@contract/jobs';
 import { useEffect, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router-dom';
 import { queryClient, useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
@@ -32,15 +33,19 @@ export function CampaignsPage(): JSX.Element {
   );
   return (
     <div className="page">
-      <Tabs selectedTabId={pane} onChange={(id) => changeParams({ pane: id })}>
-        <Tab id="new" title={t('panes.new')} />
-        <Tab
-          id="list"
-          title={t('panes.list')}
-          tagContent={campaigns.data?.length || undefined}
-          tagProps={{ intent: isInterrupted ? 'warning' : 'none' }}
-        />
-      </Tabs>
+      <nav className="tab-links campaign-tabs" aria-label={t('app:screens.campaigns')}>
+        <Link to={{ search: '' }} aria-current={pane === 'new' ? 'page' : undefined}>
+          {t('panes.new')}
+        </Link>
+        <Link to={{ search: '?pane=list' }} aria-current={pane === 'list' ? 'page' : undefined}>
+          {t('panes.list')}
+          {campaigns.data && (
+            <Tag minimal round intent={isInterrupted ? 'warning' : 'none'}>
+              {campaigns.data.length}
+            </Tag>
+          )}
+        </Link>
+      </nav>
       {pane === 'new' ? (
         <Planner calendar={calendar} onSubmitted={() => changeParams({ pane: 'list' })} />
       ) : (
