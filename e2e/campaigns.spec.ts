@@ -29,6 +29,12 @@ test('a simulated campaign opens as an audited archive', async ({ app, scratch }
     });
     await expect(page.getByRole('alert')).toHaveText('Use a whole number from 1 to 500.');
     await app.fill({ Repeats: '1' });
+    await app.button('Services: Choose all').click();
+    await expect(preview).toContainText('19 faults');
+    await app.button('Services: Choose none').click();
+    await app.button('Simulate now').click();
+    await expect(page.getByRole('alert')).toHaveText('Choose at least one service.');
+    await page.getByText('cartservice', { exact: true }).click();
     await expect(preview).toContainText('2 faults · 1 control · 14 min');
     await expect(preview.locator('.fault-card')).toHaveCount(3);
     await app.checkScreen('campaign-plan');
@@ -132,7 +138,7 @@ test('a campaign on a real server survives a killed app, and gets its HTTP label
       }
       await app.call('faults.saved', { profileId });
     };
-    await setClock(245);
+    await setClock(260);
     await confirm('Cancel the rest');
     await expect(card()).toContainText('2 finished4 cancelled');
     await setClock(600);

@@ -30,7 +30,7 @@ export function useChecks(
     const otherWindows = rows.filter(faultOf).map(({ window }) => window);
     try {
       // Cached, so that coming back from a row's evidence starts nothing anew.
-      const result = await queryClient.fetchQuery({
+      const result = await queryClient.query({
         queryKey: ['audit.check', source, key],
         queryFn: () => invoke('audit.check', { source, window: next.window, otherWindows }),
         staleTime: Infinity,

@@ -1,9 +1,9 @@
-import { HTMLSelect, InputGroup } from '@blueprintjs/core';
+import { Button, HTMLSelect, InputGroup } from '@blueprintjs/core';
 import { ALL_TEMPLATES, MOST_SLOTS } from '@contract/campaigns';
 import { PROBLEM_TEXTS } from '@contract/faultForm';
 import { TEMPLATES } from '@contract/faults';
 import { APPS } from '@contract/shop';
-import type { JSX } from 'react';
+import type { ComponentProps, JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { CheckList } from '../../ui/CheckList';
 import { Field } from '../../ui/Form';
@@ -20,6 +20,28 @@ interface CampaignFieldsProps {
   /** The lists start empty, which is no mistake until the user tries to go on. */
   wasTried: boolean;
   change: (fields: Partial<Draft>) => void;
+}
+
+function Choices<Value extends string>(
+  props: ComponentProps<typeof CheckList<Value>>,
+): JSX.Element {
+  const { label, options, chosen, onChange } = props;
+  const { t } = useTranslation('campaigns');
+  const hasAll = chosen.length === options.length;
+  const text = t(hasAll ? 'chooseNone' : 'chooseAll');
+  return (
+    <div className="campaign-choices">
+      <Button
+        size="small"
+        variant="minimal"
+        intent="primary"
+        text={text}
+        aria-label={`${label}: ${text}`}
+        onClick={() => onChange(hasAll ? [] : options.map(({ value }) => value))}
+      />
+      <CheckList {...props} />
+    </div>
+  );
 }
 
 export function CampaignFields(props: CampaignFieldsProps): JSX.Element {
@@ -43,14 +65,14 @@ export function CampaignFields(props: CampaignFieldsProps): JSX.Element {
   const effectFields = effectFieldsOf(draft.templates);
   return (
     <>
-      <CheckList
+      <Choices
         label={t('fields.templates')}
         options={ALL_TEMPLATES.map((value) => ({ value, label: faultType(TEMPLATES[value].type) }))}
         chosen={draft.templates}
         error={wasTried ? errorOf('templates') : undefined}
         onChange={(templates) => change({ templates })}
       />
-      <CheckList
+      <Choices
         label={t('fields.services')}
         options={APPS.map((value) => ({ value, label: value }))}
         chosen={draft.services}
