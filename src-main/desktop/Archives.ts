@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Archive } from '@contract/archive';
 import { Failure } from '@contract/failure';
 import type { JobRegister } from '../jobs/register';
+import type { WorkContext } from '../jobs/work';
 import type { ArchiveMethods } from './workers/archiveWorker';
 import type { WorkerHost } from './workers/WorkerHost';
 
@@ -37,6 +38,13 @@ export class Archives {
     const subject = (await this.list()).find((archive) => archive.id === id)?.name ?? id;
     this.jobs.start({ kind: 'import', subject }, async (context) =>
       this.show(await this.worker.call('open', id, context)),
+    );
+  }
+
+  /** Resolves once the archive is open. `fetch` gives its files, as part of the same job. */
+  openFetched(subject: string, fetch: (context: WorkContext) => Promise<string[]>): Promise<void> {
+    return this.jobs.run({ kind: 'import', subject }, async (context) =>
+      this.show(await this.worker.call('import', await fetch(context), context)),
     );
   }
 

@@ -108,6 +108,7 @@ export const ENDPOINTS = {
   createDataset: write('GET', '/leaderboard/createdataset'),
   datasets: read('/leaderboard/querydataset'),
   importDataset: write('POST', '/leaderboard/importdataset', slow),
+  exportDataset: read('/leaderboard/exportdataset', slow),
   deleteDataset: write('POST', '/leaderboard/deletedataset'),
   deleteRecord: write('POST', '/leaderboard/deleterecord'),
   starter: write('POST', '/leaderboard/starter'),

@@ -10,9 +10,11 @@ import type { ScoreMode } from '@contract/scores';
 import type { TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { WorkContext } from '../jobs/work';
+import { writeWhole } from '../storage/writeWhole';
 import { algorithmChoices, checkedName, commaList, idList, numeric, scores } from './algorithmWire';
 import { archiveUpload } from './archiveUpload';
 import { ENDPOINTS } from './endpoints';
+import { fetchZip } from './exports/fetchZip';
 import type { Transport } from './http/transport';
 import { datasetDetails, placings, runDetails, starter } from './runWire';
 import { rangeQuery, textTime } from './wire';
@@ -59,6 +61,7 @@ const record = z
     dataset: z.string(),
     algorithm_list: commaList,
     dataset_id: z.number().optional(),
+    runs: z.object({ active: z.number(), failed: z.number() }).optional(),
   })
   .transform((row): EvaluationRecord => ({
     id: row.record_id,
@@ -66,6 +69,7 @@ const record = z
     datasetName: row.dataset,
     algorithmIds: [...new Set(row.algorithm_list.map(Number).filter(Number.isInteger))],
     ...(row.dataset_id === undefined ? {} : { datasetId: row.dataset_id }),
+    ...(row.runs && { runs: row.runs }),
   }));
 
 const dataset = z
@@ -117,12 +121,15 @@ export class Leaderboard {
     typeId: number;
     datasetId: number;
     algorithmIds: number[];
+    /** Needs the `run-details` capability. The default is 0. */
+    seed?: number;
   }): Promise<void> {
     const query = {
       record_name: checkedName(form.name),
       algorithm_type: form.typeId,
       dataset: form.datasetId,
       algorithm_list: idList(form.algorithmIds),
+      ...(form.seed === undefined ? {} : { seed: form.seed }),
     };
     await this.transport.send(ENDPOINTS.createRecord, { query });
   }
@@ -151,6 +158,14 @@ export class Leaderboard {
   async importDataset(name: string, paths: string[], context: WorkContext = {}): Promise<number> {
     const upload = await archiveUpload(checkedName(name), paths);
     return this.transport.data(ENDPOINTS.importDataset, z.number(), { ...context, upload });
+  }
+
+  /** Saves a finished data set as a zip that opens as an archive. Needs `stored-datasets`. */
+  async exportDataset(id: number, path: string, context: WorkContext = {}): Promise<void> {
+    const call = { ...context, query: { id } };
+    await writeWhole(path, (temporaryPath) =>
+      fetchZip(this.transport, ENDPOINTS.exportDataset, call, temporaryPath),
+    );
   }
 
   /** Needs `leaderboard-delete`. One that a record or an unfinished task uses is refused. */

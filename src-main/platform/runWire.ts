@@ -147,13 +147,18 @@ export const datasetDetails = z
   .object({
     origin: z.enum(['window', 'archive', 'starter']),
     range: range.nullable(),
+    archive_id: z.string().nullable(),
     simulated: z.boolean(),
     failure,
     hash: z.string().nullable(),
     fault_count: z.number().nullable(),
     signals,
   })
-  .transform(({ fault_count, ...rest }): DatasetDetails => ({ ...rest, faultCount: fault_count }));
+  .transform(({ archive_id, fault_count, ...rest }): DatasetDetails => ({
+    ...rest,
+    archiveId: archive_id,
+    faultCount: fault_count,
+  }));
 
 export const starter = z
   .object({

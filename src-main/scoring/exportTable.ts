@@ -18,6 +18,8 @@ export interface ExportOptions {
   simulated: boolean;
   /** Matters only to the table of scores. */
   mode?: ScoreMode;
+  /** The indicators in the table of scores. The default is all. */
+  indicators?: readonly string[];
   language?: Language;
 }
 
@@ -27,6 +29,10 @@ const en = {
   blind: 'blind',
   checked: 'seen, checked',
   selfReported: 'self-reported',
+  overlaps: 'trained on test data',
+  packageHash: 'Package hash',
+  datasetHash: 'Data set hash',
+  seed: 'Seed',
   level: 'Level',
   pod: 'pod',
   service: 'service',
@@ -51,6 +57,10 @@ const zh: typeof en = {
   blind: '盲测',
   checked: '可见，已核对',
   selfReported: '自报',
+  overlaps: '训练与测试数据重叠',
+  packageHash: '算法包哈希',
+  datasetHash: '数据集哈希',
+  seed: '随机种子',
   level: '粒度',
   pod: 'Pod',
   service: '服务',
@@ -73,13 +83,17 @@ type Words = typeof en;
 type Builder = (
   runs: readonly JudgedRun[],
   words: Words,
-  mode: ScoreMode,
+  scoring: { mode: ScoreMode; indicators: ExportOptions['indicators'] },
 ) => Omit<Table, 'note'> & { legend: string };
 
-const scoresTable: Builder = (runs, words, mode) => {
-  const columns = Object.entries(runs[0]?.judgement.scores[mode] ?? {}).flatMap(
-    ([indicator, scores]) => Object.keys(scores).map((field) => ({ indicator, field })),
-  );
+const scoresTable: Builder = (runs, words, { mode, indicators }) => {
+  const all = runs.flatMap(({ judgement }) => Object.entries(judgement.scores[mode]));
+  const columns = [...Map.groupBy(all, ([indicator]) => indicator)]
+    .filter(([indicator]) => indicators?.includes(indicator) ?? true)
+    .flatMap(([indicator, entries]) => {
+      const fields = new Set(entries.flatMap(([, scores]) => Object.keys(scores)));
+      return Array.from(fields, (field) => ({ indicator, field }));
+    });
   const hasLevel = runs.some(({ judgement }) => judgement.level);
   return {
     legend: words[mode],
@@ -87,13 +101,25 @@ const scoresTable: Builder = (runs, words, mode) => {
       words.algorithm,
       words.labels,
       ...(hasLevel ? [words.level] : []),
-      ...columns.map(({ indicator, field }) => `${indicator} ${field}`),
+      ...columns.map(({ indicator, field }) => ({ group: indicator, title: field })),
     ],
-    rows: runs.map(({ name, judgement: { blind, selfReported, level, scores, intervals } }) => {
+    ...(runs.some(({ provenance }) => provenance) && {
+      asides: {
+        header: [words.packageHash, words.datasetHash, words.seed],
+        rows: runs.map(({ provenance: run }) => [
+          run?.packageHash ?? null,
+          run?.datasetHash ?? null,
+          run?.seed ?? null,
+        ]),
+      },
+    }),
+    rows: runs.map(({ name, judgement, provenance }) => {
+      const { blind, selfReported, level, scores, intervals } = judgement;
       const onTrust = selfReported || mode === 'reference';
+      const labels = words[blind ? 'blind' : onTrust ? 'selfReported' : 'checked'];
       return [
         name,
-        words[blind ? 'blind' : onTrust ? 'selfReported' : 'checked'],
+        provenance?.overlaps ? `${labels}; ${words.overlaps}` : labels,
         ...(hasLevel ? [level && words[level]] : []),
         ...columns.map(({ indicator, field }): Cell => {
           const value = scores[mode][indicator]?.[field] ?? null;
@@ -148,9 +174,9 @@ const BUILDERS: Record<ComparisonTable, Builder> = {
 
 /** One table about the runs of a record, as the text of a file. */
 export function exportTable(runs: readonly JudgedRun[], options: ExportOptions): string {
-  const { table, format, simulated, mode = 'textbook', language = 'en' } = options;
+  const { table, format, simulated, indicators, mode = 'textbook', language = 'en' } = options;
   const words = { en, zh }[language];
-  const { legend, ...content } = BUILDERS[table](runs, words, mode);
+  const { legend, ...content } = BUILDERS[table](runs, words, { mode, indicators });
   const note = { title: words.note, text: simulated ? `${words.simulated} ${legend}` : legend };
   return (format === 'csv' ? toCsv : toLatex)({ ...content, note });
 }

@@ -9,9 +9,14 @@ export interface Estimate {
 
 export type Cell = string | number | Estimate | null;
 
+/** Neighbours with one `group` stand under a common heading. */
+type Heading = string | { group: string; title: string };
+
 export interface Table {
-  header: string[];
+  header: Heading[];
   rows: Cell[][];
+  /** More about each row, too wide for print: columns in CSV, and comments in LaTeX. */
+  asides?: { header: string[]; rows: (string | number | null)[][] };
   /** What a reader must know about every row, such as that the data is simulated. */
   note: { title: string; text: string };
 }
@@ -20,7 +25,10 @@ const isEstimate = (cell: Cell | undefined): cell is Estimate =>
   typeof cell === 'object' && cell !== null;
 
 /** Values are unrounded. An interval takes two more columns, and the note a last one. */
-export function toCsv({ header, rows, note }: Table): string {
+export function toCsv({ header: headings, rows, asides, note }: Table): string {
+  const header = headings.map((one) =>
+    typeof one === 'string' ? one : `${one.group} ${one.title}`,
+  );
   const hasInterval = header.map((_, column) =>
     rows.map((row) => row[column]).some((cell) => isEstimate(cell) && cell.interval),
   );
@@ -34,7 +42,10 @@ export function toCsv({ header, rows, note }: Table): string {
     }),
   );
   return stringify(
-    [[...titles, note.title], ...records.map((record) => [...record, note.text])],
+    [
+      [...titles, ...(asides?.header ?? []), note.title],
+      ...records.map((record, index) => [...record, ...(asides?.rows[index] ?? []), note.text]),
+    ],
     SPREADSHEET_CSV,
   );
 }
@@ -63,16 +74,42 @@ function latexCell(cell: Cell): string {
   return cell.value.toFixed(2) + (bounds ? ` [${bounds}]` : '');
 }
 
+/** The line above the titles, if any of them is in a group. */
+function groupLines(header: Heading[]): string[] {
+  const spans: { group: string; width: number }[] = [];
+  for (const heading of header) {
+    const group = typeof heading === 'string' ? '' : heading.group;
+    const last = spans.at(-1);
+    if (last?.group === group) last.width++;
+    else spans.push({ group, width: 1 });
+  }
+  const cells = spans.map(
+    ({ group, width }) => `\\multicolumn{${width}}{c}{${escapeLatex(group)}}`,
+  );
+  return spans.some(({ group }) => group) ? [`${cells.join(' & ')} \\\\`] : [];
+}
+
+function asideComments({ rows, asides }: Table): string[] {
+  return (asides?.rows ?? []).map((values, index) => {
+    const facts = values.map((value, column) => [asides?.header[column] ?? null, value]);
+    const text = facts.map((fact) => fact.map(latexCell).join(' ')).join(', ');
+    return `% ${latexCell(rows[index]?.[0] ?? null)}: ${text}`;
+  });
+}
+
 /** A `tabular` that needs no package. */
-export function toLatex({ header, rows, note }: Table): string {
+export function toLatex(table: Table): string {
+  const { header, rows, note } = table;
   const alignment = header.map((_, column) =>
     rows.some((row) => typeof row[column] === 'string') ? 'l' : 'r',
   );
   const line = (cells: Cell[]): string => `${cells.map(latexCell).join(' & ')} \\\\`;
   return [
+    ...asideComments(table),
     `\\begin{tabular}{${alignment.join('')}}`,
     '\\hline',
-    line(header),
+    ...groupLines(header),
+    line(header.map((one) => (typeof one === 'string' ? one : one.title))),
     '\\hline',
     ...rows.map(line),
     '\\hline',

@@ -4,7 +4,10 @@ import type { Millis } from './time';
 
 /** `download` saves telemetry that opens as an archive; `save` writes any other file. */
 export type JobKind =
-  'import' | 'download' | 'save' | 'fetch' | 'simulate' | 'schedule' | 'unschedule';
+  'import' | 'download' | 'save' | 'fetch' | 'simulate' | 'schedule' | 'unschedule' | 'upload';
+
+export const savesFile = (kind: JobKind): boolean =>
+  kind === 'download' || kind === 'save' || kind === 'simulate';
 
 /** These change a campaign's faults on a server. They count slots, not bytes, and save no file. */
 export const changesFaults = (kind: JobKind): boolean =>

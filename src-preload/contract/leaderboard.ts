@@ -1,6 +1,6 @@
 import type { DatasetType, Scores } from './algorithms';
 import type { FailureData } from './failure';
-import type { Placing } from './scores';
+import type { Comparison, IndicatorScores, Placing, AlgorithmType } from './scores';
 import type { RunDetails } from './tasks';
 import type { Millis, TimeRange } from './time';
 
@@ -20,6 +20,8 @@ export interface EvaluationRecord {
   algorithmIds: number[];
   /** With the `stored-datasets` capability. */
   datasetId?: number;
+  /** With `run-details`: how many of its runs are still to end, and how many ended without a score. */
+  runs?: { active: number; failed: number };
 }
 
 /**
@@ -40,6 +42,8 @@ export interface DatasetDetails {
   origin: 'window' | 'archive' | 'starter';
   /** Null for an archive until it is read. */
   range: TimeRange | null;
+  /** The library id that the uploader's archive had, which is the same wherever its files lie. */
+  archiveId: string | null;
   simulated: boolean;
   failure: FailureData | null;
   /** Null until it has finished. */
@@ -63,4 +67,37 @@ export interface Dataset {
 export interface Starter {
   datasetId: number;
   records: { id: number; typeId: number }[];
+}
+
+/** The records of one algorithm type, and the medals won in them. */
+export interface Overview {
+  /** Null for a type that we have no medal rules for. */
+  type: AlgorithmType | null;
+  records: EvaluationRecord[];
+  medals: AlgorithmMedals[];
+  /** The server awards none, so they were worked out here from its records. */
+  computed: boolean;
+  /** Records that the server failed to score, which therefore count for nothing. */
+  unreadRecords: string[];
+}
+
+/** One algorithm's row in a record. */
+export interface Standing {
+  algorithmId: number;
+  /** Null once the algorithm is deleted. */
+  name: string | null;
+  /** False while a real server has no row for it: it may be waiting, or have failed. */
+  reported: boolean;
+  scores: IndicatorScores;
+  placings: Record<string, Omit<Placing, 'algorithmId'>>;
+  /** With the `run-details` capability. */
+  details?: RunDetails;
+}
+
+export interface RecordDetail {
+  type: AlgorithmType | null;
+  record: EvaluationRecord;
+
+  standings: Standing[];
+  comparison: Comparison;
 }

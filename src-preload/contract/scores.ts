@@ -133,7 +133,10 @@ export interface Placing {
 /** One algorithm's run in a record. */
 export interface JudgedRun {
   name: string;
-  judgement: Judgement;
+  /** A real server's own types have no `type` here. */
+  judgement: Omit<Judgement, 'version' | 'type' | 'ignoredRows'> & { type?: AlgorithmType };
+  /** What it takes to repeat the run, and whether its model saw the tested data in training. */
+  provenance?: { packageHash: string; datasetHash: string; seed: number; overlaps: boolean };
 }
 
 export interface HitRate {

@@ -1,7 +1,60 @@
+import { writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { leaderboardCalls } from '@contract/calls/leaderboard';
+import type { ScoreMode } from '@contract/scores';
+import type { PlatformClient } from '../../platform';
+import { readOverview, readRecord, scoredRuns, type RankingQuery } from '../../platform/rankings';
+import { exportTable } from '../../scoring';
+import { writeWhole } from '../../storage/writeWhole';
+import { openDataset, uploadArchive } from '../datasetArchives';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 
-export const leaderboardHandlers: (
-  services: Services,
-) => Handlers<typeof leaderboardCalls> = () => ({});
+const EXTENSIONS = { csv: 'csv', latex: 'tex' };
+
+export function leaderboardHandlers(services: Services): Handlers<typeof leaderboardCalls> {
+  const { dialogs, jobs, sessions, settings } = services;
+  const leaderboard = async (): Promise<PlatformClient['leaderboard']> =>
+    (await sessions.client()).leaderboard;
+  const queryOf = ({ typeId, mode }: { typeId: number; mode: ScoreMode }): RankingQuery => ({
+    typeId,
+    mode: sessions.require().capabilities.includes('medals') ? mode : null,
+  });
+
+  return {
+    'rankings.overview': async (input) => readOverview(await sessions.client(), queryOf(input)),
+    'rankings.algorithms': async ({ typeId }) => (await leaderboard()).algorithms(typeId),
+    'rankings.starter': async () => (await leaderboard()).starter(),
+
+    'records.detail': async (input) =>
+      readRecord(await sessions.client(), queryOf(input), input.recordId),
+    'records.create': async (form) => (await leaderboard()).createRecord(form),
+    'records.addAlgorithms': async ({ recordId, algorithmIds }) =>
+      (await leaderboard()).addAlgorithms(recordId, algorithmIds),
+    'records.reevaluate': async ({ recordId, algorithmId }) =>
+      (await leaderboard()).reevaluate(recordId, algorithmId),
+    'records.delete': async ({ id }) => (await leaderboard()).removeRecord(id),
+    'records.export': async ({ recordId, table, format, indicators, ...input }) => {
+      const query = queryOf(input);
+      const { record, standings } = await readRecord(await sessions.client(), query, recordId);
+      const simulated = standings.some(({ details }) => details?.simulated);
+      const name = [record.name, table, ...(simulated ? ['simulated'] : [])].join('-');
+      const path = await dialogs.chooseSavePath(name, EXTENSIONS[format]);
+      if (path === null) return false;
+      const { language } = settings.content.preferences;
+      const mode = query.mode ?? 'reference';
+      const options = { table, format, indicators, simulated, mode, language };
+      const text = exportTable(scoredRuns(standings), options);
+      jobs.start({ kind: 'save', subject: basename(path), path }, () =>
+        writeWhole(path, (temporaryPath) => writeFile(temporaryPath, text)),
+      );
+      return true;
+    },
+
+    'datasets.list': async () => (await leaderboard()).datasets(),
+    'datasets.freeze': async ({ name, range }) => (await leaderboard()).createDataset(name, range),
+    'datasets.import': ({ name, archiveId }) => uploadArchive(services, name, archiveId),
+    'datasets.delete': async ({ id }) => (await leaderboard()).removeDataset(id),
+    'datasets.open': ({ id }) => openDataset(services, id),
+  };
+}

@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { DATASET_TYPES } from '@contract/algorithms';
 import { Failure } from '@contract/failure';
 import { faultEnd } from '@contract/faults';
+import { readSource } from '../../archive/sources/source';
 import { Store } from '../../archive/store';
 import type { DataFacts, Jobs } from './protocol';
 import { storeFiles } from './storeFiles';
@@ -46,7 +47,8 @@ async function fromArchive(paths: string[], data: string, scratch: string): Prom
     const faults = store.summary.faults.filter(
       (fault) => fault.start <= range.end && faultEnd(fault) >= range.start,
     );
-    return await writeTree(data, await storeFiles(store), { range, faults, simulated });
+    const facts = await writeTree(data, await storeFiles(store), { range, faults, simulated });
+    return { ...facts, archiveId: (await readSource(paths)).id };
   } finally {
     store.close();
   }

@@ -21,6 +21,8 @@ export interface DataFacts {
   simulated: boolean;
   /** Those that have rows. */
   signals: DatasetType[];
+  /** The id that the uploaded archive has in any library. */
+  archiveId?: string;
 }
 
 /** The work that the lab does in a child process. `data` is a folder that holds `origin_data`. */

@@ -14,6 +14,7 @@ import { get, post, type Call, type Route } from '../http/route';
 import { receiveUpload, type Upload } from '../http/upload';
 import { LONGEST_WINDOW } from '../jobs/windows';
 import { uploadIn } from './collector';
+import { datasetZip } from './datasetZip';
 import type { Dataset } from './datasets';
 
 const MOST_UPLOAD_BYTES = 16 * GIB;
@@ -28,6 +29,7 @@ const datasetWire = ({ facts, source, ...dataset }: Dataset): object => ({
   details: {
     origin: source.origin,
     range: rangeWire(facts?.range ?? source.range),
+    archive_id: facts?.archiveId ?? null,
     simulated: facts?.simulated ?? source.origin !== 'archive',
     failure: failureWire(dataset.failure),
     hash: facts?.hash ?? null,
@@ -112,6 +114,10 @@ export function datasetRoutes(bench: Bench): Route[] {
       ),
       streamsBody: true,
     },
+    // An uploaded archive is real data, so a guest may not take it away.
+    get('/leaderboard/exportdataset', 'evaluateData', ({ query }) =>
+      datasetZip(bench, parse(z.object({ id }), query).id),
+    ),
     post('/leaderboard/deletedataset', 'evaluateData', remove),
   ];
 }

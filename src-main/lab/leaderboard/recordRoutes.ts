@@ -8,7 +8,7 @@ import { BadInput, data, parse, type Answer } from '../http/answers';
 import { algorithmType, id, ids, label, optional, typeWithId } from '../http/fields';
 import { get, post, type Call, type Route } from '../http/route';
 import { seed } from '../tasks/forms';
-import type { Task } from '../tasks/tasks';
+import { isActive, type Task } from '../tasks/tasks';
 import { runWire, scoresWire } from '../tasks/wire';
 import { evaluate, runOf } from './evaluate';
 import type { EvaluationRecord } from './records';
@@ -67,16 +67,19 @@ export function recordRoutes(bench: Bench): Route[] {
   });
 
   const records = listing((type) =>
-    recordsOf(type).map((record) => ({
-      record_name: record.name,
-      record_id: record.id,
-      dataset: bench.datasets.get(record.datasetId).name,
-      algorithm_list: bench.tasks
-        .of('record_id', record.id)
-        .map(({ algorithmId }) => algorithmId)
-        .join(),
-      dataset_id: record.datasetId,
-    })),
+    recordsOf(type).map((record) => {
+      const tasks = bench.tasks.of('record_id', record.id);
+      const unscored = tasks.filter(({ status }) => status !== 'finished');
+      const active = unscored.filter(isActive).length;
+      return {
+        record_name: record.name,
+        record_id: record.id,
+        dataset: bench.datasets.get(record.datasetId).name,
+        algorithm_list: tasks.map(({ algorithmId }) => algorithmId).join(),
+        dataset_id: record.datasetId,
+        runs: { active, failed: unscored.length - active },
+      };
+    }),
   );
 
   function results({ query }: Call): Answer {

@@ -1,10 +1,12 @@
 export { ConfirmDialog } from './ConfirmDialog';
 export { EvaluationPage } from './EvaluationPage';
 export { EvaluationsPage } from './EvaluationsPage';
-export { Facts, Hash, LimitTags, LogText } from './facts';
+export { Facts, Hash, LimitTags, LogText, StatusTag } from './facts';
 export { useIndicatorTexts, useTypeName, useTypeOptions } from './names';
 export { DeleteRowsDialog, PagedTable, usePage } from './PagedTable';
 export { RunDialog } from './RunDialog';
-export { wholeBetween } from './runForm';
+export { MOST_SEED, wholeBetween } from './runForm';
+export { formatScore } from './scoreGroups';
 export { SelectField } from './SelectField';
+export { isActive, resultLink } from './status';
 export { useAnnounceTask, useSubmit } from './useSubmit';

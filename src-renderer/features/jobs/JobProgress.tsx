@@ -1,6 +1,6 @@
 import { Button, ProgressBar } from '@blueprintjs/core';
 import { describeFailure } from '@contract/failure';
-import { changesFaults, type Job } from '@contract/jobs';
+import { changesFaults, savesFile, type Job } from '@contract/jobs';
 import { seconds } from '@contract/time';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -29,7 +29,7 @@ export function JobProgress({ job }: { job: Job }): JSX.Element {
   const title = t(`kinds.${kind}`, {
     subject: kind === 'fetch' ? t(`signals.${job.subject}`) : job.subject,
   });
-  const isSaved = state === 'done' && kind !== 'import' && !changesFaults(kind);
+  const isSaved = state === 'done' && savesFile(kind);
 
   return (
     <div className="stack" style={{ gap: 4 }} role="group" aria-label={title}>

@@ -1,5 +1,5 @@
 import { describeFailure } from '@contract/failure';
-import { changesFaults, type Job } from '@contract/jobs';
+import { changesFaults, savesFile, type Job } from '@contract/jobs';
 import { useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import { currentAppState } from '../../ui/appState';
@@ -29,7 +29,7 @@ export function useJobToasts(): void {
         toast.error(describeFailure(failure, currentAppState().preferences.language));
       } else if (state === 'done' && changesFaults(kind)) {
         toast.success(t(`finished.${kind}`, { subject }));
-      } else if (state === 'done' && kind !== 'import') {
+      } else if (state === 'done' && savesFile(kind)) {
         toast.offer(t('saved', { subject }), t('showInFolder'), () =>
           run('jobs.showInFolder', { id }),
         );

@@ -1,2 +1,2 @@
-export const RankingsPage = (): null => null;
 export { useRankArchive } from './rankArchive';
+export { RankingsPage } from './RankingsPage';

@@ -1,0 +1,70 @@
+// Between the server's data sets and the library's archives.
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Archive } from '@contract/archive';
+import { Failure, hasCode } from '@contract/failure';
+import { readSource } from '../archive/sources/source';
+import { findHome } from '../storage/home';
+import type { Services } from './services';
+
+/** Whether its files still hold what the library shows. */
+async function isIntact({ id, paths }: Archive): Promise<boolean> {
+  return (await readSource(paths).catch(() => null))?.id === id;
+}
+
+export async function uploadArchive(
+  { archives, jobs, sessions }: Services,
+  name: string,
+  archiveId: string,
+): Promise<number> {
+  const { leaderboard } = await sessions.client();
+  const archive = (await archives.list()).find(({ id }) => id === archiveId);
+  if (!archive) throw new Failure('archive-unknown');
+  // The server would say so only after the whole upload.
+  if ((await leaderboard.datasets()).some((dataset) => dataset.name === name.trim())) {
+    throw new Failure('dataset-name-taken');
+  }
+  const source = await readSource(archive.paths).catch((error: unknown) => {
+    throw hasCode(error, 'file-missing')
+      ? new Failure('archive-source-missing', error.params)
+      : error;
+  });
+  if (source.id !== archiveId) {
+    throw new Failure('archive-source-changed', { path: archive.paths.join(', ') });
+  }
+  return jobs.run({ kind: 'upload', subject: archive.name }, (context) =>
+    leaderboard.importDataset(name, archive.paths, context),
+  );
+}
+
+/** Removes the downloaded copies whose archives the library has forgotten. */
+async function sweepCopies(root: string, library: Archive[]): Promise<void> {
+  const inUse = new Set(library.flatMap(({ paths }) => paths.map((path) => dirname(path))));
+  await mkdir(root, { recursive: true });
+  for (const folder of (await readdir(root)).map((name) => join(root, name))) {
+    if (!inUse.has(folder)) await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Opens the archive that a data set was made from, or else a copy from the server. */
+export async function openDataset({ archives, sessions }: Services, id: number): Promise<void> {
+  const { leaderboard } = await sessions.client();
+  const dataset = (await leaderboard.datasets()).find((one) => one.id === id);
+  if (!dataset) throw new Failure('dataset-not-found');
+  const { hash, archiveId } = dataset.details ?? {};
+  if (!hash) throw new Failure('dataset-not-ready');
+
+  const root = join(findHome().cache, 'datasets');
+  // Both come from the server, and go into a path.
+  const plain = (text: string): string => text.replace(/[^\p{L}\p{N}_-]+/gu, '-').slice(0, 64);
+  const copy = join(root, plain(hash), `${plain(dataset.name).replace(/-$/, '')}.zip`);
+  await archives.openFetched(dataset.name, async (context) => {
+    const library = await archives.list();
+    const known = library.filter((one) => one.id === archiveId || one.paths.includes(copy));
+    for (const archive of known) if (await isIntact(archive)) return archive.paths;
+    await sweepCopies(root, library);
+    await mkdir(dirname(copy), { recursive: true });
+    await leaderboard.exportDataset(id, copy, context);
+    return [copy];
+  });
+}

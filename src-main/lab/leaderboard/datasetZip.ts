@@ -1,0 +1,36 @@
+import { createReadStream } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import { SIMULATED_MARK } from '@contract/manifest';
+import type { Bench } from '../bench';
+import type { Answer } from '../http/answers';
+import { treeIn } from '../jobs/tree';
+import { zipStream, type ZipEntry } from '../telemetry/zip';
+
+/** Opens the file only when the zip gets to it. */
+async function* textOf(path: string): AsyncGenerator<string> {
+  yield* createReadStream(path, 'utf8');
+}
+
+/** The files that algorithms get from a finished data set, labels included. */
+export async function datasetZip({ datasets, folders }: Bench, id: number): Promise<Answer> {
+  const { range, simulated } = datasets.readyData(id);
+  const tree = treeIn(folders.dataset(id));
+  const entries = (await readdir(tree, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort()
+    .map((path): ZipEntry => ({
+      name: relative(tree, path).split(sep).join('/'),
+      text: textOf(path),
+    }));
+  if (simulated) entries.push({ name: SIMULATED_MARK, text: ['This data set is simulated.\n'] });
+  return {
+    status: 200,
+    headers: {
+      'content-type': 'application/zip',
+      'content-disposition': `attachment; filename="dataset-${id}.zip"`,
+    },
+    body: zipStream(entries, new Date(range.end)),
+  };
+}

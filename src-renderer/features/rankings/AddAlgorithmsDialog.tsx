@@ -1,0 +1,44 @@
+import type { EvaluationRecord } from '@contract/leaderboard';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { FormDialog } from '../../ui/overlays';
+import { toast } from '../../ui/toast';
+import { useSubmit } from '../evaluations';
+import { AlgorithmChoice } from './AlgorithmChoice';
+import { RANKING_READS } from './reads';
+
+interface AddAlgorithmsDialogProps {
+  typeId: number;
+  record: EvaluationRecord;
+  onClose: () => void;
+}
+
+export function AddAlgorithmsDialog(props: AddAlgorithmsDialogProps): JSX.Element {
+  const { typeId, record, onClose } = props;
+  const { t } = useTranslation('rankings');
+  const [algorithmIds, setAlgorithmIds] = useState<number[]>([]);
+  const [wasSubmitted, setSubmitted] = useState(false);
+  const announce = (): void => toast.success(t('evaluation.queued'));
+  const add = useSubmit('records.addAlgorithms', { reloads: RANKING_READS, announce, onClose });
+  const submit = (): void => {
+    setSubmitted(true);
+    if (algorithmIds.length > 0) add.send({ recordId: record.id, algorithmIds });
+  };
+  return (
+    <FormDialog
+      title={t('addAlgorithms.named', { name: record.name })}
+      submitText={t('add')}
+      action={add}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <AlgorithmChoice
+        typeId={typeId}
+        taken={record.algorithmIds}
+        chosen={algorithmIds}
+        onChange={setAlgorithmIds}
+        error={wasSubmitted && algorithmIds.length === 0 ? t('choice.required') : undefined}
+      />
+    </FormDialog>
+  );
+}

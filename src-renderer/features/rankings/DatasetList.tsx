@@ -1,0 +1,105 @@
+import { Button, HTMLTable } from '@blueprintjs/core';
+import type { Dataset } from '@contract/leaderboard';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { ConfirmDialog, StatusTag } from '../evaluations';
+import { RANKING_READS, useDatasets } from './reads';
+
+/** What a data set holds, in a line. A real server says only who made it. */
+export function useAboutDataset(): (dataset: Dataset) => string {
+  const { t } = useTranslation('rankings');
+  const format = useFormat();
+  return ({ details, createdBy, createdAt }) => {
+    if (details?.failure) return format.failure(details.failure);
+    if (!details?.range)
+      return t('dataset.madeBy', { name: createdBy, time: format.time(createdAt) });
+    const range = format.range(details.range);
+    const { faultCount: count } = details;
+    return count === null ? range : t('evaluations:run.aboutDataset', { range, count });
+  };
+}
+
+export function DatasetList({ onEvaluate }: { onEvaluate: (id: number) => void }): JSX.Element {
+  const { t } = useTranslation('rankings');
+  const { can, may } = useSource();
+  const about = useAboutDataset();
+  const [doomed, setDoomed] = useState<Dataset>();
+  const mayChange = may('evaluateData');
+
+  const row = (dataset: Dataset): JSX.Element => {
+    const { id, name, status, details } = dataset;
+    return (
+      <tr key={id}>
+        <td>
+          {name} {details?.simulated && <SimulatedTag />}
+          <div className="muted">{about(dataset)}</div>
+        </td>
+        <td className="rank-fixed">
+          <StatusTag status={status} />
+        </td>
+        <td className="rank-actions">
+          {mayChange && (
+            <Button
+              size="small"
+              variant="minimal"
+              text={t('dataset.evaluate')}
+              aria-label={t('dataset.evaluateNamed', { name })}
+              disabled={status !== 'finished'}
+              onClick={() => onEvaluate(id)}
+            />
+          )}
+          {mayChange && can('leaderboard-delete') && (
+            <Button
+              size="small"
+              variant="minimal"
+              icon="trash"
+              aria-label={t('dataset.delete', { name })}
+              title={t('dataset.delete', { name })}
+              onClick={() => setDoomed(dataset)}
+            />
+          )}
+        </td>
+      </tr>
+    );
+  };
+
+  return (
+    <section className="panel padded stack" aria-label={t('dataset.all')}>
+      <h2 className="title">{t('dataset.all')}</h2>
+      <QueryView query={useDatasets()}>
+        {(datasets) =>
+          datasets.length === 0 ? (
+            <Empty
+              icon="database"
+              title={t('dataset.empty')}
+              hint={t(can('stored-datasets') ? 'dataset.hintWithArchives' : 'dataset.hint')}
+            />
+          ) : (
+            <div className="scroll" tabIndex={0}>
+              <HTMLTable compact striped className="data-table rank-table">
+                <tbody>{datasets.toReversed().map(row)}</tbody>
+              </HTMLTable>
+            </div>
+          )
+        }
+      </QueryView>
+      {doomed && (
+        <ConfirmDialog
+          call="datasets.delete"
+          input={{ id: doomed.id }}
+          reloads={RANKING_READS}
+          title={t('dataset.delete', { name: doomed.name })}
+          submitText={t('ui:delete')}
+          doneText={t('evaluations:delete.done')}
+          onClose={() => setDoomed(undefined)}
+        >
+          <p>{t('dataset.deleteHint')}</p>
+        </ConfirmDialog>
+      )}
+    </section>
+  );
+}

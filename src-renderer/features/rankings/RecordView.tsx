@@ -1,0 +1,185 @@
+import { Button, Callout } from '@blueprintjs/core';
+import type { CallInput } from '@contract/calls';
+import type { RecordDetail, Standing } from '@contract/leaderboard';
+import type { ComparisonTable } from '@contract/scores';
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { CheckList } from '../../ui/CheckList';
+import { run } from '../../ui/commands';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useSource } from '../../ui/source';
+import { Empty, QueryView } from '../../ui/states';
+import { useFormat } from '../../ui/useFormat';
+import { useUrlParams } from '../../ui/useUrlParams';
+import { ConfirmDialog, isActive } from '../evaluations';
+import { AddAlgorithmsDialog } from './AddAlgorithmsDialog';
+import { CaseMatrix } from './CaseMatrix';
+import { FaultTypeTable } from './FaultTypeTable';
+import { RANKING_READS, useDatasets, usePolled } from './reads';
+import { RunTable } from './RunTable';
+import { ScoreTable, useStandingName } from './ScoreTable';
+import { columnGroups, hasScores } from './tables';
+
+type RecordQuery = CallInput<'records.detail'>;
+
+const FORMAT_NAMES = [
+  ['csv', 'CSV'],
+  ['latex', 'LaTeX'],
+] as const;
+
+function Warnings({ standings }: { standings: Standing[] }): JSX.Element {
+  const { t } = useTranslation('rankings');
+  const format = useFormat();
+  const levels = new Set(standings.flatMap(({ details }) => details?.judgement?.level ?? []));
+  const warnings = standings.flatMap(({ name, details }) =>
+    details?.overlap ? [t('detail.overlap', { name, range: format.range(details.overlap) })] : [],
+  );
+  if (levels.size > 1) warnings.push(t('detail.mixedLevels'));
+  return (
+    <>
+      {warnings.map((warning) => (
+        <Callout key={warning} compact intent="warning">
+          {warning}
+        </Callout>
+      ))}
+    </>
+  );
+}
+
+function Tables({ query, detail }: { query: RecordQuery; detail: RecordDetail }): JSX.Element {
+  const { t } = useTranslation('rankings');
+  const { can, may } = useSource();
+  const nameOf = useStandingName();
+  const [params, changeParams] = useUrlParams();
+  const [repeated, setRepeated] = useState<Standing>();
+  const { type, record, standings, comparison } = detail;
+  const dataset = useDatasets().data?.find(({ id }) => id === record.datasetId);
+  const groups = columnGroups(detail, query.mode);
+  const all = groups.map(({ indicator }) => indicator);
+  const indicators = all.filter((name) => !params.getAll('hide').includes(name));
+
+  const exportButtons = (table: ComparisonTable): JSX.Element[] =>
+    FORMAT_NAMES.map(([format, text]) => (
+      <Button
+        key={format}
+        size="small"
+        variant="minimal"
+        icon="export"
+        text={text}
+        aria-label={t('detail.export', { format: text })}
+        disabled={!standings.some(hasScores)}
+        onClick={() => run('records.export', { ...query, table, format, indicators })}
+      />
+    ));
+
+  return (
+    <div className="grow scroll stack rank-detail">
+      <Warnings standings={standings} />
+      <section className="panel padded stack" aria-label={t('evaluations:scores.title')}>
+        <div className="row">
+          <h3 className="title rank-fixed">{t('evaluations:scores.title')}</h3>
+          <div className="grow rank-indicators">
+            <CheckList
+              label={t('detail.indicators')}
+              options={all.map((name) => ({ value: name, label: name }))}
+              chosen={indicators}
+              onChange={(chosen) =>
+                changeParams(
+                  { hide: all.filter((name) => !chosen.includes(name)) },
+                  { replace: true },
+                )
+              }
+            />
+          </div>
+          {exportButtons('scores')}
+        </div>
+        <ScoreTable
+          standings={standings}
+          groups={groups.filter(({ indicator }) => indicators.includes(indicator))}
+          mode={query.mode}
+          onReevaluate={may('evaluateData') ? setRepeated : undefined}
+        />
+        <span className="muted">
+          {t(can('medals') ? `detail.legend.${query.mode}` : 'board.computed')}
+        </span>
+      </section>
+      {type && comparison.matrix.length > 0 && (
+        <>
+          <FaultTypeTable type={type} comparison={comparison}>
+            {exportButtons('fault-types')}
+          </FaultTypeTable>
+          <CaseMatrix type={type} comparison={comparison} dataset={dataset}>
+            {exportButtons('cases')}
+          </CaseMatrix>
+        </>
+      )}
+      {can('run-details') && <RunTable runs={standings.flatMap(({ details }) => details ?? [])} />}
+      {repeated && (
+        <ConfirmDialog
+          call="records.reevaluate"
+          input={{ recordId: record.id, algorithmId: repeated.algorithmId }}
+          reloads={RANKING_READS}
+          title={t('reevaluate.named', { name: nameOf(repeated) })}
+          submitText={t('reevaluate.text')}
+          doneText={t('evaluation.queued')}
+          harmless={!hasScores(repeated)}
+          onClose={() => setRepeated(undefined)}
+        >
+          <p>{t(can('run-details') ? 'reevaluate.hint' : 'reevaluate.hintWithoutStates')}</p>
+        </ConfirmDialog>
+      )}
+    </div>
+  );
+}
+
+const isPending = ({ reported, details }: Standing): boolean =>
+  details ? isActive(details.status) : !reported;
+
+export function RecordView(props: { query: RecordQuery; onBack: () => void }): JSX.Element {
+  const { query, onBack } = props;
+  const { t } = useTranslation('rankings');
+  const { may } = useSource();
+  const [isAdding, setAdding] = useState(false);
+  const detail = usePolled('records.detail', query, ({ standings }) => standings.some(isPending));
+  const { record, standings } = detail.data ?? {};
+
+  return (
+    <>
+      <div className="row">
+        <Button size="small" icon="arrow-left" text={t('detail.back')} onClick={onBack} />
+        {record && (
+          <>
+            <h2 className="title clip">{record.name}</h2>
+            <span className="muted clip">{t('detail.on', { name: record.datasetName })}</span>
+            {standings?.some(({ details }) => details?.simulated) && <SimulatedTag />}
+            <span className="grow" />
+            {may('evaluateData') && (
+              <Button
+                size="small"
+                icon="plus"
+                text={t('addAlgorithms.text')}
+                onClick={() => setAdding(true)}
+              />
+            )}
+          </>
+        )}
+      </div>
+      <QueryView query={detail}>
+        {(data) =>
+          data.standings.length === 0 ? (
+            <Empty icon="th-list" title={t('detail.empty')} hint={t('detail.emptyHint')} />
+          ) : (
+            <Tables query={query} detail={data} />
+          )
+        }
+      </QueryView>
+      {isAdding && record && (
+        <AddAlgorithmsDialog
+          typeId={query.typeId}
+          record={record}
+          onClose={() => setAdding(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { faultEnd, type Fault } from '@contract/faults';
+import type { Dataset } from '@contract/leaderboard';
+import { timeRange } from '@contract/time';
+import { useNavigate } from 'react-router-dom';
+import { invoke } from '../../ui/bridge';
+import { links, PATHS } from '../../ui/links';
+import { liveBounds } from '../../ui/range';
+import { useNow, useSource } from '../../ui/source';
+import { toast } from '../../ui/toast';
+
+/**
+ * Opens a fault's evidence in the data that the algorithms saw: live, while the server still has
+ * it, and otherwise with the data set as the open archive. Null when the user may do neither.
+ */
+export function useEvidence(dataset: Dataset | undefined): ((fault: Fault) => void) | null {
+  const navigate = useNavigate();
+  const { may } = useSource();
+  const { start: oldest } = liveBounds(useNow());
+  if (!dataset?.details?.range) return null;
+  const { origin, range } = dataset.details;
+  const linkTo = (fault: Fault): string => links.evidence(timeRange(fault.start, faultEnd(fault)));
+
+  if (origin === 'window' && range.start >= oldest && may('dataMonitor')) {
+    return (fault) => void navigate(linkTo(fault));
+  }
+  if (!may('evaluateData')) return null;
+  return (fault) => {
+    invoke('datasets.open', { id: dataset.id }).then(
+      // The import showed its progress on Archives, and Back should skip that.
+      () => navigate(linkTo(fault), { replace: location.hash.startsWith(`#${PATHS.archives}`) }),
+      (error: unknown) => toast.failure(error),
+    );
+  };
+}
