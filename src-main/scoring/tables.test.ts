@@ -86,3 +86,26 @@ test('LaTeX keeps names as text', () => {
     '',
   ]);
 });
+
+test('scores export with grouped headings, and with what it takes to repeat a run', () => {
+  const provenance = { packageHash: 'abc', datasetHash: 'def', seed: 7, overlaps: true };
+  const runs = [{ ...services, name: 'a\nb', provenance }];
+  const options = { table: 'scores', indicators: ['mean_average_rank'] };
+  expect(csv(runs, options)[0]).toMatchObject({
+    Labels: 'blind; trained on test data',
+    'Package hash': 'abc',
+    'Data set hash': 'def',
+    Seed: '7',
+  });
+  expect(
+    exportTable(runs, { ...options, format: 'latex' })
+      .split('\n')
+      .slice(0, 5),
+  ).toEqual([
+    '% a b: Package hash abc, Data set hash def, Seed 7',
+    '\\begin{tabular}{lllr}',
+    '\\hline',
+    String.raw`\multicolumn{3}{c}{} & \multicolumn{1}{c}{mean\_average\_rank} \\`,
+    String.raw`Algorithm & Labels & Level & mar \\`,
+  ]);
+});

@@ -1,0 +1,432 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { T0, writeExportZip } from '../src-main/archive/testing/exports';
+import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
+import { expect, test } from './support/app';
+
+const EXCHANGES = resolve('../shared/contract/recorded/exchanges.jsonl');
+const MINUTE = 60_000;
+/** For work that takes seconds alone, and far longer on a busy machine. */
+const SLOW = { timeout: 400_000 };
+const wall = (time) => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
+
+function rankings(app, scratch) {
+  const { page } = app;
+  const dialog = page.getByRole('dialog');
+  const region = (name) => page.getByRole('region', { name, exact: true });
+  const rows = (name) => region(name).locator('tbody tr');
+  const row = (name, text) => rows(name).filter({ has: page.getByText(text, { exact: true }) });
+  const press = (name) => app.button(name, dialog).click();
+  let saved = 0;
+  return {
+    dialog,
+    region,
+    rows,
+    row,
+    press,
+    tick: (label, within = dialog) =>
+      within.locator('label').getByText(label, { exact: true }).click(),
+    showType: (label) => page.getByLabel('Algorithm type').selectOption({ label }),
+    async submit(name) {
+      await press(name);
+      await expect(dialog).toHaveCount(0);
+    },
+    /** The text of a section's export. */
+    async exported(section, format) {
+      const path = join(scratch, `export-${saved++}`);
+      await app.saveTo(path);
+      await app.button(`Export as ${format}`, region(section)).click();
+      await expect.poll(() => existsSync(path)).toBe(true);
+      return readFileSync(path, 'utf8');
+    },
+  };
+}
+
+const csvRows = (text) => parse(text, { bom: true, columns: true });
+const openArchive = async (app) => (await app.call('app.state')).archive;
+
+test('the starter fills the rankings, which export and lead to evidence', async ({
+  app,
+  scratch,
+}) => {
+  test.slow();
+  const { page } = app;
+  const { region, rows, row, tick, showType, exported } = rankings(app, scratch);
+  await app.enterLab();
+
+  await test.step('starter', async () => {
+    await app.goto('/rankings');
+    await expect(region('Evaluation records')).toContainText('No records of this type');
+    await app.checkScreen('rankings-empty');
+    await app.button('Rank the built-in algorithms').click();
+    await expect(rows('Evaluation records')).toContainText(/starter.*of 4 done/);
+    for (const type of ['Failure classification', 'Root cause localisation', 'Anomaly detection']) {
+      await showType(type);
+      await expect(rows('Evaluation records').locator('td').nth(2)).toHaveText('4', SLOW);
+    }
+    await expect(rows('Medal board').last()).toHaveText(/^chance-detector Blind00010$/);
+    await expect(rows('Medal board').first()).toHaveText(/Blind10001$/);
+    await expect(region('Medal board')).toContainText('simulated');
+    await expect(region('Medal board')).not.toContainText('works them out');
+    await app.checkScreen('rankings');
+  });
+
+  await test.step('adjusted F1 and the reference switch', async () => {
+    const groups = region('Scores').locator('thead tr').first().locator('th');
+    const precision = row('Scores', 'chance-detector').locator('td').nth(1);
+    await app.button('Details of starter').click();
+    await expect(groups).toContainText(['point_based_f1', 'point_adjusted_f1', 'range_based_f1']);
+    await expect(precision).toHaveText(/^0\.\d{3}\[0\.\d\d, 0\.\d\d\]$/);
+    const textbook = parseFloat(await precision.innerText());
+    await app.checkScreen('rankings-anomaly');
+    await page.getByRole('radio', { name: 'Reference' }).click();
+    await expect(groups).toHaveCount(4);
+    await expect(precision).toHaveText(/^0\.\d\d$/);
+    // The reference's precision is accuracy, which rewards a detector that is mostly silent.
+    expect(parseFloat(await precision.innerText())).toBeGreaterThan(textbook + 0.1);
+    await page.getByRole('radio', { name: 'Textbook' }).click();
+  });
+
+  await test.step('root cause tables', async () => {
+    await showType('Root cause localisation');
+    await app.button('Details of starter').click();
+    await expect(rows('Scores').first()).toContainText(/BlindService level.*Gold/);
+    await expect(rows('Scores').last()).toContainText(/chance-ranker.*Strawberry/);
+    await expect(rows('By fault type')).toHaveCount(7);
+    await expect(rows('By case')).toHaveCount(7);
+    await expect(rows('Runs').first()).toContainText(/Finished[0-9a-f]{128}0/);
+    await app.checkScreen('rankings-root-cause');
+    await region('Runs').scrollIntoViewIfNeeded();
+    await app.checkScreen('rankings-cases');
+  });
+
+  await test.step('exports', async () => {
+    await tick('average_accuracy_at_k', region('Scores'));
+    await expect(region('Scores').locator('thead')).not.toContainText('avg@1');
+    const scores = csvRows(await exported('Scores', 'CSV'));
+    expect(await app.suggestedPath()).toMatch(/starter-scores-simulated\.csv$/);
+    expect(scores).toHaveLength(4);
+    expect(Object.keys(scores[0]).join()).not.toContain('avg@');
+    for (const line of scores) {
+      const accuracy = Number(line['accuracy_at_k accuracy@1']).toFixed(2);
+      await expect(row('Scores', line.Algorithm).locator('td').nth(1)).toContainText(accuracy);
+      await expect(row('Runs', line.Algorithm)).toContainText(
+        line['Package hash'] + line['Data set hash'] + line.Seed,
+      );
+      expect(line).toMatchObject({ Labels: 'blind', Note: expect.stringContaining('Simulated') });
+    }
+    expect(await exported('By fault type', 'LaTeX')).toMatch(
+      /^\\begin{tabular}[^]*pod-failure & 1/,
+    );
+    expect(await app.suggestedPath()).toMatch(/\.tex$/);
+    expect(csvRows(await exported('By case', 'CSV'))).toHaveLength(7);
+  });
+
+  await test.step("a miss opens its evidence, in the lab's copy of the data set", async () => {
+    const miss = page.getByRole('button', { name: /said/ });
+    const missed = rows('By case').filter({ has: miss }).first();
+    const start = Date.parse(`${await missed.locator('td').first().innerText()}Z`);
+    await missed.getByRole('button', { name: /said/ }).first().click();
+    await expect(page).toHaveURL(new RegExp(`evidence\\?from=${start}&`), SLOW);
+    const { summary } = await openArchive(app);
+    expect(summary).toMatchObject({ simulated: true, problemCount: 0 });
+    expect(summary.faults.map((fault) => fault.start)).toContain(start);
+    await app.menu('back');
+    await page.getByRole('main').getByRole('button', { name: /Lab/ }).click();
+    await expect(rows('By case')).toHaveCount(7);
+  });
+});
+
+test('our split template is trained and wins a medal on a frozen window', async ({
+  app,
+  scratch,
+}) => {
+  test.slow();
+  const { page } = app;
+  const { dialog, rows, row, tick, press, submit } = rankings(app, scratch);
+  await app.enterLab();
+  // Where this machine has no sandbox, the test consents to running our own template.
+  await app.call('runner.consent', { allow: true });
+  const source = { kind: 'live', id: 'lab' };
+  const past = { start: Date.now() - 13 * 1440 * MINUTE, end: Date.now() };
+  const history = await app.call('faults.history', { source, range: past });
+  const fault = history.find(({ type }) => type === 'cpu');
+  const range = { start: fault.start - 2 * MINUTE, end: fault.start + 2 * MINUTE };
+
+  await test.step('download, import, deploy, train', async () => {
+    const template = join(scratch, 'template.zip');
+    await app.saveTo(template);
+    await app.call('algorithms.download', { what: 'splitTemplate' });
+    await expect.poll(() => existsSync(template)).toBe(true);
+    await app.pick(template);
+    const { id: fileId } = await app.call('algorithms.pick', { what: 'package' });
+    const form = { name: 'mine', typeId: 3, datasetTypes: ['metric'], isSplit: true, fileId };
+    const algorithmId = await app.call('algorithms.import', form);
+    await app.call('containers.create', { name: 'mine', cpus: 1, memoryGigabytes: 1 });
+    await app.call('algorithms.train', { algorithmId, name: 'learn', run: { range } });
+  });
+
+  await test.step('add data set', async () => {
+    await app.goto('/rankings');
+    await app.button('Add data set').click();
+    await app.fill({ From: wall(past.start - 2880 * MINUTE), To: wall(range.end) });
+    await press('Add');
+    await expect(dialog.getByRole('alert')).toHaveText([/required/, /14 days/]);
+    await app.fill({ 'Data set name': '<b>CPU</b>', From: wall(range.start) });
+    await submit('Add');
+    await expect(rows('Data sets')).toContainText(/<b>CPU<\/b>.*1 fault.*Finished/, SLOW);
+  });
+
+  await test.step('add evaluation', async () => {
+    await app.button('Add evaluation').click();
+    await app.fill({ Seed: '-1' });
+    await press('Add');
+    await expect(dialog.getByRole('alert')).toHaveText([/required/, /whole/, /required/, /one/]);
+    await app.fill({ 'Record name': 'kinds', Seed: '7' });
+    await dialog.getByLabel('Algorithm type').selectOption({ label: 'Failure classification' });
+    await dialog.getByLabel('Data set').selectOption({ label: '<b>CPU</b>' });
+    await tick('mine');
+    await tick('nearest-neighbour (not trained)');
+    await app.checkScreen('rankings-add-evaluation');
+    await submit('Add');
+    await expect(rows('Evaluation records')).toContainText(/kinds.*21 unscored/, SLOW);
+    // One score is no contest.
+    await expect(rows('Medal board').filter({ hasText: 'mine' })).toHaveText('mine Blind00000');
+  });
+
+  await test.step('add algorithm', async () => {
+    await app.button('Add algorithm to kinds').click();
+    await expect(dialog.getByRole('checkbox')).toHaveCount(3);
+    await tick('chance-classifier');
+    await submit('Add');
+    await expect(rows('Medal board').filter({ hasText: 'mine' })).toHaveText(
+      'mine Blind10001',
+      SLOW,
+    );
+  });
+
+  await test.step('detail', async () => {
+    await app.button('Details of kinds').click();
+    await expect(row('Scores', 'mine')).toContainText(/Blind.*Trained on test data.*Gold1\.000/);
+    await expect(page.getByText('mine was trained on part of this data set')).toBeVisible();
+    await expect(row('Scores', 'nearest-neighbour')).toContainText(/Failed.*[Tt]rain/);
+    await expect(row('Runs', 'mine').locator('td').nth(4)).toHaveText('7');
+    await app.checkScreen('rankings-warnings');
+  });
+
+  await test.step('re-evaluate', async () => {
+    const run = row('Runs', 'mine').getByRole('link');
+    const before = await run.getAttribute('href');
+    await app.button('Re-evaluate mine').click();
+    await submit('Re-evaluate');
+    await expect(run).not.toHaveAttribute('href', before);
+    await expect(row('Scores', 'mine')).toContainText('Gold', SLOW);
+  });
+
+  await test.step('the evidence of a window is live', async () => {
+    await app.button(`Evidence of the fault at ${wall(fault.start)}`).click();
+    await expect(page).toHaveURL(new RegExp(`evidence\\?from=${fault.start}&`));
+    expect(await openArchive(app)).toBeNull();
+  });
+});
+
+test('an archive becomes a data set', async ({ app, scratch }) => {
+  const { page } = app;
+  const { dialog, region, rows, row, tick, press, submit } = rankings(app, scratch);
+  // Threads rise on cart in both faults, though the second is labelled mail.
+  const faults = [
+    { time: T0 + 600, pod: 'cart-0' },
+    { time: T0 + 1200, pod: 'mail-0', type: 'loss' },
+  ];
+  const metrics = ['cart-0', 'mail-0'].flatMap((pod) =>
+    Array.from({ length: 100 }, (_, step) => {
+      const time = T0 + 15 * step;
+      const isHit = faults.some((fault) => time >= fault.time && time < fault.time + 60);
+      return { pod, time, value: pod === 'cart-0' && isHit ? 90 : 10 };
+    }),
+  );
+  const path = await writeExportZip(join(scratch, 'shop.zip'), { metrics, faults });
+  await app.enterLab();
+  await app.openArchive(path);
+  const { id } = await openArchive(app);
+  const follow = async () => {
+    await app.call('archives.close');
+    await app.goto(`/rankings?archive=${id}`);
+  };
+
+  await test.step('from a link to a record', async () => {
+    await follow();
+    await expect(dialog.getByLabel('Data set name')).toHaveValue('shop');
+    await expect(dialog).toContainText('2 faults');
+    await app.checkScreen('rankings-add-archive');
+    await press('Add');
+    await app.fill({ 'Record name': 'real' });
+    await dialog.getByLabel('Algorithm type').selectOption({ label: 'Root cause localisation' });
+    await tick('metric-ranker');
+    await expect(dialog).toContainText('2 faults', SLOW);
+    await submit('Add');
+    await app.button('Details of real').click();
+    await expect(row('Scores', 'metric-ranker')).toContainText('50.00%[9, 91]', SLOW);
+    await expect(page.getByRole('main')).not.toContainText('simulated');
+    await tick('Only cases with a miss', region('By case'));
+    await expect(rows('By case')).toHaveText([/Packet loss · mail.*said cart/]);
+  });
+
+  await test.step('a miss opens the archive itself, or a copy once that is gone', async () => {
+    const record = new URL(page.url()).hash.slice(1);
+    const openMiss = async () => {
+      await page.getByRole('button', { name: /said cart/ }).click();
+      await expect(page).toHaveURL(new RegExp(`evidence\\?from=${(T0 + 1200) * 1000}&`));
+      const archive = await openArchive(app);
+      await app.call('archives.close');
+      await app.goto(record);
+      return archive;
+    };
+    expect(await openMiss()).toMatchObject({ id, paths: [path] });
+    rmSync(path);
+    const copy = await openMiss();
+    expect(copy.paths).not.toContain(path);
+    expect(copy.summary).toMatchObject({ simulated: false, metrics: { kept: 200 } });
+  });
+
+  await test.step('adding it again', async () => {
+    await follow();
+    await expect(dialog).toContainText('already the data set “shop”');
+    await press('Add');
+    await expect(dialog.getByRole('alert')).toContainText('exists already');
+    await app.fill({ 'Data set name': 'again' });
+    await press('Add');
+    await expect(dialog.getByRole('alert')).toContainText('moved or deleted');
+    await submit('Cancel');
+  });
+
+  await test.step('deleting', async () => {
+    await app.goto('/rankings?type=2');
+    await app.button('Delete the data set shop').click();
+    await press('Delete');
+    await expect(dialog.getByRole('alert')).toContainText('Delete that first');
+    await submit('Cancel');
+    for (const name of ['Delete the record real', 'Delete the data set shop']) {
+      await app.button(name).click();
+      await submit('Delete');
+    }
+    await expect(region('Data sets')).toContainText('No data sets');
+  });
+});
+
+test("a real server's recorded answers are ranked here", async ({ launch, serve, scratch }) => {
+  test.skip(!existsSync(EXCHANGES), 'The recorded answers are absent');
+  const lines = readFileSync(EXCHANGES, 'utf8').trim().split('\n');
+  const exchanges = lines.map((line) => JSON.parse(line));
+  const server = await serve();
+  const replay = (...names) => {
+    for (const name of names) {
+      const { request, response } = exchanges.find((exchange) => exchange.case === name);
+      const { status, content_type, body } = response;
+      const answer = { status, headers: { 'content-type': content_type }, body };
+      server.routes[`${request.method} ${request.path}`] = () => answer;
+    }
+  };
+  const sent = (route) =>
+    server.requests
+      .filter(({ path }) => path === `/leaderboard/${route}`)
+      .map(({ query }) => query);
+  const app = await launch();
+  const { page } = app;
+  const { dialog, region, rows, row, tick, press, submit, exported } = rankings(app, scratch);
+  const reload = () => app.menu('reload');
+  await app.connect(server.url, API_KEY);
+
+  await test.step('empty', async () => {
+    replay('algorithm-types', 'algorithms', 'board-algorithms', 'records-empty', 'datasets-empty');
+    await app.goto('/rankings?type=2');
+    await expect(region('Evaluation records')).toContainText('Add a data set, then');
+    await expect(page.getByRole('radio')).toHaveCount(0);
+    await expect(app.button('Rank the built-in algorithms')).toHaveCount(0);
+  });
+
+  await test.step('writes', async () => {
+    replay('dataset-create', 'record-create', 'record-add-algorithm', 'record-reevaluate');
+    await app.button('Add data set').click();
+    await expect(dialog.getByRole('radio')).toHaveCount(0);
+    await app.fill({ 'Data set name': 'june' });
+    await press('Last 5 minutes');
+    replay('datasets-waiting');
+    await submit('Add');
+    const [{ start_time, end_time }] = sent('createdataset');
+    expect(end_time - start_time).toBe(300);
+
+    await app.button('Add evaluation').click();
+    await app.fill({ 'Record name': 'ranking' });
+    await dialog.getByLabel('Data set').selectOption({ label: 'june' });
+    await press('Select all');
+    await press('Add');
+    await expect(dialog.getByRole('alert')).toContainText('still being collected');
+    replay('datasets', 'records', 'record-data-root-cause');
+    await expect(dialog.getByRole('alert')).toHaveCount(0);
+    await submit('Add');
+    expect(sent('createrecord')).toEqual([
+      { record_name: 'ranking', algorithm_type: '2', dataset: '1', algorithm_list: '2,5' },
+    ]);
+
+    await app.button('Add algorithm to ranking').click();
+    await expect(dialog.getByRole('alert')).toContainText('every deployed algorithm');
+    await submit('Cancel');
+    await app.button('Add algorithm to half-saved').click();
+    await tick('ranker2');
+    await submit('Add');
+    expect(sent('addnewalgorithm')).toEqual([{ record_id: '4', algorithm_list: '5' }]);
+  });
+
+  await test.step('medals', async () => {
+    await expect(region('Medal board')).toContainText('the app works them out');
+    await expect(rows('Medal board')).toHaveText([
+      'ranker2 10001',
+      'ranker 01001',
+      'idle 00000',
+      'stopped 00000',
+    ]);
+    await expect(rows('Data sets')).toHaveText([/no-data.*Finished/, /Failed/, /ada.*Finished/]);
+    await app.checkScreen('rankings-server');
+  });
+
+  await test.step('detail', async () => {
+    await app.button('Details of ranking').click();
+    await expect(rows('Scores')).toHaveText([
+      /^ranker2Self-reported1Gold33\.33%.*1Gold2\.67$/,
+      /^rankerSelf-reported2Silver25\.00%50\.00%.*56\.25%60\.00%2Silver3\.00$/,
+      /^idleNo result yet/,
+    ]);
+    await expect(region('By case')).toHaveCount(0);
+    await app.checkScreen('rankings-server-detail');
+    expect(csvRows(await exported('Scores', 'CSV'))).toMatchObject([
+      { Algorithm: 'ranker', Labels: 'self-reported', 'mean_average_rank mar': '3' },
+      { Algorithm: 'ranker2' },
+    ]);
+    await app.button('Re-evaluate ranker2').click();
+    replay('record-data-one-empty-result');
+    await submit('Re-evaluate');
+    expect(sent('reevaluation')).toEqual([{ record_id: '1', algorithm: '5' }]);
+    await expect(row('Scores', 'ranker2')).toContainText('empty result');
+    await expect(region('Scores')).not.toContainText('Gold');
+  });
+
+  await test.step('the other types', async () => {
+    replay('record-data-anomaly');
+    await app.goto('/rankings?type=1&record=1');
+    await expect(row('Scores', 'detector')).toContainText('0.440.330.3810.330.500.4010.670.670.67');
+    replay('record-data-classification');
+    await app.goto('/rankings?type=3&record=1');
+    await expect(row('Scores', 'classifier')).toContainText('0.6710.440.560.4910.560.670.60');
+  });
+
+  await test.step('a record that crashes the server', async () => {
+    replay('record-data-malformed-result-crash');
+    await reload();
+    await expect(page.getByRole('alert')).toContainText('internal error');
+    await app.button('Back').click();
+    await expect(region('Medal board')).toContainText('not counted: ranking');
+    await expect(rows('Evaluation records')).toHaveCount(2);
+  });
+});
