@@ -65,7 +65,7 @@ test('the starter fills the rankings, which export and lead to evidence', async 
       await showType(type);
       await expect(rows('Evaluation records').locator('td').nth(2)).toHaveText('4', SLOW);
     }
-    await expect(rows('Medal board').last()).toHaveText(/^chance-detector Blind00010$/);
+    await expect(rows('Medal board').last()).toHaveText(/^chance-detectorBlind00010$/);
     await expect(rows('Medal board').first()).toHaveText(/Blind10001$/);
     await expect(region('Medal board')).toContainText('simulated');
     await expect(region('Medal board')).not.toContainText('works them out');
@@ -127,8 +127,10 @@ test('the starter fills the rankings, which export and lead to evidence', async 
     const miss = page.getByRole('button', { name: /said/ });
     const missed = rows('By case').filter({ has: miss }).first();
     const start = Date.parse(`${await missed.locator('td').first().innerText()}Z`);
+    const service = (await missed.locator('th').innerText()).split(' · ')[1];
     await missed.getByRole('button', { name: /said/ }).first().click();
     await expect(page).toHaveURL(new RegExp(`evidence\\?from=${start}&`), SLOW);
+    await expect(page.locator('.evidence-page')).toContainText(service, SLOW);
     const { summary } = await openArchive(app);
     expect(summary).toMatchObject({ simulated: true, problemCount: 0 });
     expect(summary.faults.map((fault) => fault.start)).toContain(start);
@@ -192,7 +194,7 @@ test('our split template is trained and wins a medal on a frozen window', async 
     await submit('Add');
     await expect(rows('Evaluation records')).toContainText(/kinds.*21 unscored/, SLOW);
     // One score is no contest.
-    await expect(rows('Medal board').filter({ hasText: 'mine' })).toHaveText('mine Blind00000');
+    await expect(rows('Medal board').filter({ hasText: 'mine' })).toHaveText('mineBlind00000');
   });
 
   await test.step('add algorithm', async () => {
@@ -201,7 +203,7 @@ test('our split template is trained and wins a medal on a frozen window', async 
     await tick('chance-classifier');
     await submit('Add');
     await expect(rows('Medal board').filter({ hasText: 'mine' })).toHaveText(
-      'mine Blind10001',
+      'mineBlind10001',
       SLOW,
     );
   });
@@ -352,7 +354,11 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
     await expect(dialog.getByRole('radio')).toHaveCount(0);
     await app.fill({ 'Data set name': 'june' });
     await press('Last 5 minutes');
-    replay('datasets-waiting');
+    const created = server.routes['GET /leaderboard/createdataset']();
+    server.routes['GET /leaderboard/createdataset'] = () => {
+      replay('datasets-waiting');
+      return created;
+    };
     await submit('Add');
     const [{ start_time, end_time }] = sent('createdataset');
     expect(end_time - start_time).toBe(300);
@@ -382,10 +388,10 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
   await test.step('medals', async () => {
     await expect(region('Medal board')).toContainText('the app works them out');
     await expect(rows('Medal board')).toHaveText([
-      'ranker2 10001',
-      'ranker 01001',
-      'idle 00000',
-      'stopped 00000',
+      'ranker210001',
+      'ranker01001',
+      'idle00000',
+      'stopped00000',
     ]);
     await expect(rows('Data sets')).toHaveText([/no-data.*Finished/, /Failed/, /ada.*Finished/]);
     await app.checkScreen('rankings-server');
@@ -409,7 +415,7 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
     await submit('Re-evaluate');
     expect(sent('reevaluation')).toEqual([{ record_id: '1', algorithm: '5' }]);
     await expect(row('Scores', 'ranker2')).toContainText('empty result');
-    await expect(region('Scores')).not.toContainText('Gold');
+    await expect(row('Scores', 'ranker')).not.toContainText('Gold');
   });
 
   await test.step('the other types', async () => {
@@ -424,7 +430,7 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
   await test.step('a record that crashes the server', async () => {
     replay('record-data-malformed-result-crash');
     await reload();
-    await expect(page.getByRole('alert')).toContainText('internal error');
+    await expect(page.getByRole('main').getByRole('alert')).toContainText('internal error');
     await app.button('Back').click();
     await expect(region('Medal board')).toContainText('not counted: ranking');
     await expect(rows('Evaluation records')).toHaveCount(2);

@@ -123,10 +123,7 @@ export async function readRecord(
   const record = records.find(({ id }) => id === recordId);
   if (!record) throw new Failure('record-not-found');
   const standings = mode
-    ? (await leaderboard.results(recordId, mode))
-        .map((result) => judgedStanding(result, mode))
-        // A run that is repeated would otherwise move to the end.
-        .sort((a, b) => a.algorithmId - b.algorithmId)
+    ? (await leaderboard.results(recordId, mode)).map((result) => judgedStanding(result, mode))
     : await reportedStandings(client, record, type);
   return { type, record, standings, comparison: compareRuns(scoredRuns(standings)) };
 }

@@ -4,6 +4,7 @@ import { pick, seededRandom } from './random';
 const Z_95 = 1.959964;
 const TAIL = 0.025;
 const RESAMPLES = 1000;
+const NO_WIDTH = 1e-9;
 
 /** Wilson's score interval, which stays honest for few trials and for a share of 0 or 1. */
 export function wilson(share: number, trials: number): Interval {
@@ -18,6 +19,18 @@ export const byFault = (cases: readonly CaseResult[]): CaseResult[][] => [
   ...Map.groupBy(cases, (one) => one.case).values(),
 ];
 
+function scaleOf(field: string): Interval {
+  if (field === 'mar') return [1, 6];
+  return field.includes('@') ? [0, 100] : [0, 1];
+}
+
+/** Wilson's interval for a score as a share of its scale. No mean on that scale varies more. */
+function cautiousInterval(field: string, value: number, trials: number): Interval {
+  const [least, most] = scaleOf(field);
+  const [low, high] = wilson((value - least) / (most - least), trials);
+  return [least + low * (most - least), least + high * (most - least)];
+}
+
 /** Percentile intervals of every score, from resampling the units. One unit gives none. */
 export function bootstrap<Unit>(
   units: readonly Unit[],
@@ -31,7 +44,9 @@ export function bootstrap<Unit>(
   );
   const intervalOf = (indicator: string, field: string): Interval => {
     const values = samples.map((sample) => sample[indicator]?.[field] ?? 0).sort((a, b) => a - b);
-    return [pick(values, TAIL), pick(values, 1 - TAIL)];
+    const [low, high] = [pick(values, TAIL), pick(values, 1 - TAIL)];
+    // When all units end alike, so do the resamples, and seven hits would pass for certainty.
+    return high - low > NO_WIDTH ? [low, high] : cautiousInterval(field, low, units.length);
   };
   return Object.fromEntries(
     Object.entries(score([...units])).map(([indicator, scores]) => [

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { blindCases, judgeRun } from '.';
+import { numberFaults } from './cases';
 import { wilson } from './intervals';
 import { anomaly, CLASSES, DATA_SET, fault, marks, row, T0, tops } from './testing/results';
 
@@ -138,6 +139,17 @@ test('a data set without faults has no cases to score', () => {
 });
 
 describe('intervals', () => {
+  test('a perfect score on three faults is no certainty', () => {
+    const result = numberFaults(DATA_SET.faults).map((one) => ({
+      case: one.case,
+      ...tops(one.fault.service),
+    }));
+    const { intervals } = judge('rca', result);
+    const [low] = wilson(1, 3);
+    expect(intervals.average_accuracy_at_k['avg@1']).toEqual([expect.closeTo(100 * low), 100]);
+    expect(intervals.mean_average_rank.mar).toEqual([1, expect.closeTo(6 - 5 * low)]);
+  });
+
   test("Wilson's match the published values", () => {
     // Newcombe (1998), Statistics in Medicine 17, table II.
     const rounded = (hits, trials) => wilson(hits / trials, trials).map((end) => end.toFixed(4));

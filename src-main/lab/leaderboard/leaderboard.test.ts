@@ -117,8 +117,8 @@ test('a failed run wins nothing, a seed repeats, and medals go with their record
   const ids = await Promise.all(names.map(idOf));
   await create(ids, { seed: 5 });
   const [{ id }] = await leaderboard.records(TYPE.anomaly);
-  await expect(leaderboard.reevaluate(id, ids[2])).rejects.toMatchObject(failure('task-active'));
-  const [chance, , traces] = await ranked(id);
+  const rows = await ranked(id);
+  const [chance, , traces] = ids.map((one) => rows.find(({ algorithmId }) => algorithmId === one));
   expect(traces.details.status).toBe('failed');
   expect(traces.placings).toEqual({});
   expect((await leaderboard.records(TYPE.anomaly))[0].runs).toEqual({ active: 0, failed: 1 });

@@ -4,6 +4,7 @@ export { EvaluationsPage } from './EvaluationsPage';
 export { Facts, Hash, LimitTags, LogText, StatusTag } from './facts';
 export { useIndicatorTexts, useTypeName, useTypeOptions } from './names';
 export { DeleteRowsDialog, PagedTable, usePage } from './PagedTable';
+export { RangeChoice } from './RangeChoice';
 export { RunDialog } from './RunDialog';
 export { MOST_SEED, wholeBetween } from './runForm';
 export { formatScore } from './scoreGroups';

@@ -39,7 +39,7 @@ function Outcome({ type, result, onOpen }: OutcomeProps): JSX.Element {
     ? t('matrix.both', { truth: truth.join(', '), answer: answer.filter(Boolean).join(', ') })
     : undefined;
   return onOpen ? (
-    <div>
+    <div className="rank-outcome-button">
       <Button
         size="small"
         variant="minimal"

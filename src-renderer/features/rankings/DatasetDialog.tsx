@@ -1,45 +1,20 @@
 import { Button, Callout, HTMLSelect, InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
 import type { Archive } from '@contract/archive';
-import { MINUTE } from '@contract/time';
 import { useRef, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
-import { lastOf, liveBounds } from '../../ui/range';
-import { RangeFields, useRangeDraft, type RangeDraft } from '../../ui/RangeFields';
-import { serverNow, useNow, useSource } from '../../ui/source';
+import { liveBounds } from '../../ui/range';
+import { useRangeDraft } from '../../ui/RangeFields';
+import { serverNow, useSource } from '../../ui/source';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
-import { useSubmit } from '../evaluations';
+import { RangeChoice, useSubmit } from '../evaluations';
 import { RANKING_READS, useDatasets } from './reads';
 
-const SHORTCUT_MINUTES = [1, 5, 15, 60];
 const LONGEST_NAME = 100;
-
-function WindowChoice({ draft, error }: { draft: RangeDraft; error?: string }): JSX.Element {
-  const { t } = useTranslation('evaluations');
-  const errors = { ...draft.errors, start: draft.errors.start ?? error };
-  return (
-    <>
-      <div className="field-pair">
-        <RangeFields draft={{ ...draft, errors }} within={liveBounds(useNow())} />
-      </div>
-      <div className="row range-shortcuts">
-        {SHORTCUT_MINUTES.map((count) => (
-          <Button
-            key={count}
-            size="small"
-            variant="outlined"
-            text={t('run.lastMinutes', { count })}
-            onClick={() => draft.fill(lastOf(count * MINUTE, serverNow()))}
-          />
-        ))}
-      </div>
-    </>
-  );
-}
 
 interface ArchiveChoiceProps {
   archives: Archive[] | undefined;
@@ -185,7 +160,7 @@ export function DatasetDialog({ onEvaluate, onClose, ...props }: DatasetDialogPr
           <FailureNote error={library.error} />
         </>
       ) : (
-        <WindowChoice draft={draft} error={errorOf('source')} />
+        <RangeChoice draft={draft} error={errorOf('source')} />
       )}
       {twin && (
         <Callout compact icon="info-sign" className="rank-note">

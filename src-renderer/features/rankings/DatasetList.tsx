@@ -1,4 +1,5 @@
 import { Button, HTMLTable } from '@blueprintjs/core';
+import { describeFailure } from '@contract/failure';
 import type { Dataset } from '@contract/leaderboard';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -14,7 +15,7 @@ export function useAboutDataset(): (dataset: Dataset) => string {
   const { t } = useTranslation('rankings');
   const format = useFormat();
   return ({ details, createdBy, createdAt }) => {
-    if (details?.failure) return format.failure(details.failure);
+    if (details?.failure) return describeFailure(details.failure, format.language);
     if (!details?.range)
       return t('dataset.madeBy', { name: createdBy, time: format.time(createdAt) });
     const range = format.range(details.range);

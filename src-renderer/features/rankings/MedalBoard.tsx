@@ -9,11 +9,9 @@ import { useSource } from '../../ui/source';
 import { Empty } from '../../ui/states';
 import { useUrlParams } from '../../ui/useUrlParams';
 import { useIndicatorTexts } from '../evaluations';
-import { MedalName, TrustTag } from './marks';
+import { MedalName, MEDALS, TrustTag } from './marks';
 import { useDatasets } from './reads';
 import { medalRows } from './tables';
-
-const MEDALS = ['gold', 'silver', 'copper', 'strawberry'] as const;
 
 export function MedalBoard({ overview }: { overview: Overview }): JSX.Element {
   const { t } = useTranslation('rankings');
@@ -80,8 +78,10 @@ export function MedalBoard({ overview }: { overview: Overview }): JSX.Element {
                 return (
                   <tr key={row.name}>
                     <td>
-                      {row.name}{' '}
-                      {blind !== undefined && <TrustTag trust={blind ? 'blind' : 'sighted'} />}
+                      <div className="row">
+                        <span className="grow">{row.name}</span>
+                        {blind !== undefined && <TrustTag trust={blind ? 'blind' : 'sighted'} />}
+                      </div>
                     </td>
                     {MEDALS.map((medal) => (
                       <td key={medal} className={row[medal] ? 'numeric' : 'numeric rank-zero'}>

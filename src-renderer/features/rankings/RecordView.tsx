@@ -15,6 +15,7 @@ import { ConfirmDialog, isActive } from '../evaluations';
 import { AddAlgorithmsDialog } from './AddAlgorithmsDialog';
 import { CaseMatrix } from './CaseMatrix';
 import { FaultTypeTable } from './FaultTypeTable';
+import { MedalName, MEDALS } from './marks';
 import { RANKING_READS, useDatasets, usePolled } from './reads';
 import { RunTable } from './RunTable';
 import { ScoreTable, useStandingName } from './ScoreTable';
@@ -99,9 +100,14 @@ function Tables({ query, detail }: { query: RecordQuery; detail: RecordDetail })
           mode={query.mode}
           onReevaluate={may('evaluateData') ? setRepeated : undefined}
         />
-        <span className="muted">
-          {t(can('medals') ? `detail.legend.${query.mode}` : 'board.computed')}
-        </span>
+        <div className="row muted">
+          {MEDALS.map((medal) => (
+            <MedalName key={medal} medal={medal} />
+          ))}
+          <span className="grow rank-legend">
+            {t(can('medals') ? `detail.legend.${query.mode}` : 'board.computed')}
+          </span>
+        </div>
       </section>
       {type && comparison.matrix.length > 0 && (
         <>

@@ -1,11 +1,12 @@
 import { Button, HTMLTable, Tag } from '@blueprintjs/core';
+import { describeFailure } from '@contract/failure';
 import type { Standing } from '@contract/leaderboard';
 import type { ScoreMode } from '@contract/scores';
 import { Fragment, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useFormat } from '../../ui/useFormat';
 import { formatScore, isActive, StatusTag, useIndicatorTexts } from '../evaluations';
-import { MedalName, TrustTag } from './marks';
+import { Place, TrustTag } from './marks';
 import { byPlace, hasScores, trustOf, type ColumnGroup } from './tables';
 
 export function useStandingName(): (standing: Standing) => string {
@@ -44,10 +45,7 @@ function GroupCells({ standing, mode, group }: RowProps & { group: ColumnGroup }
   return (
     <>
       {decidedBy && (
-        <td className="rank-group-start rank-place">
-          <div>{placing?.place ?? '–'}</div>
-          {placing?.medal && <MedalName medal={placing.medal} />}
-        </td>
+        <td className="rank-group-start rank-place">{placing ? <Place {...placing} /> : '–'}</td>
       )}
       {fields.map((field, index) => {
         const value = standing.scores[indicator]?.[field] ?? null;
@@ -88,7 +86,7 @@ export function ScoreTable({
   const width = groups.reduce((sum, group) => sum + widthOf(group), 0);
 
   function whyNoScores({ reported, details }: Standing): string {
-    if (details?.failure) return format.failure(details.failure);
+    if (details?.failure) return describeFailure(details.failure, format.language);
     if (details) return t(`evaluations:noResult.${isActive(details.status) ? 'active' : 'ended'}`);
     return t(reported ? 'detail.emptyResult' : 'detail.unreported');
   }
@@ -116,7 +114,15 @@ export function ScoreTable({
           <tr>
             {groups.map(({ indicator, fields, decidedBy }) => (
               <Fragment key={indicator}>
-                {decidedBy && <th className="rank-group-start rank-place">{t('detail.place')}</th>}
+                {decidedBy && (
+                  <th
+                    className="rank-group-start rank-place"
+                    aria-label={t('detail.place')}
+                    title={t('detail.place')}
+                  >
+                    #
+                  </th>
+                )}
                 {fields.map((field, index) => (
                   <th
                     key={field}

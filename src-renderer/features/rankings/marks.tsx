@@ -1,7 +1,9 @@
 import { Tag, type IconName, type Intent } from '@blueprintjs/core';
-import type { Medal } from '@contract/scores';
+import type { Medal, Placing } from '@contract/scores';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+
+export const MEDALS = ['gold', 'silver', 'copper', 'strawberry'] as const;
 
 /** A disc of the medal's colour, which never stands without its name. */
 export function MedalName({ medal }: { medal: Medal }): JSX.Element {
@@ -9,6 +11,18 @@ export function MedalName({ medal }: { medal: Medal }): JSX.Element {
   return (
     <span className="rank-medal" data-medal={medal} title={t(`medals.${medal}.meaning`)}>
       {t(`medals.${medal}.name`)}
+    </span>
+  );
+}
+
+/** The place on a disc of its medal's colour. */
+export function Place({ place, medal }: Omit<Placing, 'algorithmId'>): JSX.Element {
+  const { t } = useTranslation('rankings');
+  const name = medal ? t(`medals.${medal}.name`) : undefined;
+  return (
+    <span className="rank-disc" data-medal={medal} title={name}>
+      {place}
+      <span className="visually-hidden">{name}</span>
     </span>
   );
 }
@@ -24,7 +38,7 @@ const TRUST: Record<Trust, { icon: IconName; intent: Intent }> = {
 export function TrustTag({ trust }: { trust: Trust }): JSX.Element {
   const { t } = useTranslation('evaluations');
   return (
-    <Tag minimal {...TRUST[trust]} htmlTitle={t(`marks.${trust}.meaning`)}>
+    <Tag minimal className="rank-fixed" {...TRUST[trust]} htmlTitle={t(`marks.${trust}.meaning`)}>
       {t(`marks.${trust}.name`)}
     </Tag>
   );
