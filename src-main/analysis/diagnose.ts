@@ -1,13 +1,11 @@
 import type { Diagnosis, EvidenceInput, Reason } from '@contract/evidence';
-import type { Store } from '../archive/store';
 import type { WorkContext } from '../jobs/work';
 import { VISIBLE, type Finding } from './finding';
 import { observe, type Observed } from './observe';
-import type { Scope } from './observe/coverage';
+import type { BlindScope } from './observe/coverage';
 import { loadExamples, searchTextOf } from './observe/logs';
-import { keyOf } from './phases';
-import { rank, type Call, type Weighed } from './rank';
-import { learnCallees, type CalleeOf } from './signals/calls';
+import { rank, type Weighed } from './rank';
+import { callsOf, learnCallees, untracedCallsOf, type CalleeOf } from './signals/calls';
 import { findErrors, findUnanswered } from './signals/failures';
 import { findSlowLinks, findSlowWork } from './signals/latency';
 import { findChangedPatterns, toLogFinding, type ChangedPattern } from './signals/logs';
@@ -29,14 +27,14 @@ export interface Analysis {
 
 /** Ranks the services by the telemetry in and around a window. It reads no label. */
 export async function diagnose(
-  store: Store,
+  store: BlindScope['store'],
   input: EvidenceInput,
   { signal }: WorkContext = {},
 ): Promise<Diagnosis> {
   return (await analyse({ ...input, store, signal })).diagnosis;
 }
 
-export async function analyse(scope: Scope): Promise<Analysis> {
+export async function analyse(scope: BlindScope): Promise<Analysis> {
   const observed = await observe(scope);
   const calleeOf = learnCallees(observed.spans);
   const mesh = readMesh(observed);
@@ -48,7 +46,7 @@ export async function analyse(scope: Scope): Promise<Analysis> {
     ...patterns.map((pattern) => toLogFinding(pattern, observed)),
     ...(observed.baseline.traces.length > 0 ? findInTraces(observed, calleeOf, mesh) : []),
   ];
-  const diagnosis = await conclude(scope, observed, findings, mesh);
+  const diagnosis = await conclude(scope, { observed, findings, calleeOf, mesh });
   return { diagnosis, observed, findings, calleeOf, mesh, moves, patterns };
 }
 
@@ -61,12 +59,14 @@ const findInTraces = (observed: Observed, calleeOf: CalleeOf, mesh: MeshEdge[]):
 ];
 
 async function conclude(
-  scope: Scope,
-  observed: Observed,
-  findings: Finding[],
-  mesh: MeshEdge[],
+  scope: BlindScope,
+  { observed, findings, calleeOf, mesh }: Omit<Analysis, 'diagnosis' | 'moves' | 'patterns'>,
 ): Promise<Diagnosis> {
-  const ranked = rank(findings, servicesOf(observed), [...callsOf(observed), ...mesh]);
+  const ranked = rank(findings, servicesOf(observed), [
+    ...callsOf(observed),
+    ...untracedCallsOf(observed, calleeOf),
+    ...mesh,
+  ]);
   const examples = await loadExamples(
     scope,
     ranked.flatMap(({ reasons }) =>
@@ -104,13 +104,4 @@ function servicesOf({ spans, logs, series }: Observed): Set<string> {
   ];
   const present = namesIn('during');
   return new Set(present.length > 0 ? [...present, ...namesIn('before')] : []);
-}
-
-function callsOf({ spans }: Observed): Call[] {
-  const calls = new Map<string, Call>();
-  for (const { parent, service } of [...spans.before, ...spans.during]) {
-    if (!parent || parent.service === service) continue;
-    calls.set(keyOf(parent.service, service), { caller: parent.service, callee: service });
-  }
-  return [...calls.values()];
 }

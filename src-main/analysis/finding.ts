@@ -18,8 +18,8 @@ export interface Finding {
   service: string;
   facts: ReasonFacts;
   strength: number;
-  /** Where else the change may come from: a service that this one calls, or any other. */
-  mayFollow: 'nothing' | 'callee' | 'any';
+  /** Where else the change may come from: a service that this one calls, its caller, or any other. */
+  mayFollow: 'nothing' | 'callee' | 'caller' | 'any';
   /** For a link to logs, the line from which the search text is taken. */
   link: EvidenceLink | { to: 'line'; line: LogLine; pattern: string; range: TimeRange };
   /** The odd spans of the window. */
@@ -34,7 +34,7 @@ export const shareOf = (looks: Look[]): Share => ({
   of: looks.length,
 });
 
-const rate = ({ hits, of }: Share): number => hits / Math.max(1, of);
+export const rate = ({ hits, of }: Share): number => hits / Math.max(1, of);
 
 function logLikelihood({ hits, of }: Share): number {
   const part = (count: number): number => (count > 0 ? count * Math.log(count / of) : 0);
@@ -66,16 +66,22 @@ export function riseOf(before: Share, during: Share): Rise {
 }
 
 const EXAMPLE_TRACES = 5;
+/** Peers make a baseline worth at most this many runs. */
+const BACKED_RUNS = 200;
 
 export interface SpanTest extends Rise, Pick<Finding, 'spans' | 'looks' | 'isCoarse'> {
   link: EvidenceLink;
 }
 
-/** Compares how often like spans are odd. Null unless that rose by more than chance. */
+/**
+ * Compares how often like spans are odd. Null unless that rose by more than chance. `peers` says
+ * how often other spans are, which backs a baseline that has few runs and no odd one.
+ */
 export function testSpans(
   runs: ByPhase<Span[]>,
   isOdd: (span: Span) => boolean,
   window: TimeRange,
+  peers?: () => Share,
 ): SpanTest | null {
   const spans = runs.during.filter(isOdd);
   const [first] = spans;
@@ -84,6 +90,12 @@ export function testSpans(
     { hits: runs.before.filter(isOdd).length, of: runs.before.length },
     { hits: spans.length, of: runs.during.length },
   );
+  if (peers && rise.before.hits === 0 && rise.before.of < BACKED_RUNS) {
+    const others = peers();
+    const of = Math.min(BACKED_RUNS, others.of);
+    const backed = riseOf({ hits: rate(others) * of, of }, rise.during);
+    rise.confidence = Math.max(rise.confidence, backed.confidence);
+  }
   if (rise.confidence === 0) return null;
   const look = (span: Span): Look => ({ time: span.time, odd: isOdd(span) });
   const { service, operation } = first;

@@ -54,6 +54,17 @@ function weigh(findings: Finding[], calls: Call[]): Weighed[] {
     .map((cause) => ({ cause, above: withAncestors(cause.spans) }));
 
   const explainersOf = ({ service, spans, mayFollow, strength, facts }: Finding): Finding[] => {
+    if (mayFollow === 'caller' && 'caller' in facts) {
+      // A caller that is short of resources is slow to pick up its answers.
+      return causes.flatMap(({ cause }) =>
+        cause.service === facts.caller &&
+        cause.facts.kind === 'metric-rose' &&
+        cause.mayFollow === 'nothing' &&
+        cause.strength > strength
+          ? cause
+          : [],
+      );
+    }
     if (mayFollow !== 'callee') return [];
     const below =
       'callee' in facts && facts.callee !== service

@@ -9,12 +9,18 @@ import { largest, smallest, sum } from '../statistics';
 /** Time is counted in cells of this length, laid from the start of the window. */
 export const CELL = 5 * SECOND;
 /** A system is not yet itself for this long after a fault. */
-const SETTLING = MINUTE;
+export const SETTLING = MINUTE;
+const LEAD_IN = MINUTE;
 const MARGIN = 5 * MINUTE;
 /** Later data may still bear the fault's mark, so it counts as this much further away. */
 const LATER_PENALTY = 4;
 
-export interface Scope extends EvidenceInput, WorkContext {
+export interface BlindScope extends EvidenceInput, WorkContext {
+  /** Queries alone: a store's summary, which lists the faults, is out of reach. */
+  store: Pick<Store, 'all'>;
+}
+
+export interface Scope extends BlindScope {
   store: Store;
 }
 
@@ -27,6 +33,8 @@ export interface SignalTable {
   weight: string;
   lookBack: number;
   enough: { rows: number; cells: number };
+  /** More than enough, so that an unlabelled fault among them is outvoted. */
+  cellsToBorrow: number;
 }
 
 /** The part of a phase in which a signal has data. */
@@ -67,31 +75,22 @@ export function withinSql(column: string, ranges: TimeRange[], unitsPerMilli = 1
 const toSql = (time: number, unitsPerMilli: number): bigint =>
   BigInt(Math.ceil(time)) * BigInt(unitsPerMilli);
 
-/** Finds each phase's data. Where the minutes before hold too little, the nearest data is added. */
-export async function findCoverage(scope: Scope, table: SignalTable): Promise<ByPhase<Coverage>> {
+/** Finds each phase's data. Where the minutes before hold too little, other data stands in. */
+export async function findCoverage(
+  scope: BlindScope,
+  table: SignalTable,
+): Promise<ByPhase<Coverage>> {
   const { window } = scope;
   const { after } = phaseRanges(scope);
   const faults = [window, ...scope.otherWindows];
   const isCalm = ({ start }: Cell): boolean =>
     faults.every((fault) => start + CELL <= fault.start || start >= fault.end + SETTLING);
-  const isEnough = (cells: Cell[]): boolean =>
-    cells.length >= table.enough.cells && sum(cells.map(({ rows }) => rows)) >= table.enough.rows;
 
   const near = await countCells(scope, table, timeRange(window.start - table.lookBack, after.end));
-  const baseline = near.filter((cell) => cell.start < window.start && isCalm(cell));
-  if (!isEnough(baseline)) {
-    const distance = ({ start }: Cell): number =>
-      start < window.start ? window.start - start : LATER_PENALTY * (start - window.start);
-    const taken = new Set(baseline.map(({ start }) => start));
-    const others = (await countCells(scope, table, null))
-      .filter((cell) => !taken.has(cell.start) && isCalm(cell))
-      .sort((a, b) => distance(a) - distance(b));
-    for (const cell of others) {
-      if (isEnough(baseline) || baseline.length >= MOST_BASELINE_CELLS) break;
-      baseline.push(cell);
-    }
-    baseline.sort((a, b) => a.start - b.start);
-  }
+  const recent = near.filter((cell) => cell.start < window.start && isCalm(cell));
+  const baseline = reaches(recent, table.enough)
+    ? recent
+    : borrow((await countCells(scope, table, null)).filter(isCalm), window, table);
 
   const ranges = { before: joinCells(baseline, faults), during: [window], after: [after] };
   return byPhase((phase) => {
@@ -105,11 +104,35 @@ export async function findCoverage(scope: Scope, table: SignalTable): Promise<By
   });
 }
 
+const rowsIn = (cells: Cell[]): number => sum(cells.map(({ rows }) => rows));
+
+const reaches = (cells: Cell[], least: SignalTable['enough']): boolean =>
+  cells.length >= least.cells && rowsIn(cells) >= least.rows;
+
 /** Keeps the ranges of a very sparse archive few enough for one query. */
 const MOST_BASELINE_CELLS = 400;
 
+/** The calm cells nearest to the window, in time order. */
+function borrow(calm: Cell[], window: TimeRange, table: SignalTable): Cell[] {
+  // A fault may begin before its recorded time, which would taint most of a short lead-in.
+  const isLeadIn = ({ start }: Cell): boolean =>
+    start < window.start && start >= window.start - LEAD_IN;
+  const safe = calm.filter((cell) => !isLeadIn(cell));
+  const distance = ({ start }: Cell): number =>
+    start < window.start ? window.start - start : LATER_PENALTY * (start - window.start);
+  const offered = (safe.length >= calm.length / 2 ? safe : calm)
+    .toSorted((a, b) => distance(a) - distance(b))
+    .slice(0, MOST_BASELINE_CELLS);
+  const taken: Cell[] = [];
+  for (const cell of offered) {
+    if (reaches(taken, { ...table.enough, cells: table.cellsToBorrow })) break;
+    taken.push(cell);
+  }
+  return taken.sort((a, b) => a.start - b.start);
+}
+
 function countCells(
-  { store, window, signal }: Scope,
+  { store, window, signal }: BlindScope,
   { table, column, unitsPerMilli, weight }: SignalTable,
   range: TimeRange | null,
 ): Promise<Cell[]> {

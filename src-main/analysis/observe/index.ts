@@ -1,7 +1,7 @@
 import type { ByPhase, Signal } from '@contract/evidence';
 import type { TimeRange } from '@contract/time';
 import { byPhase, loadPhases } from '../phases';
-import { findCoverage, sampleOf, type Coverage, type Sample, type Scope } from './coverage';
+import { findCoverage, sampleOf, type Coverage, type Sample, type BlindScope } from './coverage';
 import { attachLogs, loadLogs, LOG_TABLE, type LogLine } from './logs';
 import { loadSeries, POINT_TABLE, type Series } from './series';
 import { loadSpans, TRACE_TABLE, type Span } from './spans';
@@ -23,7 +23,7 @@ export interface Observed {
   baseline: Record<Signal, TimeRange[]>;
 }
 
-export async function observe(scope: Scope): Promise<Observed> {
+export async function observe(scope: BlindScope): Promise<Observed> {
   const [traceCoverage, logCoverage, pointCoverage] = await Promise.all([
     findCoverage(scope, TRACE_TABLE),
     findCoverage(scope, LOG_TABLE),

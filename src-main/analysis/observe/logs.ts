@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { patternSql } from '../patterns';
 import { keyOf } from '../phases';
 import { bestBy } from '../statistics';
-import { hullOf, withinSql, type Sample, type Scope, type SignalTable } from './coverage';
+import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import { indexSpans, LONGEST_TRACE, sampledTracesSql, type Span } from './spans';
 
 export const LOG_TABLE: SignalTable = {
@@ -14,6 +14,7 @@ export const LOG_TABLE: SignalTable = {
   weight: '1',
   lookBack: 5 * MINUTE,
   enough: { rows: 0, cells: 36 },
+  cellsToBorrow: 120,
 };
 
 const lineSchema = z.object({
@@ -37,7 +38,7 @@ export function searchTextOf(pattern: string, example: string): string {
   return bestBy(literal, ({ length }) => length) ?? '';
 }
 
-function loadLines({ store, signal }: Scope, where: string): Promise<LogLine[]> {
+function loadLines({ store, signal }: BlindScope, where: string): Promise<LogLine[]> {
   return store.all(
     `WITH lines AS MATERIALIZED (FROM logs WHERE ${where}),
      patterns AS MATERIALIZED (
@@ -53,14 +54,17 @@ function loadLines({ store, signal }: Scope, where: string): Promise<LogLine[]> 
   );
 }
 
-export async function loadLogs(scope: Scope, { coverage, stride }: Sample): Promise<LogLine[]> {
+export async function loadLogs(
+  scope: BlindScope,
+  { coverage, stride }: Sample,
+): Promise<LogLine[]> {
   if (coverage.cells.length === 0) return [];
   const within = withinSql('time_ms', coverage.ranges);
   return loadLines(scope, `${within} AND hash(position) % ${stride} = 0`);
 }
 
 /** Gives each span the lines that it wrote, where the source links the two. */
-export async function attachLogs(scope: Scope, sample: Sample, spans: Span[]): Promise<void> {
+export async function attachLogs(scope: BlindScope, sample: Sample, spans: Span[]): Promise<void> {
   if (spans.length === 0) return;
   const { start, end } = hullOf(sample.coverage.ranges);
   const lines = await loadLines(
@@ -77,7 +81,7 @@ const LONGEST_EXAMPLE = 2000;
 
 /** The start of each message, by its id. */
 export async function loadExamples(
-  { store, signal }: Scope,
+  { store, signal }: BlindScope,
   lines: LogLine[],
 ): Promise<Map<number, string>> {
   if (lines.length === 0) return new Map();

@@ -7,7 +7,7 @@ import {
   phaseRanges,
   withinSql,
   type Coverage,
-  type Scope,
+  type BlindScope,
   type SignalTable,
 } from './coverage';
 
@@ -18,6 +18,7 @@ export const POINT_TABLE: SignalTable = {
   weight: '1',
   lookBack: 20 * MINUTE,
   enough: { rows: 0, cells: 4 },
+  cellsToBorrow: 40,
 };
 
 /** Denser readings are thinned, and more so in a long window. */
@@ -62,7 +63,10 @@ export interface Series extends ByPhase<Point[]> {
   step: number;
 }
 
-export async function loadSeries(scope: Scope, coverage: ByPhase<Coverage>): Promise<Series[]> {
+export async function loadSeries(
+  scope: BlindScope,
+  coverage: ByPhase<Coverage>,
+): Promise<Series[]> {
   const { store, window, signal } = scope;
   const { before, after } = phaseRanges(scope);
   const ranges = [...coverage.before.ranges, timeRange(before.start - MINUTE, after.end + 1)];

@@ -1,7 +1,7 @@
 import { MINUTE, timeRange } from '@contract/time';
 import { z } from 'zod';
 import { keyOf } from '../phases';
-import { hullOf, withinSql, type Sample, type Scope, type SignalTable } from './coverage';
+import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import type { LogLine } from './logs';
 
 export const TRACE_TABLE: SignalTable = {
@@ -11,6 +11,7 @@ export const TRACE_TABLE: SignalTable = {
   weight: 'span_count',
   lookBack: 5 * MINUTE,
   enough: { rows: 600, cells: 12 },
+  cellsToBorrow: 120,
 };
 
 export const LONGEST_TRACE = 5 * MINUTE;
@@ -45,7 +46,7 @@ export const sampledTracesSql = ({ coverage, stride }: Sample): string =>
      AND span_count <= ${MOST_SPANS_IN_TRACE} AND hash(trace_id) % ${stride} = 0`;
 
 /** The whole of each sampled trace that starts in the phase, in time order. */
-export async function loadSpans({ store, signal }: Scope, sample: Sample): Promise<Span[]> {
+export async function loadSpans({ store, signal }: BlindScope, sample: Sample): Promise<Span[]> {
   if (sample.coverage.cells.length === 0) return [];
   const { start, end } = hullOf(sample.coverage.ranges);
   const rows = await store.all(

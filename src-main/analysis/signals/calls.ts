@@ -1,6 +1,8 @@
 import type { ByPhase } from '@contract/evidence';
+import type { Observed } from '../observe';
 import { serverOf, type Span } from '../observe/spans';
 import { keyOf } from '../phases';
+import type { Call } from '../rank';
 import { bestBy, tally } from '../statistics';
 
 /** The share of its baseline runs in which one service must have served a call. */
@@ -25,4 +27,23 @@ export function learnCallees(spans: ByPhase<Span[]>): CalleeOf {
     if (span.children.length > 0) return serverOf(span)?.service ?? null;
     return usual.get(siteOf(span)) ?? null;
   };
+}
+
+export function callsOf({ spans }: Observed): Call[] {
+  const calls = new Map<string, Call>();
+  for (const { parent, service } of [...spans.before, ...spans.during]) {
+    if (!parent || parent.service === service) continue;
+    calls.set(keyOf(parent.service, service), { caller: parent.service, callee: service });
+  }
+  return [...calls.values()];
+}
+
+/** A call whose other end is not traced, such as a database's, may go to any service without spans. */
+export function untracedCallsOf({ spans, series }: Observed, calleeOf: CalleeOf): Call[] {
+  const traced = new Set(spans.before.map(({ service }) => service));
+  const untraced = new Set(series.flatMap(({ ref }) => ref.service ?? [])).difference(traced);
+  const calls = spans.before.filter((span) => span.type === 'external' && calleeOf(span) === null);
+  return [...new Set(calls.map(({ service }) => service))].flatMap((caller) =>
+    Array.from(untraced, (callee) => ({ caller, callee })),
+  );
 }

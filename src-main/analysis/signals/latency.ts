@@ -23,13 +23,16 @@ function findSlowdown(
   runs: ByPhase<Span[]>,
   measure: (span: Span) => number,
   window: TimeRange,
+  peers?: Span[],
 ): Slowdown | undefined {
   if (runs.before.length === 0) return undefined;
   const usual = median(runs.before.map(measure));
   // Clocks that disagree can make the usual time negative.
   const unit = Math.max(0, usual) + JITTER;
   const candidates = SLOW_FACTORS.flatMap((factor) => {
-    const test = testSpans(runs, (span) => measure(span) - usual > (factor - 1) * unit, window);
+    const isSlow = (span: Span): boolean => measure(span) - usual > (factor - 1) * unit;
+    const amongPeers = peers && (() => ({ hits: peers.filter(isSlow).length, of: peers.length }));
+    const test = testSpans(runs, isSlow, window, amongPeers);
     if (!test) return [];
     const slow = median(test.spans.map(measure));
     const size = magnitude(1 + (slow - usual) / unit, FULL_SLOWDOWN) * test.size ** 0.25;
@@ -77,7 +80,7 @@ export function findSlowLinks(
   return groupPhases(calls, (span) => keyOf(span.service, calleeOf(span))).flatMap((runs) => {
     const ends = { caller: runs.first.service, callee: calleeOf(runs.first) ?? '' };
     const findings: Finding[] = [];
-    const there = findSlowdown(runs, wayThere, window);
+    const there = findSlowdown(runs, wayThere, window, calls.before);
     if (there) {
       const isHeld = mesh.some(
         (edge) => edge.caller === ends.caller && edge.callee === ends.callee && edge.isSlowAtCallee,
@@ -89,13 +92,13 @@ export function findSlowLinks(
         mayFollow: isHeld ? 'nothing' : 'callee',
       });
     }
-    const back = findSlowdown(runs, wayBack, window);
+    const back = findSlowdown(runs, wayBack, window, calls.before);
     if (back) {
       findings.push({
         ...back.rest,
         service: ends.callee,
         facts: { kind: 'slow-answer', ...ends, ...back.figures },
-        mayFollow: 'nothing',
+        mayFollow: 'caller',
       });
     }
     return findings;

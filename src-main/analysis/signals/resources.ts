@@ -3,7 +3,7 @@ import type { Observed } from '../observe';
 import { perMinute } from '../observe/coverage';
 import { valuesOf, type Series } from '../observe/series';
 import { isEntry } from '../observe/spans';
-import { byPhase, filterPhases, groupPhases, mapPhases } from '../phases';
+import { byPhase, filterPhases, groupPhases, keyOf, mapPhases } from '../phases';
 import { largest, magnitude, median, quantile, sum } from '../statistics';
 
 const FEWEST_BASELINE_POINTS = 3;
@@ -33,7 +33,7 @@ const KINDS: MetricKind[] = [
   { name: /mem/i, weight: 1, full: 2.5, mayFollow: 'nothing', showsLife: true },
   { name: /drop/i, weight: 1, full: 20, mayFollow: 'nothing' },
   { name: /thread|socket/i, weight: 0.4, full: 8, mayFollow: 'any', showsLife: true },
-  { name: /latency|duration|error/i, weight: 0.5, full: 100, mayFollow: 'any', isInTraces: true },
+  { name: /latency|duration|error/i, weight: 0.6, full: 10, mayFollow: 'any', isInTraces: true },
 ];
 const FULL_COLLAPSE = 10;
 
@@ -47,6 +47,8 @@ export interface Move {
   during: number | null;
   /** How far outside its usual band: above 1 for a rise, below 1 for a fall. */
   ratio: number;
+  /** How many times the usual level of the service's busiest replica. */
+  overReplicas: number;
 }
 
 /** Medians throughout, so that an unlabelled fault in the baseline changes little. */
@@ -60,11 +62,21 @@ export function findMoves({ series, baseline }: Observed): Move[] {
       largest(peers.map(({ during }) => median(valuesOf(during)))) / 50,
       Number.MIN_VALUE,
     ]);
-    return peers.flatMap((one) => moveOf(one, floor) ?? []);
+    return [...Map.groupBy(peers, ({ ref }) => keyOf(ref.service, ref.kpiName)).values()].flatMap(
+      (replicas) => {
+        const busiest = largest(replicas.map(({ before }) => median(valuesOf(before))));
+        return replicas.flatMap((one) => {
+          const move = moveOf(one, floor);
+          return move
+            ? { ...move, overReplicas: ((move.during ?? 0) + floor) / (busiest + floor) }
+            : [];
+        });
+      },
+    );
   });
 }
 
-function moveOf(series: Series, floor: number): Move | null {
+function moveOf(series: Series, floor: number): Omit<Move, 'overReplicas'> | null {
   const usual = valuesOf(series.before);
   const before = median(usual);
   if (series.during.length === 0) {
@@ -96,23 +108,29 @@ function trafficFactors({ spans, spanSamples }: Observed): Map<string, number> {
 /** Jumps in what a pod uses, and signs that it is gone. */
 export function findResourceChanges(observed: Observed, moves: Move[]): Finding[] {
   const traffic = trafficFactors(observed);
-  const changed = moves.flatMap(({ series, before, during, ratio }): Finding | [] => {
+  const changed = moves.flatMap((move): Finding | [] => {
+    const { series, before, during, ratio } = move;
     const { service } = series.ref;
     if (series.mesh || service === null || during === null) return [];
     const kind = kindOf(series);
     if (kind.isInTraces && observed.baseline.traces.length > 0) return [];
     const rose = during > before;
     if (!rose && !kind.showsLife) return [];
-    const demand = kind.growsWithTraffic ? Math.max(1, traffic.get(service) ?? 1) : 1;
+    // Use also rises with the service's traffic, or when that moves to an idle replica.
+    const rise = kind.growsWithTraffic
+      ? Math.min(ratio, move.overReplicas) / Math.max(1, traffic.get(service) ?? 1)
+      : ratio;
+    // With the calls known, a delay can be followed down to where it begins.
+    const follows = kind.isInTraces && observed.spans.before.length > 0 ? 'callee' : kind.mayFollow;
     const halfway = (before + during) / 2;
     return {
       service,
       facts: { kind: rose ? 'metric-rose' : 'metric-fell', series: series.ref, before, during },
       // Squared, because a healthy runtime doubles its use now and then.
       strength: rose
-        ? kind.weight * magnitude(ratio / demand, kind.full) ** 2
+        ? kind.weight * magnitude(rise, kind.full) ** 2
         : magnitude(1 / ratio, FULL_COLLAPSE) ** 2,
-      mayFollow: rose ? kind.mayFollow : 'nothing',
+      mayFollow: rose ? follows : 'nothing',
       link: { to: 'metric', series: series.ref, range: observed.window },
       spans: [],
       looks: mapPhases(series, ({ time, value }) => ({ time, odd: value > halfway === rose })),

@@ -1,15 +1,14 @@
 import type { ByPhase } from '@contract/evidence';
 import type { TimeRange } from '@contract/time';
-import { evidenceOf, sharesOf, testSpans, type Finding, type SpanTest } from '../finding';
+import { evidenceOf, rate, sharesOf, testSpans, type Finding, type SpanTest } from '../finding';
 import type { Observed } from '../observe';
-import { isComplaint, type LogLine } from '../observe/logs';
+import { isComplaint } from '../observe/logs';
 import { serverOf, type Span } from '../observe/spans';
 import { filterPhases, groupPhases, keyOf, PHASES } from '../phases';
 import { bestBy, commonest, tally } from '../statistics';
 import type { CalleeOf } from './calls';
+import { learnStems, USUAL } from './stems';
 
-/** A step is usual when at least this share of the baseline's runs has it. */
-const USUAL = 0.5;
 const FEWEST_RUNS = 5;
 /** An added step that is no error may be only another branch of healthy code. */
 const HARMLESS_WEIGHT = 0.5;
@@ -38,11 +37,14 @@ export function findChangedSteps({ spans, window }: Observed, calleeOf: CalleeOf
     const stepsOf = (span: Span): Step[] =>
       [
         ...span.children.map((child) => ({ name: nameCall(child, calleeOf), time: child.time })),
-        ...(readsLogs ? span.logs : []).map((line) => ({
-          name: stemOf(line.pattern),
-          time: line.time,
-          isLine: true as const,
-        })),
+        // An error that is no longer logged is no trouble.
+        ...span.logs
+          .filter((line) => readsLogs && !isComplaint(line))
+          .map((line) => ({
+            name: stemOf(line.pattern),
+            time: line.time,
+            isLine: true as const,
+          })),
       ].sort((a, b) => a.time - b.time);
     return [...findMissing(runs, stepsOf, window), ...(readsLogs ? findAdded(runs, window) : [])];
   });
@@ -52,40 +54,6 @@ function nameCall(child: Span, calleeOf: CalleeOf): string {
   if (child.type !== null) return child.operation;
   const callee = serverOf(child)?.service ?? calleeOf(child);
   return callee === null ? child.operation : `${child.operation} → ${callee}`;
-}
-
-/**
- * Patterns keep words that vary, such as the name of a town. The stem of a pattern is its longest
- * beginning that is usual for the operation, which makes such lines one step.
- */
-function learnStems(baseline: Span[]): (pattern: string) => string {
-  const beginningsOf = remember((pattern) => [
-    ...Array.from(pattern.matchAll(/[^\p{L}<*>]+/gu), (gap) =>
-      pattern.slice(0, gap.index + gap[0].length),
-    ),
-    pattern,
-  ]);
-  const alike = Map.groupBy(baseline, ({ logs }) => keyOf(...patternsOf(logs)));
-  const runsWith = new Map<string, number>();
-  for (const runs of alike.values()) {
-    for (const beginning of new Set(patternsOf(runs[0]?.logs ?? []).flatMap(beginningsOf))) {
-      runsWith.set(beginning, (runsWith.get(beginning) ?? 0) + runs.length);
-    }
-  }
-  const isUsual = (beginning: string): boolean =>
-    (runsWith.get(beginning) ?? 0) >= USUAL * baseline.length;
-  return remember((pattern) => beginningsOf(pattern).findLast(isUsual) ?? pattern);
-}
-
-const patternsOf = (lines: LogLine[]): string[] => [...new Set(lines.map((line) => line.pattern))];
-
-function remember<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    const value = known.get(text) ?? compute(text);
-    known.set(text, value);
-    return value;
-  };
 }
 
 /** A step, or with `after` a step straight after another, which tells like lines apart. */
@@ -127,11 +95,18 @@ function findMissing(
     return (one.after === undefined ? [runs, reached] : [reached]).flatMap((some) => {
       const test = testSpans(some, (span) => !has(span, key), window);
       const weight = one.after === undefined ? 1 : PAIR_WEIGHT;
-      return test ? toFinding('step-missing', one, test, weight) : [];
+      if (!test) return [];
+      // A step of handling an error goes missing when the errors stop.
+      const complete = some.before.filter((span) => has(span, key));
+      if (mostlyComplain(complete) && !mostlyComplain(test.spans)) return [];
+      return toFinding('step-missing', one, test, weight);
     });
   });
   return strongest(findings);
 }
+
+const mostlyComplain = (runs: Span[]): boolean =>
+  runs.filter(({ logs }) => logs.some(isComplaint)).length > runs.length / 2;
 
 function strongest(findings: Finding[]): Finding[] {
   const best = bestBy(findings, ({ strength }) => strength);
@@ -164,7 +139,8 @@ function toFinding(
     ...evidenceOf(test),
     service,
     facts: { kind, operation, ...step, ...sharesOf(test) },
-    strength: weight * test.size * test.confidence,
+    // A step that came and went before is likely to follow the users' choices.
+    strength: weight * test.size * (1 - rate(test.before)) * test.confidence,
     mayFollow: 'callee',
   };
 }
