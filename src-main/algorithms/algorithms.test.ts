@@ -75,6 +75,9 @@ test.each([
   ['combined-ranker', 'metrics', busyMetrics, 'cpu', 'seats'],
   ['combined-ranker', 'spans', unservedSpans, 'pod-failure', 'seats'],
   ['combined-ranker', 'logs', errorLogs, 'exception', 'seats'],
+  ['diagnosis', 'metrics', busyMetrics, 'cpu', 'seats'],
+  ['diagnosis', 'spans', unservedSpans, 'pod-failure', 'seats'],
+  ['diagnosis', 'logs', errorLogs, 'exception', 'seats'],
   ['metric-rules', 'metrics', busyMetrics, 'cpu', 'cpu'],
   ['trace-rules', 'spans', unservedSpans, 'pod-failure', 'pod-failure'],
 ])('%s is right in another shop from %s alone', async (name, signal, rows, type, answer) => {
@@ -91,10 +94,16 @@ test('an algorithm with none of its signals says so, rather than guess', async (
 test('a case without telemetry is left unanswered', async () => {
   const data = await ticketShop({ metrics: busyMetrics });
   data.faults.push({ ...faultOf('cpu'), start: range.end + 3_600_000 });
-  for (const name of ['metric-ranker', 'metric-rules']) {
+  for (const name of ['metric-ranker', 'diagnosis', 'metric-rules']) {
     const { cases } = await evaluate(named(name), data);
     expect(cases.map(({ answer }) => answer.some(Boolean))).toEqual([true, false]);
   }
+});
+
+test('the diagnosis takes no baseline from outside its range', async () => {
+  const data = await ticketShop({ spans: unservedSpans });
+  data.range = { start: (T0 + 240) * 1000, end: (T0 + 360) * 1000 };
+  expect((await evaluate(named('diagnosis'), data)).cases[0].answer.some(Boolean)).toBe(false);
 });
 
 test('the learner takes any type names, and uses the signals that it shares', async () => {

@@ -1,5 +1,6 @@
 import { chanceClassifier, chanceDetector, chanceRanker } from './chance';
 import { logDetector, metricDetector, traceDetector } from './detectors';
+import { diagnosisRanker } from './diagnosis';
 import { nearestNeighbour } from './nearestNeighbour';
 import { combinedRanker, metricRanker, traceRanker } from './rankers';
 import { metricRules, traceRules } from './ruleClassifiers';
@@ -17,6 +18,7 @@ export const BUILT_IN_ALGORITHMS: readonly BuiltInAlgorithm[] = [
   metricRanker,
   traceRanker,
   combinedRanker,
+  diagnosisRanker,
   chanceClassifier,
   metricRules,
   traceRules,
