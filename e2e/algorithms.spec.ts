@@ -1,14 +1,25 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { execFileSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readZip } from '../src-main/platform/testing/zips';
-import { algorithmScreens, WAITING_PACKAGE, writeZip } from './support/algorithms';
+import {
+  algorithmScreens,
+  WAITING_PACKAGE,
+  withoutBubblewrap,
+  writeZip,
+} from './support/algorithms';
 import { expect, test } from './support/app';
 
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
 const wall = (time) => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
 const around = ({ start }) => ({ From: wall(start - 2 * MINUTE), To: wall(start + 2 * MINUTE) });
+
+/** Those of the lab's seeded history. */
+async function cpuFaults(app) {
+  const source = { kind: 'live', id: (await app.call('app.state')).session.profileId };
+  const range = { start: Date.now() - 13 * DAY, end: Date.now() };
+  return (await app.call('faults.history', { source, range })).filter(({ type }) => type === 'cpu');
+}
 
 /** Where this machine has no sandbox, the tests consent to running their own packages. */
 async function enterLab(app) {
@@ -24,10 +35,7 @@ test('the split template is downloaded, imported, deployed, trained and evaluate
   const { dialog, drawer, cards, card, row, fact, scores, tick, select, press, submit, close } =
     algorithmScreens(app);
   await enterLab(app);
-  const source = { kind: 'live', id: (await app.call('app.state')).session.profileId };
-  const range = { start: Date.now() - 13 * DAY, end: Date.now() };
-  const history = await app.call('faults.history', { source, range });
-  const [learnt, unseen] = history.filter(({ type }) => type === 'cpu');
+  const [learnt, unseen] = await cpuFaults(app);
   const template = join(scratch, 'template.zip');
 
   await test.step('cards, filter and indicators', async () => {
@@ -193,14 +201,9 @@ test('without a sandbox the owner consents; tasks are followed, interrupted, pag
   launch,
   scratch,
 }) => {
-  // A machine that has Python and no bubblewrap.
-  const bin = join(scratch, 'bin');
-  mkdirSync(bin);
-  const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)']);
-  symlinkSync(String(python).trim(), join(bin, 'python3'));
-  const app = await launch({ env: { PATH: bin } });
+  const app = await launch({ env: withoutBubblewrap(scratch) });
   const { page } = app;
-  const { dialog, rows, row, tick, press, submit } = algorithmScreens(app);
+  const { dialog, rows, row, fact, scores, tick, select, press, submit } = algorithmScreens(app);
   await app.enterLab();
   await app.pick(await writeZip(scratch, 'waiting.zip', WAITING_PACKAGE));
   const { id: fileId } = await app.call('algorithms.pick', { what: 'package' });
@@ -286,5 +289,33 @@ test('without a sandbox the owner consents; tasks are followed, interrupted, pag
     await app.button('Delete selected').click();
     await submit('Delete');
     await expect(page.getByText('9 in all, 0 selected')).toBeVisible();
+  });
+
+  await test.step('built-in algorithms need no consent, and run on a stored data set', async () => {
+    const [{ start }] = await cpuFaults(app);
+    const range = { start: start - 2 * MINUTE, end: start + MINUTE };
+    await app.call('datasets.freeze', { name: 'frozen', range });
+    await expect.poll(() => app.call('tasks.datasets'), { timeout: 120_000 }).toHaveLength(1);
+    const algorithms = await app.call('algorithms.list');
+    const evaluate = async (name, indicatorId) => {
+      const algorithmId = algorithms.find((one) => one.name === name).id;
+      await app.call('templates.create', { name, algorithmId, indicatorId });
+      await app.goto('/algorithmTemplate?page=2');
+      await app.button(`Execute ${name}`).click();
+      await app.fill({ 'Task name': name });
+      await tick('A stored data set');
+      await select('Data set', 'frozen');
+      await submit('Execute');
+      await app.goto('/evaluateData');
+      await app.button(`Details of ${name}`).click();
+      await expect(fact('Data set')).toHaveText('frozen');
+    };
+    await evaluate('chance-detector', 1);
+    await expect(scores('point_adjusted_f1')).toHaveCount(3);
+    await expect(fact('Data types')).toHaveCount(0);
+    await app.checkScreen('task-detector');
+    await evaluate('chance-ranker', 4);
+    await expect(scores('accuracy_at_k')).toHaveCount(5);
+    await expect(fact('Root-cause level')).toHaveText('Service');
   });
 });

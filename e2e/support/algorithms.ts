@@ -45,7 +45,8 @@ export function algorithmScreens(app) {
     card: (name) => page.getByRole('article', { name, exact: true }),
     row: (name) => rows.filter({ has: page.getByText(name, { exact: true }) }),
     fact: (name) => page.locator(`dt:text-is("${name}") + dd`),
-    scores: (indicator) => page.getByRole('table', { name: indicator }).locator('tbody tr'),
+    scores: (indicator) =>
+      page.getByRole('table', { name: indicator, exact: true }).locator('tbody tr'),
     /** Blueprint draws its own box over the input, so the label is what takes a click. */
     tick: (label, within = page) =>
       within.getByLabel(label, { exact: true }).locator('xpath=..').click(),

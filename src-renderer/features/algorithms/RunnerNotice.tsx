@@ -85,7 +85,7 @@ export function RunnerNotice(): ReactNode {
             {reason && describeFailure(reason, language)} {t(`runner.consent.${consent}`)}
           </span>
           <div className="toolbar">
-            <LimitTags limits={limits} />
+            <LimitTags limits={limits} warns />
             {machine}
           </div>
         </div>

@@ -28,7 +28,7 @@ export function RunFacts({ info }: { info: TaskInfo }): JSX.Element {
     name,
     value ? <Hash name={name} value={value} /> : null,
   ];
-  const signals = (
+  const signals = info.datasetTypes.length > 0 && (
     <span className="tags">
       {info.datasetTypes.map((type) => (
         <Tag key={type} minimal>

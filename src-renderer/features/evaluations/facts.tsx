@@ -54,14 +54,20 @@ export function Hash({ name, value }: { name: string; value: string }): JSX.Elem
   );
 }
 
-export function LimitTags({ limits }: { limits: LimitsInForce }): JSX.Element {
+interface LimitTagsProps {
+  limits: LimitsInForce;
+  /** Makes those that are not in force stand out. */
+  warns?: boolean;
+}
+
+export function LimitTags({ limits, warns }: LimitTagsProps): JSX.Element {
   const { t } = useTranslation('evaluations');
   return (
     <span className="tags">
       {RUN_LIMITS.map((limit) => (
         <Tag
           key={limit}
-          minimal={limits[limit]}
+          minimal={limits[limit] || !warns}
           icon={limits[limit] ? 'tick' : 'cross'}
           intent={limits[limit] ? 'none' : 'warning'}
         >
