@@ -1,4 +1,4 @@
-import type { ByPhase, Evidence } from './evidence';
+import type { ByPhase, Evidence, MovedMetric } from './evidence';
 import type { Fault } from './faults';
 import type { Micros, TimeRange } from './time';
 
@@ -43,8 +43,14 @@ export interface Waterfall {
   duration: Micros;
 }
 
+export interface ShownMetric extends MovedMetric {
+  /** For a series of the mesh, the other end of its calls: `→ callee` or `← caller`. */
+  peer: string | null;
+}
+
 /** What the telemetry says. */
 export interface GatheredEvidence extends Evidence {
+  metrics: ShownMetric[];
   timeline: ByPhase<Sliced<Activity>>;
   /** The calls to the likeliest cause, in the same slices. Null without an effect. */
   causeCalls: ByPhase<Sliced<Calls>> | null;

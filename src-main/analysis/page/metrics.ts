@@ -1,25 +1,38 @@
 import type { MovedMetric } from '@contract/evidence';
+import type { ShownMetric } from '@contract/evidencePage';
 import { millis, type TimeRange } from '@contract/time';
 import type { Analysis } from '../diagnose';
-import { hasGap, type Series } from '../observe/series';
+import { VISIBLE } from '../finding';
+import { hasGap, valuesOf, type Series } from '../observe/series';
 import { keyOf } from '../phases';
 import type { Move } from '../signals/resources';
-import { magnitude } from '../statistics';
+import { largest, magnitude, smallest } from '../statistics';
+import { causeOf } from './calls';
 
 const MOST_METRICS = 12;
 const MOST_OF_ONE_SERVICE = 5;
 const MOST_OF_ONE_RESOURCE = 2;
 const LEAST_RATIO = 1.5;
+const CAUSE_BONUS = 0.25;
 
 /** The first word that says what is measured, such as `memory`. */
 const resourceOf = (name: string): string =>
   /^(?:container_|istio_|Pod|Node)?([A-Z]?[a-z]+)/.exec(name)?.[1] ?? name;
 
+const sizeOf = ({ ratio }: Move): number => Math.max(ratio, 1 / ratio);
+
+/** An erratic series reaches in calm times whatever it reaches in the window. */
+function isUnheardOf({ series, during, ratio }: Move): boolean {
+  const usual = valuesOf(series.before);
+  return ratio > 1 ? (during ?? 0) > largest(usual) : (during ?? 0) < smallest(usual);
+}
+
+const peerOf = ({ mesh }: Series): string | null =>
+  mesh && (mesh.side === 'source' ? `→ ${mesh.callee}` : `← ${mesh.caller}`);
+
 /** Those that back a suspect come first. Replicas and near twins do not fill the list. */
-export function describeMetrics(
-  { moves, findings, diagnosis }: Analysis,
-  axis: TimeRange,
-): MovedMetric[] {
+export function describeMetrics(analysis: Analysis, axis: TimeRange): ShownMetric[] {
+  const { moves, findings, diagnosis } = analysis;
   const reasons = diagnosis.suspects.flatMap((suspect) => suspect.reasons);
   const quoted = new Set(reasons.flatMap((reason) => ('series' in reason ? reason.series : [])));
   const backing = new Map(
@@ -31,11 +44,16 @@ export function describeMetrics(
   const silent = new Set(
     findings.flatMap(({ facts }) => (facts.kind === 'metrics-stopped' ? facts.pod : [])),
   );
+  const backingOf = ({ series }: Move): number => backing.get(series.ref) ?? 0;
   const hasMoved = (move: Move): boolean =>
-    move.during === null ? silent.has(move.series.ref.pod ?? '') : sizeOf(move) >= LEAST_RATIO;
-  const sizeOf = ({ ratio }: Move): number => Math.max(ratio, 1 / ratio);
+    move.during === null
+      ? silent.has(move.series.ref.pod ?? '')
+      : sizeOf(move) >= LEAST_RATIO && (backingOf(move) >= VISIBLE || isUnheardOf(move));
+  const cause = causeOf(analysis);
   const interest = (move: Move): number =>
-    (backing.get(move.series.ref) ?? 0) + magnitude(sizeOf(move), 100) / (move.series.mesh ? 4 : 2);
+    backingOf(move) +
+    (move.series.ref.service === cause ? CAUSE_BONUS : 0) +
+    magnitude(sizeOf(move), 100) / (move.series.mesh ? 4 : 2);
   const sorted = moves.filter(hasMoved).sort((a, b) => interest(b) - interest(a));
   const distinct = firstOfEach(sorted, 1, ({ series: { ref } }) => keyOf(ref.service, ref.name));
   const varied = firstOfEach(distinct, MOST_OF_ONE_RESOURCE, ({ series: { ref } }) =>
@@ -45,6 +63,7 @@ export function describeMetrics(
     .slice(0, MOST_METRICS)
     .map(({ series, before, during }) => ({
       series: series.ref,
+      peer: peerOf(series),
       before,
       during,
       points: pointsOn(axis, series),

@@ -53,16 +53,18 @@ function Loaded({ evidence }: { evidence: Page }): JSX.Element {
   }
 
   const actions = (
-    <div className="row verdict-actions">
+    <>
       {simulated && <SimulatedTag />}
-      <NoteButton target={{ kind: 'moment', time: ranges.during.start }} />
-      <Button
-        size="small"
-        icon="document"
-        text={t('report.save')}
-        onClick={() => void saveReport().catch((error: unknown) => toast.failure(error))}
-      />
-    </div>
+      <div className="stack verdict-actions">
+        <NoteButton target={{ kind: 'moment', time: ranges.during.start }} />
+        <Button
+          size="small"
+          icon="document"
+          text={t('report.save')}
+          onClick={() => void saveReport().catch((error: unknown) => toast.failure(error))}
+        />
+      </div>
+    </>
   );
   return <Sections view={view} actions={actions} />;
 }

@@ -19,11 +19,11 @@ export function Sections({ view, actions }: { view: View; actions?: ReactNode })
       <div className="evidence stack">
         <Verdict actions={actions} />
         <Caveats />
-        <Notes />
         <div className="evidence-top">
           {isCompared ? <Suspects /> : <NoData />}
           <Timeline />
         </div>
+        <Notes />
         {isCompared && (
           <>
             <ServiceMap />

@@ -1,5 +1,5 @@
-import type { ByPhase, MovedMetric } from '@contract/evidence';
-import type { Activity, Calls, Sliced } from '@contract/evidencePage';
+import type { ByPhase } from '@contract/evidence';
+import type { Activity, Calls, ShownMetric, Sliced } from '@contract/evidencePage';
 import { metricUnit } from '@contract/metrics';
 import { micros, MINUTE } from '@contract/time';
 import { formatMicros, formatNumber, formatValue } from '../../ui/formatting';
@@ -112,13 +112,12 @@ export function trafficLanes({ evidence, t }: View): Lane[] {
   ];
 }
 
-export function metricLane(metric: MovedMetric, { evidence }: View): Lane {
-  const { series, before, during, points } = metric;
+export function metricLane(metric: ShownMetric, { evidence }: View): Lane {
+  const { series, peer, before, during, points } = metric;
   const unit = metricUnit(series.name, series.isRate ? 'rate' : 'gauge');
   return {
-    name: series.kpiName.replace(/^container_/, ''),
-    // Only its whole key says which calls a mesh series counts.
-    owner: (series.name.startsWith('istio_') ? null : series.pod) ?? series.cmdbId,
+    name: `${peer ?? ''} ${series.kpiName.replace(/^(container|istio)_/, '')}`.trim(),
+    owner: series.pod ?? series.cmdbId,
     link: metricLink(series, evidence),
     shape: 'line',
     color: serviceColor(series.service ?? ''),

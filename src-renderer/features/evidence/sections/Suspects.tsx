@@ -102,16 +102,16 @@ export function Suspects(): JSX.Element {
       </Section>
     );
   }
-  const rest = ranked.slice(1);
-  const [victims, others] = [
-    rest.filter(({ victimOf }) => victimOf !== null),
-    rest.filter(({ victimOf }) => victimOf === null),
-  ];
+  // The group of the runner-up comes first, so that a close second is never out of sight.
+  const rest = Map.groupBy(ranked.slice(1), ({ victimOf }) =>
+    victimOf === null ? 'others' : 'victims',
+  );
   return (
     <Section name="suspects" aside={t('suspects.basis')}>
       <Group name="cause" suspects={ranked.slice(0, 1)} shown={1} />
-      <Group name="victims" suspects={victims} shown={SHOWN_OF_A_GROUP} />
-      <Group name="others" suspects={others} shown={SHOWN_OF_A_GROUP} />
+      {[...rest].map(([name, suspects]) => (
+        <Group key={name} name={name} suspects={suspects} shown={SHOWN_OF_A_GROUP} />
+      ))}
     </Section>
   );
 }

@@ -1,0 +1,210 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { between, lasting, shopRows } from '../src-main/analysis/testing/shop';
+import { T0, writeExportZip } from '../src-main/archive/testing/exports';
+import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
+import { toCron } from '../src-preload/contract/schedule';
+import { expect, test } from './support/app';
+import { SAMPLE } from './support/cli';
+
+const evidenceOf = ({ start, end }) => `/dataMonitor/evidence?from=${start}&to=${end}`;
+const NOTE = '<img src=x onerror=alert(1)> ask the stock team';
+/** A live source is fetched and imported first. */
+const FETCHED = { timeout: 120_000 };
+
+function partsOf(page) {
+  const region = (name) => page.getByRole('region', { name, exact: true });
+  return {
+    region,
+    verdict: region('Verdict'),
+    cause: page.getByRole('group', { name: 'Likeliest cause' }),
+    victims: page.getByRole('group', { name: 'Affected, but probably not the cause' }),
+  };
+}
+
+/** Stock fails for two minutes and says why. The label blames the wrong service. */
+function failingStock() {
+  const rows = shopRows({
+    troubleAt: lasting(320, 450, { failing: 'stock' }),
+    periods: [[0, 720]],
+  });
+  for (let second = 320; second < 450; second += 2) {
+    const message = `severity:error,message:<b>shelf</b> ${second} is locked`;
+    rows.logs.push({ time: T0 + second, pod: 'stock-0', message });
+  }
+  return { ...rows, faults: [{ time: T0 + 300, pod: 'ads-0', type: 'http-abort', duration: 120 }] };
+}
+
+async function saveReport(app, path) {
+  await app.saveTo(path);
+  await app.button('Save report').click();
+  await expect.poll(() => existsSync(path)).toBe(true);
+}
+
+/** Shows a file in a plain window, as a browser would. */
+async function openFile({ electron }, path) {
+  const opened = electron.waitForEvent('window');
+  await electron.evaluate(({ BrowserWindow }, file) => {
+    const webPreferences = { partition: 'report', sandbox: true };
+    return new BrowserWindow({ width: 1280, height: 720, webPreferences }).loadFile(file);
+  }, path);
+  return opened;
+}
+
+test('from a calendar card to the log rows behind the top suspect', async ({ app, scratch }) => {
+  test.slow();
+  const { page } = app;
+  const { region, verdict, cause, victims } = partsOf(page);
+  await app.openArchive(await writeExportZip(join(scratch, 'shop.zip'), failingStock()));
+
+  await test.step('the cause stands apart from its victims, whatever the label says', async () => {
+    await app.goto('/home');
+    await page.locator('.fault-card').click();
+    await page.getByRole('link', { name: 'Show the evidence' }).click();
+    await expect(verdict.getByRole('heading')).toHaveText('stock');
+    await expect(verdict.getByRole('definition')).toHaveText([
+      /^After (19|20|21) s$/,
+      /^(2\d|30) s after the end$/,
+      'HTTP abort · ads not a suspect',
+    ]);
+    await expect(victims).toContainText(/gateway.*victim of stock/);
+  });
+
+  await test.step('topology, operations, patterns and traces show the change', async () => {
+    await expect(region('Topology').getByRole('link', { name: 'stock' })).toContainText(
+      'likeliest cause',
+    );
+    await expect(region('Topology').getByRole('link', { name: 'ads' })).toContainText('as usual');
+    await expect(page.getByRole('group', { name: 'Failed calls to stock' })).toContainText(
+      '0% → 83.3%',
+    );
+    await expect(region('Latency and errors by operation').getByRole('row').nth(1)).toContainText(
+      /errors.*0% → 83.3% → /,
+    );
+    await expect(region('Log patterns').getByRole('row').nth(1)).toContainText(
+      /appeared.*stock.*<b>shelf<\/b> <\*> is locked/,
+    );
+    await expect(region('A typical trace').getByRole('group', { name: 'During' })).toContainText(
+      'failed',
+    );
+    await app.checkScreen('evidence');
+  });
+
+  await test.step('a reason leads to its rows', async () => {
+    await cause.getByRole('link', { name: 'See the lines' }).click();
+    // Every other second from 320 to 420: a search includes both ends.
+    await expect(page.locator('.log-total')).toHaveText('51 rows');
+    await expect(page.getByRole('grid', { name: 'Log rows' })).toContainText(
+      /<b>shelf<\/b> \d+ is locked/,
+    );
+    await page.goBack();
+    await cause.getByRole('link', { name: 'See the traces' }).first().click();
+    await expect(page.getByLabel('Service', { exact: true })).toHaveValue('stock');
+    await expect(page).toHaveURL(/trace=trace-320/);
+    await page.goBack();
+  });
+
+  await test.step('the report holds the page and the notes of its range', async () => {
+    const source = { kind: 'archive', id: (await app.call('app.state')).archive.id };
+    const target = { kind: 'moment', time: (T0 + 5000) * 1000 };
+    await app.call('notes.save', { source, target, text: 'another day' });
+    await app.button('Bookmark a moment').click();
+    await page.getByRole('textbox', { name: 'Note' }).fill(NOTE);
+    await app.button('Save', page.getByRole('dialog')).click();
+    await expect(region('Notes')).toContainText(NOTE);
+
+    const path = join(scratch, 'report.html');
+    await saveReport(app, path);
+    expect(await app.suggestedPath()).toMatch(/evidence-20250301-100500\.html$/);
+    expect(readFileSync(path, 'utf8')).not.toMatch(/<script|https?:|@import|url\((?!#)/);
+    const report = await openFile(app, path);
+    const saved = partsOf(report);
+    await expect(saved.verdict.getByRole('heading')).toHaveText('stock');
+    await expect(saved.verdict).toHaveCSS('border-left-width', '5px');
+    await expect(saved.region('Notes').getByRole('definition')).toHaveText([NOTE]);
+    await expect(saved.region('Topology').getByText('likeliest cause')).toBeVisible();
+    await report.close();
+  });
+
+  await test.step('a drag over calm minutes finds no visible effect', async () => {
+    const { x, y, width } = await page.locator('.lanes-surface').boundingBox();
+    await page.mouse.move(x + width * (180 / 718), y + 60);
+    await page.mouse.down();
+    await page.mouse.move(x + width * (270 / 718), y + 60, { steps: 3 });
+    await page.mouse.up();
+    await expect(page.getByRole('button', { name: /^Time range/ })).toHaveText(
+      /10:0(2:5\d|3:0\d) – 10:04:[23]\d/,
+    );
+    await expect(verdict.getByRole('heading')).toHaveText('No visible effect');
+    await expect(verdict.getByRole('definition')).toHaveText('None');
+  });
+
+  await test.step('a whole archive has nothing to compare with, and offers its faults', async () => {
+    await app.goto('/dataMonitor/evidence');
+    await expect(verdict.getByRole('heading')).toHaveText('Not enough data');
+    await app.checkScreen('evidence-no-data');
+    await expect(page.getByRole('link', { name: 'HTTP abort · ads' })).toHaveAttribute(
+      'href',
+      `#${evidenceOf(between(300, 420))}`,
+    );
+  });
+});
+
+test('the evidence of a live source', async ({ app, scratch, serve }) => {
+  test.slow();
+  const { page } = app;
+  const { verdict, region } = partsOf(page);
+
+  await test.step('an active fault of the lab is explained up to now, and labelled simulated', async () => {
+    await app.enterLab();
+    const start = Math.ceil(Date.now() / 60_000) * 60 + 3600;
+    const definition = {
+      name: 'outage',
+      app: 'cartservice',
+      pods: ['cartservice-0', 'cartservice-1', 'cartservice-2'],
+      duration: '1h',
+      schedule: toCron(start * 1000, 'once'),
+      effect: { template: 'pod' },
+    };
+    await app.call('faults.inject', { profileId: 'lab', definition });
+    await app.moveLabClock({ set: start + 90 });
+    await app.goto(evidenceOf({ start: start * 1000, end: (start + 3600) * 1000 }));
+    await expect(verdict.getByRole('heading')).toHaveText('cartservice', FETCHED);
+    await expect(verdict).toContainText(/Not yet.*Pod failure · cartservice ranked 1.*simulated/);
+    await expect(page.getByRole('note')).toContainText('The window is still open');
+    await saveReport(app, join(scratch, 'lab.html'));
+    expect(await app.suggestedPath()).toContain('evidence-simulated-');
+    expect(readFileSync(join(scratch, 'lab.html'), 'utf8')).toContain('This data is simulated.');
+  });
+
+  await test.step('of a long window, a server is asked for the two ends', async () => {
+    const start = Math.floor(Date.now() / 1000) - 3 * 3600;
+    const server = await serve({ start: start + 3600 - 120 });
+    await app.connect(server.url, API_KEY);
+    await app.goto(evidenceOf({ start: start * 1000, end: (start + 3600) * 1000 }));
+    await expect(verdict.getByRole('heading')).toHaveText('Not enough data', FETCHED);
+    await expect(verdict).toContainText('CPU · emailservice');
+    await expect(region('Timeline')).toContainText(/not fetched.*Log lines a minute/);
+    const asked = server.requests
+      .filter(({ path }) => path === '/log')
+      .map(({ query }) => [query.start_time - start, query.end_time - start]);
+    expect(asked).toEqual([
+      [-300, 600],
+      [3300, 3900],
+    ]);
+  });
+});
+
+test('the evidence of the real sample', async ({ app }) => {
+  test.skip(!SAMPLE, 'The real sample is not on this machine');
+  const { page } = app;
+  const { verdict, cause, victims, region } = partsOf(page);
+  await app.openArchive(SAMPLE);
+  await page.getByRole('link', { name: 'Pod failure · cartservice' }).click();
+  await expect(verdict.getByRole('heading')).toHaveText('cartservice');
+  await expect(victims).toContainText(/frontend.*victim of cartservice/);
+  await expect(region('Log patterns')).toContainText('http: panic serving');
+  await app.checkScreen('evidence-sample');
+  await cause.getByRole('link', { name: 'See the metric' }).first().click();
+  await expect(page.locator('.js-plotly-plot .scatterlayer .trace').first()).toBeVisible();
+});
