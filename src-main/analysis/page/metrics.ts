@@ -3,7 +3,7 @@ import type { ShownMetric } from '@contract/evidencePage';
 import { millis, type TimeRange } from '@contract/time';
 import type { Analysis } from '../diagnose';
 import { VISIBLE } from '../finding';
-import { hasGap, valuesOf, type Series } from '../observe/series';
+import { hasGap, MESH_TIME, valuesOf, type Series } from '../observe/series';
 import { keyOf } from '../phases';
 import type { Move } from '../signals/resources';
 import { largest, magnitude, smallest } from '../statistics';
@@ -54,7 +54,12 @@ export function describeMetrics(analysis: Analysis, axis: TimeRange): ShownMetri
     backingOf(move) +
     (move.series.ref.service === cause ? CAUSE_BONUS : 0) +
     magnitude(sizeOf(move), 100) / (move.series.mesh ? 4 : 2);
-  const sorted = moves.filter(hasMoved).sort((a, b) => interest(b) - interest(a));
+  // A sum of durations falls with the calls, which the page shows better elsewhere.
+  const isEcho = ({ series, ratio }: Move): boolean =>
+    ratio < 1 && series.ref.name.startsWith(MESH_TIME);
+  const sorted = moves
+    .filter((move) => hasMoved(move) && !isEcho(move))
+    .sort((a, b) => interest(b) - interest(a));
   const distinct = firstOfEach(sorted, 1, ({ series: { ref } }) => keyOf(ref.service, ref.name));
   const varied = firstOfEach(distinct, MOST_OF_ONE_RESOURCE, ({ series: { ref } }) =>
     keyOf(ref.service, resourceOf(ref.name)),

@@ -6,20 +6,30 @@ import { keyOf } from '../phases';
 import { bestBy, commonest } from '../statistics';
 import { causeOf } from './calls';
 
+/** Enough to tell what is typical. */
+const MOST_CANDIDATES = 1000;
+
 interface Trace {
   root: Span;
-  request: string;
-  /** The operations in order of first appearance. */
+  /** The distinct operations. */
   steps: string[];
 }
 
-function tracesOf(spans: Span[]): Trace[] {
-  return [...Map.groupBy(spans, ({ traceId }) => traceId).values()].flatMap((own) => {
+/** Some of the traces whose root is wanted, evenly spread; of any traces, if none is. */
+function candidatesOf(spans: Span[], isWanted: (root: Span) => boolean): Trace[] {
+  const all = [...Map.groupBy(spans, ({ traceId }) => traceId).values()].flatMap((own) => {
     const root = own.find(({ parentId }) => parentId === null) ?? own[0];
-    if (!root) return [];
-    const steps = [...new Set(own.map(({ service, operation }) => keyOf(service, operation)))];
-    return { root, request: keyOf(root.service, root.operation), steps };
+    return root ? { root, own } : [];
   });
+  const wanted = all.filter(({ root }) => isWanted(root));
+  const pool = wanted.length > 0 ? wanted : all;
+  const stride = Math.ceil(pool.length / MOST_CANDIDATES);
+  return pool
+    .filter((_, index) => index % stride === 0)
+    .map(({ root, own }) => ({
+      root,
+      steps: [...new Set(own.map(({ service, operation }) => keyOf(service, operation)))],
+    }));
 }
 
 /** Of the commonest shape, the one of median length. */
@@ -41,13 +51,16 @@ export function pickTraces(analysis: Analysis): Evidence['traces'] {
   const spans =
     telling?.spans ?? observed.spans.during.filter(({ service }) => service === suspect);
   const ids = new Set(spans.map(({ traceId }) => traceId));
-  const inWindow = tracesOf(observed.spans.during);
-  const during = typicalOf(inWindow.filter(({ root }) => ids.size === 0 || ids.has(root.traceId)));
+  const during = typicalOf(candidatesOf(observed.spans.during, ({ traceId }) => ids.has(traceId)));
 
-  const baseline = tracesOf(observed.spans.before);
+  const baseline = candidatesOf(
+    observed.spans.before,
+    ({ service, operation }) =>
+      service === during?.root.service && operation === during.root.operation,
+  );
   // One root operation may stand for many requests, so the steps must agree as far as they can.
-  const likeness = ({ request, steps }: Trace): number =>
-    during?.request === request ? during.steps.filter((step) => steps.includes(step)).length : 0;
+  const likeness = ({ steps }: Trace): number =>
+    during?.steps.filter((step) => steps.includes(step)).length ?? 0;
   const closest = bestBy(baseline, likeness);
   const best = closest ? likeness(closest) : 0;
   const before = typicalOf(baseline.filter((trace) => likeness(trace) === best));

@@ -89,8 +89,8 @@ export function layOutMap(allNodes: ServiceNode[], allEdges: ServiceEdge[]): Map
       name: 'dagre',
       rankDir: 'LR',
       rankSep: nodes.length < MOST_NODES ? 90 : 44,
-      nodeSep: 8,
-      edgeSep: 8,
+      nodeSep: 12,
+      edgeSep: 16,
       useDagreEdgeControlPoints: true,
       fit: false,
     };

@@ -1,0 +1,53 @@
+import { Button } from '@blueprintjs/core';
+import type { EvidencePage } from '@contract/evidencePage';
+import { systemClock } from '@contract/time';
+import type { JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { invoke } from '../../ui/bridge';
+import { SimulatedTag } from '../../ui/SimulatedTag';
+import { useSource } from '../../ui/source';
+import { toast } from '../../ui/toast';
+import { useFormat } from '../../ui/useFormat';
+import { useRange } from '../../ui/useRange';
+import { NoteButton, useNotes } from '../notes';
+import { Sections } from './Sections';
+import type { View } from './view';
+import './charts.css';
+
+export function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Element {
+  const { t } = useTranslation('evidence');
+  const format = useFormat();
+  const { name, simulated } = useSource();
+  const { setRange } = useRange();
+  const { axis, ranges } = evidence;
+  const notes = useNotes().filter(
+    ({ target }) => target.time >= axis.start && target.time <= axis.end,
+  );
+  const view: View = { evidence, notes, t, format, onChoose: setRange };
+
+  async function saveReport(): Promise<void> {
+    const { renderReport } = await import('./report/renderReport');
+    const start = format.time(ranges.during.start, 'yyyyMMdd-HHmmss');
+    await invoke('app.saveFile', {
+      suggestedName: `evidence-${simulated ? 'simulated-' : ''}${start}`,
+      format: 'html',
+      content: renderReport(view, { source: name, simulated, savedAt: systemClock() }),
+    });
+  }
+
+  const actions = (
+    <>
+      {simulated && <SimulatedTag />}
+      <div className="stack verdict-actions">
+        <NoteButton target={{ kind: 'moment', time: ranges.during.start }} />
+        <Button
+          size="small"
+          icon="document"
+          text={t('report.save')}
+          onClick={() => void saveReport().catch((error: unknown) => toast.failure(error))}
+        />
+      </div>
+    </>
+  );
+  return <Sections view={view} actions={actions} />;
+}
