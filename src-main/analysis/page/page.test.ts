@@ -37,7 +37,9 @@ test('a service that is down shows in every part of the page', async () => {
   expect(page.timeline.during.slices).toHaveLength(12);
   expect(page.timeline.during.slices[0]).toMatchObject({ ...between(300, 310), requests: 5 });
   expect(byPhase(page.causeCalls, ({ whole }) => whole.failures)).toEqual([0, 60, 0]);
-  expect(page.causeCalls.before.whole.requests).toBe(150);
+  const { stats } = page.edges.find(({ callee }) => callee === 'stock');
+  expect(page.causeCalls.before.whole.requests).toBe(stats.before.calls);
+  expect(page.causeCalls.during.slices.map(({ requests }) => requests)).toEqual(Array(12).fill(5));
 
   const { before, during } = page.waterfalls;
   expect(before.rows.filter(({ unmatched }) => unmatched)).toMatchObject([

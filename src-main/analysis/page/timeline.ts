@@ -4,7 +4,7 @@ import { micros, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Analysis } from '../diagnose';
 import { isWithin, withinSql, type Scope } from '../observe/coverage';
-import { isEntry } from '../observe/spans';
+import { isEntry, type Span } from '../observe/spans';
 import { byPhase, filterPhases, loadPhases } from '../phases';
 import { quantile } from '../statistics';
 import { causeOf, hasFailed } from './calls';
@@ -77,17 +77,22 @@ export function describeCauseCalls(
   );
   return byPhase((phase) => {
     const { stride } = observed.spanSamples[phase];
-    const callsIn = ({ start, end }: TimeRange): Calls => {
-      const range = timeRange(start, end);
-      const spans = calls[phase].filter(({ time }) => isWithin(time, [range]));
+    const figuresOf = ({ start, end }: TimeRange, spans: Span[]): Calls => {
       const durations = spans.map(({ duration }) => duration);
       return {
-        ...range,
+        start,
+        end,
         requests: stride * spans.length,
         failures: stride * spans.filter((span) => hasFailed(span, analysis)).length,
         p95: spans.length > 0 ? micros(quantile(durations, 0.95)) : null,
       };
     };
-    return { whole: callsIn(timeline[phase].whole), slices: timeline[phase].slices.map(callsIn) };
+    const callsIn = (slice: TimeRange): Span[] =>
+      calls[phase].filter(({ time }) => isWithin(time, [slice]));
+    return {
+      // A borrowed baseline counts whole, though only a part of it lies on the axis.
+      whole: figuresOf(timeline[phase].whole, calls[phase]),
+      slices: timeline[phase].slices.map((slice) => figuresOf(slice, callsIn(slice))),
+    };
   });
 }
