@@ -40,7 +40,7 @@ test('the split template is downloaded, imported, deployed, trained and evaluate
 
   await test.step('cards, filter and indicators', async () => {
     await app.goto('/algorithmManagement');
-    await expect(cards).toHaveCount(12);
+    await expect(cards).toHaveCount(13);
     await expect(card('chance-ranker')).toContainText(/Deployed.*2 CPU · 4 G/);
     await expect(app.button('Train chance-ranker')).toHaveCount(0);
     await expect(page.getByRole('note')).toContainText('Time limit');
@@ -191,7 +191,7 @@ test('the split template is downloaded, imported, deployed, trained and evaluate
     await expect(card('mine')).toContainText('Undeployed');
     await app.button('Delete algorithm mine').click();
     await submit('Delete');
-    await expect(cards).toHaveCount(12);
+    await expect(cards).toHaveCount(13);
     await app.goto('/evaluateData');
     await expect(page.getByText('No tasks yet')).toBeVisible();
   });
