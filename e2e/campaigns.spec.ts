@@ -5,10 +5,11 @@ import { readZip } from '../src-main/platform/testing/zips';
 import { expect, test } from './support/app';
 
 const INJECT = 'POST /chaosmesh/inject';
+const SLOW = { timeout: 200_000 };
 
 async function plan(app, ticks, values) {
   await app.goto('/faultInjection');
-  await app.page.getByRole('button', { name: 'Campaigns' }).click();
+  await app.page.getByRole('button', { name: 'Plan a campaign' }).click();
   const form = app.page.getByRole('form', { name: 'New campaign' });
   for (const label of ticks) await form.getByText(label, { exact: true }).click();
   await app.fill({ Name: 'trial', Duration: '1m', 'Cool-down': '2m', ...values }, form);
@@ -16,7 +17,8 @@ async function plan(app, ticks, values) {
 
 const auditRows = ({ page }) => page.getByRole('table', { name: 'Labels' }).locator('tbody tr');
 
-test('a simulated campaign opens as an audited archive', async ({ app, scratch }) => {
+test('a simulated campaign leads through its audit to a ranking', async ({ app, scratch }) => {
+  test.slow();
   const { page } = app;
   await app.enterLab();
   const preview = page.getByRole('region', { name: 'Preview' });
@@ -43,7 +45,7 @@ test('a simulated campaign opens as an audited archive', async ({ app, scratch }
   await test.step('the simulation opens, marked simulated', async () => {
     await app.saveTo(join(scratch, 'trial.zip'));
     await app.button('Simulate now').click();
-    await expect(page.locator('.archive-figures')).toContainText('2 faults', { timeout: 120_000 });
+    await expect(page.locator('.archive-figures')).toContainText('2 faults', SLOW);
     expect(await app.suggestedPath()).toMatch(/trial-simulated\.zip$/);
     expect((await app.call('app.state')).archive.summary.simulated).toBe(true);
   });
@@ -59,6 +61,29 @@ test('a simulated campaign opens as an audited archive', async ({ app, scratch }
     await abort.getByRole('link').click();
     await expect(page).toHaveURL(new RegExp(`evidence\\?from=${start}&to=${start + 60_000}`));
     await page.goBack();
+  });
+
+  await test.step('algorithms are ranked on it, and a miss opens its evidence', async () => {
+    const { id } = (await app.call('app.state')).archive;
+    const dialog = page.getByRole('dialog');
+    await app.button('Rank algorithms on it').click();
+    await expect(dialog.getByLabel('Data set name')).toHaveValue('trial');
+    await app.button('Add', dialog).click();
+    await app.fill({ 'Record name': 'first' });
+    await dialog.getByLabel('Algorithm type').selectOption({ label: 'Root cause localisation' });
+    await dialog.getByText('chance-ranker', { exact: true }).click();
+    await expect(dialog).toContainText('2 faults', SLOW);
+    await app.button('Add', dialog).click();
+    await app.button('Details of first').click();
+
+    const miss = page.getByRole('button', { name: /said/ });
+    const missed = page.getByRole('row').filter({ has: miss }).first();
+    await expect(missed).toContainText('cartservice', SLOW);
+    const start = Date.parse(`${await missed.locator('td').first().innerText()}Z`);
+    await miss.first().click();
+    await expect(page).toHaveURL(new RegExp(`evidence\\?from=${start}&`));
+    await expect(page.locator('.evidence-page')).toContainText('cartservice', SLOW);
+    expect((await app.call('app.state')).archive.id).toBe(id);
   });
 });
 

@@ -1,8 +1,11 @@
 import { planCampaign } from '@contract/campaignPlan';
+import { ALL_TEMPLATES } from '@contract/campaigns';
+import { auditLabels } from '@contract/labelAudit';
 import { campaignSpec } from '@contract/testing/campaigns';
 import { describe, expect, test } from 'vitest';
+import { START, startTestLab } from '../lab/testing/lab';
 import { createPlatformClient } from '../platform';
-import { failure, unmodified } from '../platform/testing/clients';
+import { clientOf, failure, unmodified } from '../platform/testing/clients';
 import { crash, ok, refusal } from '../platform/testing/fakeServer';
 import { TOKEN } from '../platform/testing/unmodifiedServer';
 import { Campaigns } from './Campaigns';
@@ -137,6 +140,23 @@ test('a fault is removed only once it is over even after a late start', async ()
   await call('removeFinished', id);
   expect(await saved()).toEqual(NAMES.slice(1));
   expect(states()).toEqual(['removed', 'scheduled', 'scheduled', 'scheduled']);
+});
+
+test('the lab fires and records every type as planned', async () => {
+  const lab = await startTestLab();
+  const client = clientOf(lab, { credential: { scheme: 'apikey', secret: lab.apiKey } });
+  const server = { profileId: 'lab', client, now: () => START * 1000 };
+  let held = [];
+  const campaigns = new Campaigns({ read: () => held, write: (next) => (held = next) });
+  const start = (START + 90) * 1000;
+  const plan = planCampaign(campaignSpec({ templates: ALL_TEMPLATES, start }));
+  await campaigns.submit(server, (await campaigns.create(server, plan)).id);
+  lab.advance(3600);
+  const [{ slots, range }] = await campaigns.list(server);
+  const recorded = await client.faults.history(range);
+  expect(auditLabels({ slots, recorded, now: range.end, lacksHttp: false })).toMatchObject(
+    Array(14).fill({ status: 'recorded', differences: [], overlaps: [] }),
+  );
 });
 
 test('a campaign takes one job at a time', async () => {

@@ -96,7 +96,7 @@ export const isCancellable = ({ state, start }: Slot, now: Millis): boolean =>
 export const isFinished = (slot: Slot, now: Millis): boolean =>
   slot.fault !== null && slot.state === 'scheduled' && slotWindow(slot).end + LATEST_START <= now;
 
-const SIMULATED_BYTES_A_MINUTE = 1.8e6;
+const SIMULATED_BYTES_A_MINUTE = 2.1e6;
 
 /** Roughly, before compression. Traffic varies with the time of day. */
 export const simulatedBytes = ({ start, end }: TimeRange): number =>
