@@ -22,6 +22,9 @@ export interface QueryOptions {
   signal?: AbortSignal;
 }
 
+type Settings = Record<string, string>;
+export type RunSql = (sql: string) => Promise<unknown>;
+
 const MEMORY_LIMIT = '800MB';
 // Each thread needs its share of the memory limit.
 const MOST_THREADS = 4;
@@ -34,8 +37,8 @@ export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}
 export class Database {
   protected constructor(private readonly instance: DuckDBInstance) {}
 
-  static async inMemory(spillFolder: string): Promise<Database> {
-    return new Database(await openInstance(':memory:', spillFolder));
+  static async inMemory(spillFolder: string, settings?: Settings): Promise<Database> {
+    return new Database(await openInstance(':memory:', spillFolder, settings));
   }
 
   async all<T>(
@@ -90,10 +93,18 @@ export class Database {
   }
 
   /** Runs statements that give no rows. */
-  async run(sql: string, { signal }: QueryOptions = {}): Promise<void> {
+  run(sql: string, options?: QueryOptions): Promise<void> {
+    return this.session((run) => run(sql), options);
+  }
+
+  /** Lends `work` one connection, so that a transaction can span its statements. */
+  async session(
+    work: (run: RunSql) => Promise<unknown>,
+    { signal }: QueryOptions = {},
+  ): Promise<void> {
     const { connection, release } = await this.connect(signal);
     try {
-      await connection.run(sql);
+      await work((sql) => connection.run(sql));
     } catch (error) {
       throw explain(error, signal);
     } finally {
@@ -131,7 +142,7 @@ export class Database {
 export function openInstance(
   path: string,
   spillFolder: string,
-  settings: Record<string, string> = {},
+  settings: Settings = {},
 ): Promise<DuckDBInstance> {
   return DuckDBInstance.create(path, {
     memory_limit: MEMORY_LIMIT,

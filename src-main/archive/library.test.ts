@@ -196,7 +196,7 @@ test('refuses an import that the disk has no room for', async () => {
 });
 
 // Every write to /dev/full fails as on a full disk. Node writes one file here, DuckDB the other.
-test.skipIf(!existsSync('/dev/full')).each(['batch-0.csv', 'store.duckdb.wal'])(
+test.skipIf(!existsSync('/dev/full')).each(['logs-0.csv', 'store.duckdb.wal'])(
   'a disk that fills at %s is named, and leaves nothing behind',
   async (name) => {
     const { library, zip, cachedFiles } = await setUp();

@@ -1,11 +1,12 @@
 /** Raise this whenever the tables, or what an import puts in them, change. Stores are rebuilt. */
-export const STORE_VERSION = 2;
+export const STORE_VERSION = 3;
 
 /**
  * The tables of a store. Times are Unix epoch, in the unit that ends the column's name.
  *
  * There are no indexes. Each table is written in the order given below, and DuckDB skips the blocks
  * that a constant filter on that order rules out. A query still needs its own ORDER BY.
+ * Ids that hardly repeat are left uncompressed, which makes an import much quicker.
  */
 export const SCHEMA = `
   -- One row, about the store itself.
@@ -25,7 +26,8 @@ export const SCHEMA = `
   CREATE TABLE logs (
     position INTEGER, -- 0, 1, 2… without gaps: an offset or a row's context is a range of these
     time_ms BIGINT,
-    log_id VARCHAR,   -- NULL when the source has none; repeats only on rows that differ otherwise
+    -- NULL when the source has none; repeats only on rows that differ otherwise
+    log_id VARCHAR USING COMPRESSION uncompressed,
     pod VARCHAR,
     service VARCHAR,
     level VARCHAR,    -- the message's level, repeated here for facets
@@ -34,11 +36,12 @@ export const SCHEMA = `
     span_id VARCHAR
   );
 
-  -- In order of trace_id, then start_us. A span_id may repeat, and a parent may be absent.
+  -- In the order of the source, which is roughly that of time: to find a trace quickly, take
+  -- bounds for start_us from its row in traces. A span_id may repeat, and a parent may be absent.
   CREATE TABLE spans (
     trace_id VARCHAR,
-    span_id VARCHAR,
-    parent_id VARCHAR, -- NULL for a root
+    span_id VARCHAR USING COMPRESSION uncompressed,
+    parent_id VARCHAR USING COMPRESSION uncompressed, -- NULL for a root
     start_us BIGINT,
     duration_us BIGINT,
     service VARCHAR,

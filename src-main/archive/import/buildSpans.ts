@@ -1,30 +1,31 @@
 import { z } from 'zod';
-import type { Staging } from './staging';
+import { PLACE, type Staging } from './staging';
 
 const WHOLE_ROW =
-  'trace_id, span_id, parent_id, time_us, duration_us, service, pod, operation, type, status';
+  'trace_id, span_id, parent_id, start_us, duration_us, service, pod, operation, type, status';
+
+/** Added to the start of a span with a parent, so that any root counts as earlier. */
+const AFTER_ALL_STARTS = 2n ** 62n;
 
 const countsSchema = z.object({ kept: z.int(), traces: z.int(), orphans: z.int() });
 
-/** Fills `spans` and `traces`, and counts them. */
+/** Clears `spans` of what is not kept, fills `traces`, and counts them. */
 export async function buildSpans(staging: Staging): Promise<z.infer<typeof countsSchema>> {
+  const dropPlace = Object.keys(PLACE).map((column) => `ALTER TABLE store.spans DROP ${column};`);
   await staging.database.run(
     `
+    DELETE FROM store.spans WHERE rejected;
+
     -- Grouping every row would take most of the import's time, so only repeated ids are compared.
-    CREATE TABLE repeated_spans AS
-    SELECT file, line FROM staged_spans
-    WHERE NOT rejected AND hash(trace_id, span_id) IN (
-      SELECT hash(trace_id, span_id) AS id FROM staged_spans GROUP BY id HAVING count(*) > 1
-    )
-    QUALIFY row_number() OVER (PARTITION BY ${WHOLE_ROW} ORDER BY file, line) > 1;
+    DELETE FROM store.spans WHERE rowid IN (
+      SELECT rowid FROM store.spans
+      WHERE hash(span_id, start_us) IN (
+        SELECT hash(span_id, start_us) AS id FROM store.spans GROUP BY id HAVING count(*) > 1
+      )
+      QUALIFY row_number() OVER (PARTITION BY ${WHOLE_ROW} ORDER BY file, line) > 1
+    );
 
-    INSERT INTO store.spans
-    SELECT ${WHOLE_ROW}, status NOT IN (0, 200)
-    FROM staged_spans ANTI JOIN repeated_spans USING (file, line)
-    WHERE NOT rejected
-    ORDER BY trace_id, time_us, file, line;
-
-    DROP TABLE staged_spans;
+    ${dropPlace.join(' ')}
 
     INSERT INTO store.traces
     SELECT t.trace_id, t.start_us, t.duration_us, root.service, root.operation, spans, errors
@@ -33,7 +34,7 @@ export async function buildSpans(staging: Staging): Promise<z.infer<typeof count
         trace_id,
         min(start_us) AS start_us,
         max(start_us + duration_us) - min(start_us) AS duration_us,
-        coalesce(min(rowid) FILTER (parent_id IS NULL), min(rowid)) AS root_row,
+        arg_min(rowid, start_us + if(parent_id IS NULL, 0, ${AFTER_ALL_STARTS})) AS root_row,
         count(*) AS spans,
         count(*) FILTER (is_error) AS errors
       FROM store.spans GROUP BY trace_id

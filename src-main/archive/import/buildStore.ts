@@ -1,4 +1,4 @@
-import type { ArchiveSummary, Ledger } from '@contract/archive';
+import type { ArchiveSummary } from '@contract/archive';
 import { Failure } from '@contract/failure';
 import { groupFaultRows } from '@contract/faults';
 import { statfs } from 'node:fs/promises';
@@ -9,24 +9,27 @@ import { Database, sqlText } from '../database';
 import { MIB } from '../limits';
 import { CELL_MACROS } from '../readers/cells';
 import { SCHEMA, STORE_VERSION } from '../schema';
-import type { SourceFile } from '../sources/files';
 import type { Source } from '../sources/source';
-import { buildLogs } from './buildLogs';
-import { buildMetrics } from './buildMetrics';
-import { buildSpans } from './buildSpans';
 import { findBulkRange } from './bulkRange';
+import { fillTables } from './fillTables';
 import { readProvenance } from './manifests';
 import { Problems } from './problems';
 import { ImportProgress } from './progress';
-import { recognise, type Plan } from './recognise';
-import { TableStager } from './stageTable';
-import { auditRows, STAGING_SCHEMA, type Staging } from './staging';
+import { recognise } from './recognise';
+import { STAGING_SCHEMA } from './staging';
 
 /** Staged rows, sorts and the store itself, against the size of the text. */
 const DISK_PER_BYTE = 2.5;
 const DISK_RESERVE = 16 * MIB;
 
-type Figures = Pick<ArchiveSummary, 'logs' | 'spans' | 'metrics'>;
+const SETTINGS = {
+  // The signals are imported side by side, each on one thread. With more, a statement that cannot
+  // be split keeps a second core busy waiting for it.
+  threads: '1',
+  async_threads: '0',
+  // The one checkpoint comes at the end. A store that did not get there is thrown away.
+  checkpoint_threshold: '1TB',
+};
 
 /** Imports a source into a new store in `folder`, which the caller moves out and then removes. */
 export async function buildStore(
@@ -44,31 +47,24 @@ export async function buildStore(
   await requireSpace(folder, progress.total * DISK_PER_BYTE + DISK_RESERVE);
 
   const path = join(folder, 'store.duckdb');
-  const database = await Database.inMemory(join(folder, 'spill'));
-  const unstaged = { logs: 0, spans: 0, points: 0 };
-  const staging: Staging = {
-    database,
-    folder,
-    fileNames: [],
-    referenceFiles: new Set(),
-    unstaged,
-    problems,
-    signal,
-  };
+  const database = await Database.inMemory(join(folder, 'spill'), SETTINGS);
   try {
     await database.run(`
-      ${STAGING_SCHEMA} ${CELL_MACROS}
-      ATTACH ${sqlText(path)} AS store; USE store; BEGIN; ${SCHEMA} COMMIT;
+      ATTACH ${sqlText(path)} AS store (RECOVERY_MODE no_wal_writes);
+      USE store; ${SCHEMA} USE memory; ${STAGING_SCHEMA} ${CELL_MACROS}
     `);
-    await stage(staging, plan, progress);
-    const { range, endBeside } = await findBulkRange(staging);
+    const tables = plan.readings.filter((reading) => 'form' in reading);
+    const target = { database, folder, files: tables, signal };
+    const filled = await fillTables(target, plan.reader, progress);
+    const { range, endBeside } = findBulkRange(filled.days, tables, problems);
     const faultRows = plan.readings.flatMap((reading) =>
       'readFaults' in reading ? reading.readFaults(problems, endBeside(reading.file.name)) : [],
     );
+    for (const found of filled.problems) problems.addAll(found);
     const summary: ArchiveSummary = {
       format: plan.reader.format,
       range,
-      ...(await fillTables(staging, plan, progress)),
+      ...filled.figures,
       faults: groupFaultRows(faultRows, plan.reader.serviceOf),
       problems: problems.list(),
       problemCount: problems.count,
@@ -81,7 +77,7 @@ export async function buildStore(
       [STORE_VERSION, source.key, JSON.stringify(summary)],
       z.unknown(),
     );
-    await database.run('CHECKPOINT store; DETACH store', staging);
+    await database.run('CHECKPOINT store; DETACH store', { signal });
     progress.finish();
     return { path, summary };
   } finally {
@@ -97,56 +93,4 @@ async function requireSpace(folder: string, needed: number): Promise<void> {
     needed: Math.ceil(needed / 1e6),
     free: Math.floor((bavail * bsize) / 1e6),
   });
-}
-
-async function stage(staging: Staging, plan: Plan, progress: ImportProgress): Promise<void> {
-  const stager = new TableStager(staging);
-  const watched = (file: SourceFile): SourceFile => ({
-    ...file,
-    async *read() {
-      for await (const chunk of file.read()) {
-        staging.signal.throwIfAborted();
-        progress.addRead(chunk.length);
-        yield chunk;
-      }
-    },
-  });
-  try {
-    for (const reading of plan.readings) {
-      if ('form' in reading) await stager.add(watched(reading.file), reading);
-    }
-    await stager.finish();
-  } finally {
-    await stager.close();
-  }
-}
-
-async function fillTables(
-  staging: Staging,
-  plan: Plan,
-  progress: ImportProgress,
-): Promise<Figures> {
-  const logRows = await auditRows(staging, 'logs');
-  const keptLogs = logRows.read > 0 ? await buildLogs(staging) : 0;
-  progress.addBuilt('logs');
-
-  const spanRows = await auditRows(staging, 'spans');
-  const { kept: keptSpans, ...trees } =
-    spanRows.read > 0 ? await buildSpans(staging) : { kept: 0, traces: 0, orphans: 0 };
-  progress.addBuilt('spans');
-
-  // Points are audited last, since building them finds the ones that conflict.
-  const hasPoints = plan.readings.some((one) => 'form' in one && one.form.signal === 'points');
-  const keptPoints = hasPoints ? await buildMetrics(staging, plan.reader) : 0;
-  const pointRows = await auditRows(staging, 'points');
-
-  return {
-    logs: ledger(logRows, keptLogs),
-    spans: { ...ledger(spanRows, keptSpans), ...trees },
-    metrics: ledger(pointRows, keptPoints),
-  };
-}
-
-function ledger({ read, rejected }: Pick<Ledger, 'read' | 'rejected'>, kept: number): Ledger {
-  return { read, kept, duplicates: read - kept - rejected, rejected };
 }

@@ -1,6 +1,7 @@
 import { DAY, millis, timeRange, toIso, type Millis, type TimeRange } from '@contract/time';
 import { z } from 'zod';
-import { TABLE_SIGNALS, type Staging } from './staging';
+import type { Problems } from './problems';
+import type { Staging, TableFile, TableSignal } from './staging';
 
 const LONGEST_GAP = 7 * DAY;
 const STRAY_SHARE = 0.01;
@@ -15,7 +16,7 @@ const daySchema = z.object({
   first: z.int(),
   last: z.int(),
 });
-type Day = z.infer<typeof daySchema>;
+export type Day = z.infer<typeof daySchema>;
 
 const rowsOf = (days: Day[]): number => days.reduce((sum, day) => sum + day.count, 0);
 
@@ -27,18 +28,22 @@ interface Bulk {
 
 const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('/') + 1);
 
-/** Finds where the bulk of the staged rows lie, and reports the few that lie far away. */
-export async function findBulkRange(staging: Staging): Promise<Bulk> {
-  const rows = TABLE_SIGNALS.map(
-    (signal) => `SELECT file, line, time_us // 1000 AS ms FROM staged_${signal} WHERE NOT rejected`,
-  );
-  const days = await staging.database.all(
+/** Counts a signal's staged rows by file and day. */
+export function countDays(staging: Staging, signal: TableSignal): Promise<Day[]> {
+  return staging.database.all(
     `SELECT file, arg_min(line, ms) AS line, count(*) AS count, min(ms) AS first, max(ms) AS last
-     FROM (${rows.join(' UNION ALL ')}) GROUP BY file, ms // ${DAY} ORDER BY first, file`,
+     FROM (SELECT file, line, time_us // 1000 AS ms FROM staged_${signal} WHERE NOT rejected)
+     GROUP BY file, ms // ${DAY}`,
     [],
     daySchema,
     staging,
   );
+}
+
+/** Finds where the bulk of the rows lie, and reports the few that lie far away. */
+export function findBulkRange(counted: Day[], files: TableFile[], problems: Problems): Bulk {
+  const days = counted.toSorted((a, b) => a.first - b.first || a.file - b.file);
+  const nameOf = (file: number): string => files[file]?.file.name ?? '';
 
   const clusters: Day[][] = [];
   let reached = -Infinity;
@@ -59,12 +64,12 @@ export async function findBulkRange(staging: Staging): Promise<Bulk> {
       if (isStray || isEarly) {
         const code = isStray ? 'stray-time' : 'early-time';
         const params = { time: toIso(millis(first)), count };
-        staging.problems.add(staging.fileNames[file] ?? '', line, code, params);
+        problems.add(nameOf(file), line, code, params);
       }
     }
   }
-  const shown = bulk.filter(({ file }) => !staging.referenceFiles.has(file));
-  const byFolder = Map.groupBy(bulk, ({ file }) => folderOf(staging.fileNames[file] ?? ''));
+  const shown = bulk.filter(({ file }) => !files[file]?.isReference);
+  const byFolder = Map.groupBy(bulk, ({ file }) => folderOf(nameOf(file)));
   const rangeOf = (some: Day[]): TimeRange | null => some.reduce<TimeRange | null>(extend, null);
   return {
     range: rangeOf(shown.length > 0 ? shown : bulk),

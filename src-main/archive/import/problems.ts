@@ -124,6 +124,11 @@ export class Problems {
     this.listed.push({ file, line: null, message: { en, zh } });
   }
 
+  addAll(other: Problems): void {
+    this.listed.push(...other.listed.slice(0, LIMITS.listedProblems - this.listed.length));
+    this.count += other.count;
+  }
+
   list(): ImportProblem[] {
     return this.listed.toSorted(
       (a, b) => a.file.localeCompare(b.file, 'en') || (a.line ?? 0) - (b.line ?? 0),

@@ -1,41 +1,59 @@
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sqlText } from '../database';
+import { sqlText, type RunSql } from '../database';
 import { MIB } from '../limits';
 import { Cells } from '../readers/cells';
-import type { TableReading } from '../readers/reader';
-import type { SourceFile } from '../sources/files';
 import { CsvFramer } from '../text/csvFramer';
 import type { CsvLayout } from '../text/csvLayout';
 import { toUtf8 } from '../text/decode';
-import type { Staging, TableSignal } from './staging';
+import { stagingSql, type Staging, type TableFile, type TableSignal } from './staging';
 
-const BATCH_BYTES = 32 * MIB;
-const LOADS_AT_ONCE = 2;
+const BATCH_BYTES = 64 * MIB;
+/** DuckDB wants buffers that hold the longest row, and is quickest with small ones. */
+const LEAST_BUFFER_BYTES = 2 * MIB;
 
-/** Loads the CSV files of one import into its staging tables, while the next rows are read. */
-export class TableStager {
+/** Loads a signal's CSV files into its staging table, in order, while the next rows are read. */
+export function stageTables(staging: Staging, signal: TableSignal): Promise<void> {
+  return staging.database.session(async (run) => {
+    const stager = new TableStager(staging, signal, run);
+    // In one transaction, DuckDB writes each block once, when it is full.
+    await run('BEGIN');
+    try {
+      for (const [fileNumber, table] of staging.files.entries()) {
+        if (table.form.signal === signal) await stager.add(table, fileNumber);
+      }
+      await stager.finish();
+    } finally {
+      await stager.close();
+    }
+    await run('COMMIT');
+  }, staging);
+}
+
+class TableStager {
   /** By the query that reads them, so that many small files of one layout load in one go. */
   private readonly batches = new Map<string, Batch>();
-  private readonly loads: Promise<void>[] = [];
+  private loading: Promise<void> = Promise.resolve();
   private batchCount = 0;
 
-  constructor(private readonly staging: Staging) {}
+  constructor(
+    private readonly staging: Staging,
+    private readonly signal: TableSignal,
+    private readonly run: RunSql,
+  ) {}
 
-  async add(file: SourceFile, { form, layout, isReference }: TableReading): Promise<void> {
-    const { problems, unstaged, fileNames, referenceFiles } = this.staging;
-    const fileNumber = fileNames.push(file.name) - 1;
-    if (isReference) referenceFiles.add(fileNumber);
+  async add({ file, form, layout }: TableFile, fileNumber: number): Promise<void> {
+    const { problems } = this.staging;
     const cells = new Cells(layout, form.numberColumns, form.isMetricColumn);
     const framer = new CsvFramer(file.name, layout, fileNumber, {
       onRejected: (line, problem) => {
-        unstaged[form.signal] += cells.stagedPerRow;
+        this.staging.unstaged += cells.stagedPerRow;
         problems.add(file.name, line, problem);
       },
       onBadBytes: (line) => problems.add(file.name, line, 'bad-bytes'),
     });
-    const shape = { signal: form.signal, layout, select: cells.query(form.select(cells)) };
-    const key = JSON.stringify([form.signal, layout.delimiter, layout.header, shape.select]);
+    const shape = { layout, select: cells.query(form.select(cells)) };
+    const key = JSON.stringify([layout.delimiter, layout.header, shape.select]);
     const onGuess = (): void => problems.add(file.name, null, 'guessed-encoding');
     for await (const chunk of toUtf8(file.read(), { file: file.name, onGuess })) {
       await this.write(key, shape, framer.push(chunk));
@@ -45,13 +63,13 @@ export class TableStager {
 
   async finish(): Promise<void> {
     for (const key of [...this.batches.keys()]) await this.load(key);
-    await Promise.all(this.loads);
+    await this.loading;
   }
 
   /** Waits until nothing uses the database or the folder any more. */
   async close(): Promise<void> {
     await Promise.allSettled([
-      ...this.loads,
+      this.loading,
       ...[...this.batches.values()].map(({ handle }) => handle.close()),
     ]);
   }
@@ -60,12 +78,13 @@ export class TableStager {
     if (records.length === 0) return;
     let batch = this.batches.get(key);
     if (!batch) {
-      const path = join(this.staging.folder, `batch-${this.batchCount++}.csv`);
-      batch = { ...shape, path, handle: await open(path, 'w'), bytes: 0 };
+      const path = join(this.staging.folder, `${this.signal}-${this.batchCount++}.csv`);
+      batch = { ...shape, path, handle: await open(path, 'w'), bytes: 0, longestWrite: 0 };
       this.batches.set(key, batch);
     }
     await batch.handle.writeFile(records);
     batch.bytes += records.length;
+    batch.longestWrite = Math.max(batch.longestWrite, records.length);
     if (batch.bytes >= BATCH_BYTES) await this.load(key);
   }
 
@@ -74,18 +93,14 @@ export class TableStager {
     if (!batch) return;
     await batch.handle.close();
     this.batches.delete(key);
-    if (this.loads.length >= LOADS_AT_ONCE) await this.loads.shift();
-    const load = this.staging.database
-      .run(insertSql(batch), this.staging)
-      .then(() => rm(batch.path));
-    // A failure is raised when this load's turn comes.
-    load.catch(() => undefined);
-    this.loads.push(load);
+    await this.loading;
+    this.loading = this.run(stagingSql(this.signal, selectSql(batch))).then(() => rm(batch.path));
+    // A failure is raised when the next load's turn comes.
+    this.loading.catch(() => undefined);
   }
 }
 
 interface Shape {
-  signal: TableSignal;
   layout: CsvLayout;
   select: string;
 }
@@ -94,15 +109,16 @@ interface Batch extends Shape {
   path: string;
   handle: FileHandle;
   bytes: number;
+  /** No row is longer than this. */
+  longestWrite: number;
 }
 
-function insertSql({ signal, layout, select, path, bytes }: Batch): string {
+function selectSql({ layout, select, path, longestWrite }: Batch): string {
   const cells = layout.header.map((_, index) => `c${index}: 'VARCHAR'`).join(', ');
   // DuckDB reads a path as a pattern.
   const literalPath = path.replace(/[*?[]/g, '[$&]');
-  const size = bytes + 1024;
+  const size = Math.max(longestWrite + 1024, LEAST_BUFFER_BYTES);
   return `
-    INSERT INTO staged_${signal} BY NAME
     WITH cells AS (
       FROM read_csv(
         ${sqlText(literalPath)}, columns = {file: 'INTEGER', line: 'BIGINT', ${cells}},

@@ -1,42 +1,52 @@
 import { z } from 'zod';
 import type { Database } from '../database';
 import { LIMITS } from '../limits';
+import type { TableReading } from '../readers/reader';
+import type { SourceFile } from '../sources/files';
 import { PROBLEM_CODES, type Problems } from './problems';
 
 export const TABLE_SIGNALS = ['logs', 'spans', 'points'] as const;
 export type TableSignal = (typeof TABLE_SIGNALS)[number];
+export type TableFile = TableReading & { file: SourceFile };
 
-const PLACE = 'file INTEGER, line BIGINT, problem VARCHAR, rejected BOOLEAN';
+/** Where a staged row came from, and what is wrong with it. */
+export const PLACE = { file: 'INTEGER', line: 'BIGINT', problem: 'VARCHAR', rejected: 'BOOLEAN' };
+const PLACE_COLUMNS = Object.entries(PLACE).map(([name, type]) => `${name} ${type}`);
 
 /**
  * What readers fill, in any order and with duplicates. `problem` is NULL, or a problem's code,
  * column and value with a space between them. `stamp` stands in for `log_id` in telling a repeated
  * row, where a source has no ids. The other columns are those of the store.
+ *
+ * Spans need no sorting, so they are staged in the store's own table, which `buildSpans` tidies.
  */
 export const STAGING_SCHEMA = `
   CREATE TABLE staged_logs (
-    ${PLACE}, time_us BIGINT, log_id VARCHAR, pod VARCHAR, service VARCHAR, message VARCHAR,
+    ${PLACE_COLUMNS.join()}, time_us BIGINT, log_id VARCHAR, pod VARCHAR, service VARCHAR, message VARCHAR,
     trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
   );
-  CREATE TABLE staged_spans (
-    ${PLACE}, time_us BIGINT, duration_us BIGINT, trace_id VARCHAR, span_id VARCHAR,
-    parent_id VARCHAR, service VARCHAR, pod VARCHAR, operation VARCHAR, type VARCHAR, status INTEGER
-  );
+  ${PLACE_COLUMNS.map((column) => `ALTER TABLE store.spans ADD ${column};`).join(' ')}
+  CREATE VIEW staged_spans AS SELECT *, start_us AS time_us FROM store.spans;
   CREATE TABLE staged_points (
-    ${PLACE}, time_us BIGINT, kpi_name VARCHAR, cmdb_id VARCHAR, value DOUBLE
+    ${PLACE_COLUMNS.join()}, time_us BIGINT, kpi_name VARCHAR, cmdb_id VARCHAR, value DOUBLE
   );
 `;
 
-/** An import under way. The store being written is attached to `database` as `store`. */
+/** The statement that stages the rows of a reader's `select`. */
+export function stagingSql(signal: TableSignal, select: string): string {
+  if (signal !== 'spans') return `INSERT INTO staged_${signal} BY NAME ${select}`;
+  return `INSERT INTO store.spans BY NAME
+    SELECT * RENAME (time_us AS start_us), status NOT IN (0, 200) AS is_error FROM (${select})`;
+}
+
+/** The import of one signal. The store being written is attached to `database` as `store`. */
 export interface Staging {
   database: Database;
   folder: string;
   /** A staged row's `file` is a place in this list. */
-  fileNames: string[];
-  /** The places of files that hold a fault-free reference, apart from the data to look at. */
-  referenceFiles: Set<number>;
+  files: TableFile[];
   /** Rows that were too broken to be staged. */
-  unstaged: Record<TableSignal, number>;
+  unstaged: number;
   problems: Problems;
   signal: AbortSignal;
 }
@@ -54,7 +64,7 @@ export async function auditRows(
   staging: Staging,
   signal: TableSignal,
 ): Promise<{ read: number; rejected: number }> {
-  const { database, problems, fileNames, unstaged } = staging;
+  const { database, problems, files, unstaged } = staging;
   // A row of a wide table is staged once for each of its values.
   const noted = `SELECT DISTINCT file, line, problem FROM staged_${signal} WHERE problem IS NOT NULL`;
   const counts = await database.one(
@@ -76,9 +86,9 @@ export async function auditRows(
       staging,
     );
     for (const { file, line, code, ...params } of rows) {
-      problems.add(fileNames[file] ?? '', line, code, params);
+      problems.add(files[file]?.file.name ?? '', line, code, params);
     }
     problems.count += counts.noted - rows.length;
   }
-  return { read: counts.staged + unstaged[signal], rejected: counts.rejected + unstaged[signal] };
+  return { read: counts.staged + unstaged, rejected: counts.rejected + unstaged };
 }

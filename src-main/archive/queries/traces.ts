@@ -130,16 +130,21 @@ function traceOperations(
 }
 
 async function traceSpans(store: Store, id: string, options?: QueryOptions): Promise<Span[]> {
-  const spans = await store.all(
+  const [bounds] = await store.all(
+    'SELECT start_us AS "from", start_us + duration_us AS "to" FROM traces WHERE trace_id = ?',
+    [id],
+    z.object({ from: z.number(), to: z.number() }),
+    options,
+  );
+  if (!bounds) throw new Failure('trace-not-found', { id });
+  return store.all(
     `SELECT span_id AS id, parent_id AS parent, service, pod, operation, type,
        start_us AS start, duration_us AS duration, status
-     FROM spans WHERE trace_id = $id ORDER BY rowid`,
-    { id },
+     FROM spans WHERE ${STARTS_IN_RANGE} AND trace_id = $id ORDER BY start_us, rowid`,
+    { id, ...bounds },
     spanSchema,
     options,
   );
-  if (spans.length === 0) throw new Failure('trace-not-found', { id });
-  return spans;
 }
 
 export const traceQueries = { searchTraces, traceScatter, traceOperations, traceSpans, topology };

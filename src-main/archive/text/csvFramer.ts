@@ -39,9 +39,10 @@ export class CsvFramer {
   private readonly lead: Buffer;
   private readonly isSpecial = new Uint8Array(256);
   private readonly found = new Scan();
+  /** The input, then the output: a record is copied far quicker within one buffer than between two. */
+  private space = Buffer.alloc(0);
   private rest: Buffer = Buffer.alloc(0);
   private line = 1;
-  private output = Buffer.alloc(0);
   private written = 0;
 
   constructor(
@@ -58,12 +59,11 @@ export class CsvFramer {
 
   /** Gives the records that `chunk` completes, valid until the next call. Null ends the file. */
   push(chunk: Buffer | null): Buffer {
-    const input = chunk ? Buffer.concat([this.rest, chunk]) : this.rest;
+    const input = this.takeIn(chunk ?? Buffer.alloc(0));
     const isClean = isUtf8(
       input.subarray(0, chunk ? input.lastIndexOf(this.lineEnd) + 1 : undefined),
     );
     const found = this.found;
-    this.written = 0;
     let start = 0;
     while (start < input.length) {
       if (this.line <= this.layout.headerLine) {
@@ -93,7 +93,21 @@ export class CsvFramer {
       }
     }
     this.rest = input.subarray(start);
-    return this.output.subarray(0, this.written);
+    return this.space.subarray(input.length, this.written);
+  }
+
+  private takeIn(chunk: Buffer): Buffer {
+    this.written = 0;
+    this.reserve(this.rest.length + chunk.length);
+    this.written += this.rest.copy(this.space);
+    this.written += chunk.copy(this.space, this.written);
+    return this.space.subarray(0, this.written);
+  }
+
+  private reserve(bytes: number): void {
+    const needed = this.written + bytes;
+    if (needed <= this.space.length) return;
+    this.space = Buffer.concat([this.space.subarray(0, this.written)], 2 * needed);
   }
 
   private scan(input: Buffer, start: number): void {
@@ -148,7 +162,8 @@ export class CsvFramer {
     if (this.isBlank(input, start, end)) return null;
     const hasBadBytes = !isClean && !isUtf8(input.subarray(start, end));
     if (this.found.cells === width && !this.found.isLoose && !hasBadBytes) {
-      this.write(input, start, end);
+      const at = this.addRecord(end - start);
+      this.space.copyWithin(at, start, end);
       return null;
     }
     const cells = splitCells(input.toString('utf8', start, end), this.layout.delimiter);
@@ -157,7 +172,8 @@ export class CsvFramer {
     if (hasBadBytes) this.events.onBadBytes(this.line);
     const quoted = cells.slice(0, width).map((cell) => `"${cell.replaceAll('"', '""')}"`);
     const strict = Buffer.from(quoted.join(this.layout.delimiter));
-    this.write(strict, 0, strict.length);
+    const at = this.addRecord(strict.length);
+    strict.copy(this.space, at);
     return null;
   }
 
@@ -169,23 +185,25 @@ export class CsvFramer {
     return true;
   }
 
-  private write(record: Buffer, start: number, end: number): void {
+  /** Writes all that goes around a record of this length, and tells where the record belongs. */
+  private addRecord(bytes: number): number {
+    const { lead, line } = this;
     let digits = 1;
-    for (let bound = 10; bound <= this.line; bound *= 10) digits++;
-    const needed = this.written + this.lead.length + digits + end - start + 2;
-    if (needed > this.output.length) {
-      this.output = Buffer.concat([this.output.subarray(0, this.written)], 2 * needed);
+    for (let bound = 10; bound <= line; bound *= 10) digits++;
+    this.reserve(lead.length + digits + bytes + 2);
+    const { space } = this;
+    let next = this.written;
+    for (let at = 0; at < lead.length; at++) space[next++] = lead[at] as number;
+    for (let left = line, at = next + digits - 1; at >= next; at--) {
+      const digit = left % 10;
+      space[at] = ZERO + digit;
+      left = (left - digit) / 10;
     }
-    const { output, lead } = this;
-    for (let at = 0; at < lead.length; at++) output[this.written++] = lead[at] as number;
-    for (let left = this.line, at = this.written + digits - 1; at >= this.written; at--) {
-      output[at] = ZERO + (left % 10);
-      left = Math.floor(left / 10);
-    }
-    output[this.written + digits] = this.delimiter;
-    record.copy(output, this.written + digits + 1, start, end);
-    output[needed - 1] = LF;
-    this.written = needed;
+    next += digits;
+    space[next++] = this.delimiter;
+    space[next + bytes] = LF;
+    this.written = next + bytes + 1;
+    return next;
   }
 }
 
