@@ -5,31 +5,23 @@ import { statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { WorkContext } from '../../jobs/work';
-import { Database, sqlText } from '../database';
 import { MIB } from '../limits';
-import { CELL_MACROS } from '../readers/cells';
-import { SCHEMA, STORE_VERSION } from '../schema';
+import { STORE_VERSION } from '../schema';
 import type { Source } from '../sources/source';
 import { findBulkRange } from './bulkRange';
 import { fillTables } from './fillTables';
+import { readFirstLogs } from './firstLogs';
 import { readProvenance } from './manifests';
 import { Problems } from './problems';
 import { ImportProgress } from './progress';
 import { recognise } from './recognise';
-import { STAGING_SCHEMA } from './staging';
+import { openStaging } from './staging';
 
 /** Staged rows, sorts and the store itself, against the size of the text. */
 const DISK_PER_BYTE = 2.5;
 const DISK_RESERVE = 16 * MIB;
-
-const SETTINGS = {
-  // The signals are imported side by side, each on one thread. With more, a statement that cannot
-  // be split keeps a second core busy waiting for it.
-  threads: '1',
-  async_threads: '0',
-  // The one checkpoint comes at the end. A store that did not get there is thrown away.
-  checkpoint_threshold: '1TB',
-};
+/** A smaller import is over before a preview could be read. */
+const PREVIEW_FROM_BYTES = 16 * MIB;
 
 /** Imports a source into a new store in `folder`, which the caller moves out and then removes. */
 export async function buildStore(
@@ -46,14 +38,14 @@ export async function buildStore(
   const progress = new ImportProgress(plan.readings, onProgress);
   await requireSpace(folder, progress.total * DISK_PER_BYTE + DISK_RESERVE);
 
+  const tables = plan.readings.filter((reading) => 'form' in reading);
+  if (onProgress && progress.total >= PREVIEW_FROM_BYTES) {
+    progress.show(await readFirstLogs(tables, folder, signal));
+  }
+
   const path = join(folder, 'store.duckdb');
-  const database = await Database.inMemory(join(folder, 'spill'), SETTINGS);
+  const database = await openStaging(path, folder);
   try {
-    await database.run(`
-      ATTACH ${sqlText(path)} AS store (RECOVERY_MODE no_wal_writes);
-      USE store; ${SCHEMA} USE memory; ${STAGING_SCHEMA} ${CELL_MACROS}
-    `);
-    const tables = plan.readings.filter((reading) => 'form' in reading);
     const target = { database, folder, files: tables, signal };
     const filled = await fillTables(target, plan.reader, progress);
     const { range, endBeside } = findBulkRange(filled.days, tables, problems);

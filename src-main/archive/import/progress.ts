@@ -1,3 +1,4 @@
+import type { FirstLog, Progress } from '@contract/progress';
 import type { WorkContext } from '../../jobs/work';
 import type { Plan } from './recognise';
 import type { TableSignal } from './staging';
@@ -11,12 +12,19 @@ export class ImportProgress {
   readonly total: number;
   private done = 0;
   private told = -Infinity;
+  private preview: Pick<Progress, 'firstLogs'> = {};
 
   constructor(
     private readonly readings: Plan['readings'],
     private readonly onProgress: WorkContext['onProgress'],
   ) {
     this.total = readings.reduce((sum, { file }) => sum + file.bytes, 0);
+  }
+
+  /** Sends the rows along with every report from now on. */
+  show(firstLogs: FirstLog[]): void {
+    if (firstLogs.length > 0) this.preview = { firstLogs };
+    this.tell(this.done);
   }
 
   addRead(bytes: number): void {
@@ -31,13 +39,17 @@ export class ImportProgress {
   }
 
   finish(): void {
-    this.onProgress?.({ done: this.total, total: this.total });
+    this.tell(this.total);
   }
 
   private advance(bytes: number): void {
     this.done = Math.min(this.done + bytes, this.total);
     if (this.done - this.told < this.total / STEPS) return;
     this.told = this.done;
-    this.onProgress?.({ done: Math.floor(this.done), total: this.total });
+    this.tell(this.done);
+  }
+
+  private tell(done: number): void {
+    this.onProgress?.({ done: Math.floor(done), total: this.total, ...this.preview });
   }
 }

@@ -1,12 +1,14 @@
+import { join } from 'node:path';
 import { z } from 'zod';
-import type { Database } from '../database';
+import { Database, sqlText } from '../database';
 import { LIMITS } from '../limits';
+import { CELL_MACROS } from '../readers/cells';
 import type { TableReading } from '../readers/reader';
+import { SCHEMA } from '../schema';
 import type { SourceFile } from '../sources/files';
 import { PROBLEM_CODES, type Problems } from './problems';
 
-export const TABLE_SIGNALS = ['logs', 'spans', 'points'] as const;
-export type TableSignal = (typeof TABLE_SIGNALS)[number];
+export type TableSignal = 'logs' | 'spans' | 'points';
 export type TableFile = TableReading & { file: SourceFile };
 
 /** Where a staged row came from, and what is wrong with it. */
@@ -20,7 +22,7 @@ const PLACE_COLUMNS = Object.entries(PLACE).map(([name, type]) => `${name} ${typ
  *
  * Spans need no sorting, so they are staged in the store's own table, which `buildSpans` tidies.
  */
-export const STAGING_SCHEMA = `
+const STAGING_SCHEMA = `
   CREATE TABLE staged_logs (
     ${PLACE_COLUMNS.join()}, time_us BIGINT, log_id VARCHAR, pod VARCHAR, service VARCHAR, message VARCHAR,
     trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
@@ -31,6 +33,30 @@ export const STAGING_SCHEMA = `
     ${PLACE_COLUMNS.join()}, time_us BIGINT, kpi_name VARCHAR, cmdb_id VARCHAR, value DOUBLE
   );
 `;
+
+const SETTINGS = {
+  // The signals are imported side by side, each on one thread. With more, a statement that cannot
+  // be split keeps a second core busy waiting for it.
+  threads: '1',
+  async_threads: '0',
+  // The one checkpoint comes at the end. A store that did not get there is thrown away.
+  checkpoint_threshold: '1TB',
+};
+
+/** Opens a database for staging, with an empty store attached to it. */
+export async function openStaging(storePath: string, folder: string): Promise<Database> {
+  const database = await Database.inMemory(join(folder, 'spill'), SETTINGS);
+  try {
+    await database.run(`
+      ATTACH ${sqlText(storePath)} AS store (RECOVERY_MODE no_wal_writes);
+      USE store; ${SCHEMA} USE memory; ${STAGING_SCHEMA} ${CELL_MACROS}
+    `);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
 
 /** The statement that stages the rows of a reader's `select`. */
 export function stagingSql(signal: TableSignal, select: string): string {

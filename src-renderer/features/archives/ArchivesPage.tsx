@@ -5,6 +5,7 @@ import { useAppState } from '../../ui/appState';
 import { run } from '../../ui/commands';
 import { JobProgress, useJobs } from '../jobs';
 import { ArchiveOverview } from './ArchiveOverview';
+import { FirstLogs } from './FirstLogs';
 import { Library } from './Library';
 import './archives.css';
 
@@ -35,6 +36,9 @@ export function ArchivesPage(): JSX.Element {
       {imports.map((job) => (
         <div key={job.id} className="panel padded">
           <JobProgress job={job} />
+          {job.state === 'running' && job.progress.firstLogs && (
+            <FirstLogs rows={job.progress.firstLogs} />
+          )}
         </div>
       ))}
       {archive && <ArchiveOverview archive={archive} />}

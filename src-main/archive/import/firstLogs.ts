@@ -1,0 +1,49 @@
+import type { FirstLog } from '@contract/progress';
+import { millisSchema } from '@contract/time';
+import { z } from 'zod';
+import { HEAD_BYTES } from '../sources/files';
+import { toUtf8 } from '../text/decode';
+import { buildLogs } from './buildLogs';
+import { Problems } from './problems';
+import { stageTables } from './stageTable';
+import { openStaging, type TableFile } from './staging';
+
+const ROWS = 12;
+const CHARACTERS = 300;
+
+const rowSchema = z.object({ time: millisSchema, pod: z.string(), text: z.string() });
+
+/** Imports only the start of the first log file, to have rows to show while the rest is read. */
+export async function readFirstLogs(
+  tables: TableFile[],
+  folder: string,
+  signal: AbortSignal,
+): Promise<FirstLog[]> {
+  const table = tables.find(({ form, isReference }) => form.signal === 'logs' && !isReference);
+  if (!table) return [];
+  const files = [{ ...table, file: { ...table.file, read: () => firstLines(table) } }];
+  const database = await openStaging(':memory:', folder);
+  try {
+    // The import proper reports the problems of these rows.
+    const staging = { database, folder, files, signal, unstaged: 0, problems: new Problems() };
+    await stageTables(staging, 'logs');
+    await buildLogs(staging);
+    return await database.all(
+      `SELECT time_ms AS time, pod, left(text, ${CHARACTERS}) AS text
+       FROM store.logs JOIN store.messages USING (message_id) ORDER BY position LIMIT ${ROWS}`,
+      [],
+      rowSchema,
+      staging,
+    );
+  } finally {
+    database.close();
+  }
+}
+
+async function* firstLines({ file, layout }: TableFile): AsyncGenerator<Buffer> {
+  for await (const chunk of toUtf8(file.read(HEAD_BYTES), { file: file.name })) {
+    if (chunk.length === 0) continue;
+    yield chunk.subarray(0, chunk.lastIndexOf(layout.lineEnd) + 1);
+    return;
+  }
+}
