@@ -167,6 +167,9 @@ test('our split template is trained and wins a medal on a frozen window', async 
     const algorithmId = await app.call('algorithms.import', form);
     await app.call('containers.create', { name: 'mine', cpus: 1, memoryGigabytes: 1 });
     await app.call('algorithms.train', { algorithmId, name: 'learn', run: { range } });
+    const model = async () =>
+      (await app.call('algorithms.list')).find(({ id }) => id === algorithmId).details.trained;
+    await expect.poll(model, SLOW).not.toBeNull();
   });
 
   await test.step('add data set', async () => {

@@ -19,7 +19,7 @@ function StarterButton({ prominent }: { prominent?: boolean }): JSX.Element {
       icon="play"
       intent={prominent ? 'primary' : 'none'}
       size={prominent ? 'medium' : 'small'}
-      text={t('starter.run')}
+      text={t(prominent ? 'starter.run' : 'starter.add')}
       disabled={starter.isPending}
       onClick={() => {
         starter.mutateAsync(null).then(
