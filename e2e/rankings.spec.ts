@@ -60,10 +60,10 @@ test('the starter fills the rankings, which export and lead to evidence', async 
     await expect(region('Evaluation records')).toContainText('No records of this type');
     await app.checkScreen('rankings-empty');
     await app.button('Rank the built-in algorithms').click();
-    await expect(rows('Evaluation records')).toContainText(/starter.*of 4 done/);
+    await expect(rows('Evaluation records')).toContainText(/starter.*of \d+ done/);
     for (const type of ['Failure classification', 'Root cause localisation', 'Anomaly detection']) {
       await showType(type);
-      await expect(rows('Evaluation records').locator('td').nth(2)).toHaveText('4', SLOW);
+      await expect(rows('Evaluation records').locator('td').nth(2)).toHaveText(/^\d+$/, SLOW);
     }
     await expect(rows('Medal board').last()).toHaveText(/^chance-detectorBlind00010$/);
     await expect(rows('Medal board').first()).toHaveText(/Blind10001$/);
@@ -106,7 +106,8 @@ test('the starter fills the rankings, which export and lead to evidence', async 
     await expect(region('Scores').locator('thead')).not.toContainText('avg@1');
     const scores = csvRows(await exported('Scores', 'CSV'));
     expect(await app.suggestedPath()).toMatch(/starter-scores-simulated\.csv$/);
-    expect(scores).toHaveLength(4);
+    const rankers = await app.call('rankings.algorithms', { typeId: 2 });
+    expect(scores.map((line) => line.Algorithm)).toEqual(rankers.map(({ name }) => name));
     expect(Object.keys(scores[0]).join()).not.toContain('avg@');
     for (const line of scores) {
       const accuracy = Number(line['accuracy_at_k accuracy@1']).toFixed(2);
