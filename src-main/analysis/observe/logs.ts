@@ -5,6 +5,7 @@ import { patternSql } from '../patterns';
 import { keyOf } from '../phases';
 import { bestBy } from '../statistics';
 import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
+import { manyRows } from './manyRows';
 import { indexSpans, LONGEST_TRACE, sampledTracesSql, type Span } from './spans';
 
 export const LOG_TABLE: SignalTable = {
@@ -38,19 +39,19 @@ export function searchTextOf(pattern: string, example: string): string {
   return bestBy(literal, ({ length }) => length) ?? '';
 }
 
-function loadLines({ store, signal }: BlindScope, where: string): Promise<LogLine[]> {
-  return store.all(
+function loadLines(scope: BlindScope, where: string): Promise<LogLine[]> {
+  return manyRows(
+    scope,
     `WITH lines AS MATERIALIZED (FROM logs WHERE ${where}),
      patterns AS MATERIALIZED (
        SELECT message_id, ${patternSql('text')} AS pattern
        FROM (FROM messages WHERE message_id IN (SELECT message_id FROM lines))
      )
      SELECT time_ms::DOUBLE AS time, service, level, message_id AS messageId, pattern,
-       trace_id AS traceId, span_id AS spanId
-     FROM lines JOIN patterns USING (message_id) ORDER BY position`,
-    [],
+       trace_id AS traceId, span_id AS spanId, position
+     FROM lines JOIN patterns USING (message_id)`,
+    'position',
     lineSchema,
-    { signal },
   );
 }
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { keyOf } from '../phases';
 import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import type { LogLine } from './logs';
+import { manyRows } from './manyRows';
 
 export const TRACE_TABLE: SignalTable = {
   table: 'traces',
@@ -46,19 +47,18 @@ export const sampledTracesSql = ({ coverage, stride }: Sample): string =>
      AND span_count <= ${MOST_SPANS_IN_TRACE} AND hash(trace_id) % ${stride} = 0`;
 
 /** The whole of each sampled trace that starts in the phase, in time order. */
-export async function loadSpans({ store, signal }: BlindScope, sample: Sample): Promise<Span[]> {
+export async function loadSpans(scope: BlindScope, sample: Sample): Promise<Span[]> {
   if (sample.coverage.cells.length === 0) return [];
   const { start, end } = hullOf(sample.coverage.ranges);
-  const rows = await store.all(
+  const rows = await manyRows(
+    scope,
     `SELECT trace_id AS traceId, span_id AS id, parent_id AS parentId, start_us::DOUBLE AS start,
        duration_us::DOUBLE AS duration, service, operation, type, is_error AS isError
      FROM spans
      WHERE ${withinSql('start_us', [timeRange(start, end + LONGEST_TRACE)], 1000)}
-       AND trace_id IN (${sampledTracesSql(sample)})
-     ORDER BY start_us, trace_id, span_id`,
-    [],
+       AND trace_id IN (${sampledTracesSql(sample)})`,
+    'start, traceId, id',
     rowSchema,
-    { signal },
   );
   const spans = rows.map((row): Span =>
     Object.assign(row, { time: row.start / 1000, parent: null, children: [], logs: [] }),

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { BlindScope } from './coverage';
+
+/**
+ * The rows of a query, sorted by `order`. They cross as one JSON text, since the driver takes
+ * several times longer to hand over tens of thousands of rows string by string.
+ */
+export async function manyRows<Row>(
+  { store, signal }: BlindScope,
+  sql: string,
+  order: string,
+  rowSchema: z.ZodType<Row>,
+): Promise<Row[]> {
+  const [found] = await store.all(
+    `SELECT to_json(list(found ORDER BY ${order})) AS json FROM (${sql}) found`,
+    [],
+    z.object({ json: z.string().nullable() }),
+    { signal },
+  );
+  return z.array(rowSchema).parse(JSON.parse(found?.json ?? '[]'));
+}
