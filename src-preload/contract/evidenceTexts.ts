@@ -1,5 +1,7 @@
 import type { Reason, Share, Verdict } from './evidence';
 import type { Bilingual, Language } from './language';
+import { metricUnit } from './metrics';
+import { formatCount, formatNumber, formatValue } from './numbers';
 
 const VERDICTS: Record<Verdict, Bilingual> = {
   effect: { en: 'Visible effect', zh: '有明显影响' },
@@ -20,21 +22,10 @@ export function describeReason(reason: Reason, language: Language): string {
 }
 
 const LONGEST_QUOTE = 160;
-const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
-const PREFIXES = [
-  [1e9, 'G'],
-  [1e6, 'M'],
-  [1e3, 'k'],
-] as const;
-
-function amount(value: number): string {
-  const [size, prefix] = PREFIXES.find(([least]) => Math.abs(value) >= least) ?? [1, ''];
-  return `${compact.format(value / size)}${prefix}`;
-}
 
 function time(micros: number): string {
   const millis = Math.max(0, micros) / 1000;
-  return millis >= 1000 ? `${compact.format(millis / 1000)} s` : `${compact.format(millis)} ms`;
+  return millis >= 1000 ? `${formatNumber(millis / 1000)} s` : `${formatNumber(millis)} ms`;
 }
 
 const quote = (text: string): string =>
@@ -49,9 +40,9 @@ function word(reason: Reason): Bilingual {
   switch (reason.kind) {
     case 'metric-rose':
     case 'metric-fell': {
-      const { kpiName, pod, cmdbId, isRate } = reason.series;
-      const unit = isRate ? '/s' : '';
-      const [from, to] = [amount(reason.before) + unit, amount(reason.during) + unit];
+      const { kpiName, name, pod, cmdbId, isRate } = reason.series;
+      const unit = metricUnit(name, isRate ? 'rate' : 'gauge');
+      const [from, to] = [formatValue(reason.before, unit), formatValue(reason.during, unit)];
       const [en, zh] = reason.kind === 'metric-rose' ? ['rose', '升至'] : ['fell', '降至'];
       return {
         en: `On ${pod ?? cmdbId}, ${kpiName} ${en} from ${from} to ${to}.`,
@@ -79,18 +70,18 @@ function word(reason: Reason): Bilingual {
     }
     case 'log-appeared':
       return {
-        en: `It began to log ${quote(reason.pattern)}, ${amount(reason.during)} times a minute.`,
-        zh: `开始出现日志${quote(reason.pattern)}，每分钟 ${amount(reason.during)} 条。`,
+        en: `It began to log ${quote(reason.pattern)}, ${formatNumber(reason.during)} times a minute.`,
+        zh: `开始出现日志${quote(reason.pattern)}，每分钟 ${formatNumber(reason.during)} 条。`,
       };
     case 'log-surged':
       return {
-        en: `The log line ${quote(reason.pattern)} rose from ${amount(reason.before)} to ${amount(reason.during)} a minute.`,
-        zh: `日志${quote(reason.pattern)}从每分钟 ${amount(reason.before)} 条增至 ${amount(reason.during)} 条。`,
+        en: `The log line ${quote(reason.pattern)} rose from ${formatNumber(reason.before)} to ${formatNumber(reason.during)} a minute.`,
+        zh: `日志${quote(reason.pattern)}从每分钟 ${formatNumber(reason.before)} 条增至 ${formatNumber(reason.during)} 条。`,
       };
     case 'log-vanished':
       return {
-        en: `The log line ${quote(reason.pattern)} fell from ${amount(reason.before)} to ${amount(reason.during)} a minute.`,
-        zh: `日志${quote(reason.pattern)}从每分钟 ${amount(reason.before)} 条降至 ${amount(reason.during)} 条。`,
+        en: `The log line ${quote(reason.pattern)} fell from ${formatNumber(reason.before)} to ${formatNumber(reason.during)} a minute.`,
+        zh: `日志${quote(reason.pattern)}从每分钟 ${formatNumber(reason.before)} 条降至 ${formatNumber(reason.during)} 条。`,
       };
     default:
       return wordShares(reason);
@@ -98,7 +89,7 @@ function word(reason: Reason): Bilingual {
 }
 
 function wordShares(reason: Extract<Reason, { before: Share }>): Bilingual {
-  const { hits, of } = reason.during;
+  const [hits, of] = [formatCount(reason.during.hits), formatCount(reason.during.of)];
   const usually = percent(reason.before);
   const en = (things: string): string => `${hits} of ${of} ${things}`;
   const zh = (things: string): string => `${of} 次${things}中有 ${hits} 次`;

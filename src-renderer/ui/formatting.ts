@@ -1,8 +1,11 @@
 import type { Language } from '@contract/language';
+import { formatNumber } from '@contract/numbers';
 import { millis, type Micros, type Millis, type Seconds } from '@contract/time';
 import { TZDate, tzOffset } from '@date-fns/tz';
 import { format } from 'date-fns';
 import { enUS, zhCN } from 'date-fns/locale';
+
+export * from '@contract/numbers';
 
 export const DATE_LOCALES = { en: enUS, zh: zhCN };
 
@@ -40,28 +43,6 @@ export function parseWallTime(text: string, zone: string): Millis | null {
   if (readBack.some((value, index) => value !== field(index + 2)) || date.getTime() < 0)
     return null;
   return millis(date.getTime() + fraction);
-}
-
-const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
-const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
-
-export const formatCount = (count: number): string => whole.format(count);
-
-/** Three significant digits, but never fewer than the whole part. */
-export const formatNumber = (value: number): string =>
-  (Math.abs(value) >= 100 ? whole : threeDigits).format(value);
-
-export function formatBytes(bytes: number): string {
-  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
-  const power = Math.max(0, Math.min(4, Math.floor(Math.log2(Math.abs(bytes)) / 10)));
-  return `${formatNumber(bytes / 1024 ** power)} ${units[power] ?? ''}`;
-}
-
-/** A metric's reading, in a unit that `metricUnit` gave. */
-export function formatValue(value: number | null, unit: string): string {
-  if (value === null) return '–';
-  if (unit.startsWith('B')) return formatBytes(value) + unit.slice(1);
-  return `${formatNumber(value)} ${unit}`.trimEnd();
 }
 
 /** A latency: `17 µs`, `26.6 ms`, `2.87 s`. */

@@ -1,0 +1,21 @@
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+export const formatCount = (count: number): string => whole.format(count);
+
+/** Three significant digits, but never fewer than the whole part. */
+export const formatNumber = (value: number): string =>
+  (Math.abs(value) >= 100 ? whole : threeDigits).format(value);
+
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
+  const power = Math.max(0, Math.min(4, Math.floor(Math.log2(Math.abs(bytes)) / 10)));
+  return `${formatNumber(bytes / 1024 ** power)} ${units[power] ?? ''}`;
+}
+
+/** A metric's reading, in a unit that `metricUnit` gave. */
+export function formatValue(value: number | null, unit: string): string {
+  if (value === null) return '–';
+  if (unit.startsWith('B')) return formatBytes(value) + unit.slice(1);
+  return `${formatNumber(value)} ${unit}`.trimEnd();
+}
