@@ -1,10 +1,7 @@
-import { readFileSync, existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { algorithmScreens } from './support/algorithms';
 import { expect, test } from './support/app';
-
-const EXCHANGES = resolve('../shared/contract/recorded/exchanges.jsonl');
+import { recordedAnswers } from './support/recorded';
 
 const F1 = (...values) => ['precision', 'recall', 'f1_score'].map((name, n) => name + values[n]);
 const atK = (name, ...values) => values.map((value, n) => `${name}@${n + 1}${value.toFixed(2)}%`);
@@ -21,18 +18,8 @@ const SCORES = {
 };
 
 test("the three screens render a real server's recorded answers", async ({ launch, serve }) => {
-  test.skip(!existsSync(EXCHANGES), 'The recorded answers are absent');
-  const lines = readFileSync(EXCHANGES, 'utf8').trim().split('\n');
-  const exchanges = lines.map((line) => JSON.parse(line));
   const server = await serve();
-  const replay = (...names) => {
-    for (const name of names) {
-      const { request, response } = exchanges.find((exchange) => exchange.case === name);
-      const { status, content_type, body } = response;
-      const answer = { status, headers: { 'content-type': content_type }, body };
-      server.routes[`${request.method} ${request.path}`] = () => answer;
-    }
-  };
+  const replay = recordedAnswers(server);
   const sent = (path) => server.requests.findLast((request) => request.path === path);
   const app = await launch();
   const { page } = app;

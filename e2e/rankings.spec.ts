@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { expect, test } from './support/app';
+import { recordedAnswers } from './support/recorded';
 
-const EXCHANGES = resolve('../shared/contract/recorded/exchanges.jsonl');
 const MINUTE = 60_000;
 /** For work that takes seconds alone, and far longer on a busy machine. */
 const SLOW = { timeout: 400_000 };
@@ -322,18 +322,8 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
 });
 
 test("a real server's recorded answers are ranked here", async ({ launch, serve, scratch }) => {
-  test.skip(!existsSync(EXCHANGES), 'The recorded answers are absent');
-  const lines = readFileSync(EXCHANGES, 'utf8').trim().split('\n');
-  const exchanges = lines.map((line) => JSON.parse(line));
   const server = await serve();
-  const replay = (...names) => {
-    for (const name of names) {
-      const { request, response } = exchanges.find((exchange) => exchange.case === name);
-      const { status, content_type, body } = response;
-      const answer = { status, headers: { 'content-type': content_type }, body };
-      server.routes[`${request.method} ${request.path}`] = () => answer;
-    }
-  };
+  const replay = recordedAnswers(server);
   const sent = (route) =>
     server.requests
       .filter(({ path }) => path === `/leaderboard/${route}`)

@@ -6,7 +6,7 @@ import { combinedRanker, metricRanker, traceRanker } from './rankers';
 import { metricRules, traceRules } from './ruleClassifiers';
 import type { BuiltInAlgorithm } from './types';
 
-export type { BuiltInAlgorithm, TestInput, TrainInput } from './types';
+export type { BuiltInAlgorithm, TestInput } from './types';
 
 /** All are blind. docs/built-in-algorithms.md describes them. */
 export const BUILT_IN_ALGORITHMS: readonly BuiltInAlgorithm[] = [

@@ -1,3 +1,4 @@
+import { faultWindow } from '@contract/faults';
 import { describeReason } from '@contract/evidence';
 import { describe, expect, test } from 'vitest';
 import { T0 } from '../archive/testing/exports';
@@ -5,7 +6,7 @@ import { storeOf, storeOfPaths } from '../archive/testing/stores';
 import { sharedFile } from '../testing/files';
 import { analyse, diagnose } from './diagnose';
 import { between, lasting, NAMES, shopRows } from './testing/shop';
-import { inputFor, windowOf } from './windows';
+import { inputFor } from './windows';
 
 const SAMPLE = sharedFile('data/arena-sample.zip');
 const WINDOW = between(300, 420);
@@ -241,7 +242,7 @@ test.skipIf(!SAMPLE)(
   async () => {
     const store = await storeOfPaths([SAMPLE]);
     const { faults } = store.summary;
-    const window = windowOf(faults[0]);
+    const window = faultWindow(faults[0]);
     const diagnosis = await diagnose(store, inputFor(window, faults));
     expect(diagnosis.verdict).toBe('effect');
     expect(diagnosis.suspects[0].service).toBe('cartservice');

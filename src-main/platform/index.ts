@@ -12,7 +12,6 @@ export { suggestFileName } from './exports/fileName';
 export { injectBody } from './faultWire';
 export { normalizeBaseUrl } from './http/route';
 export type { Credential } from './http/session';
-export type { LiveLogCount, LivePoint, LiveSpan, LiveTrace } from './monitoring';
 export { testConnection } from './testConnection';
 
 export interface PlatformClient {

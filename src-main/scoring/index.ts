@@ -1,6 +1,6 @@
 export { blindCases } from './cases';
 export { compareRuns } from './comparison';
-export { exportTable, type ExportOptions } from './exportTable';
+export { exportTable } from './exportTable';
 export { judgeRun } from './judge';
 export { awardMedals, medalBoard, type ScoredAlgorithm } from './medals';
 export type { RunToJudge } from './run';

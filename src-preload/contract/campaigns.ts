@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LATEST_START } from './confirmation';
 import { faultDefinitionSchema } from './faultDefinition';
 import { EFFECT_DEFAULTS, type EffectText } from './faultForm';
 import { TEMPLATES, type Fault, type Template } from './faults';
@@ -18,8 +19,6 @@ import {
 
 export const MOST_SLOTS = 500;
 export const LONGEST_SIMULATION = DAY;
-/** A real server starts a fault up to a minute late, and its cluster then takes a moment. */
-export const LATEST_START = 2 * MINUTE;
 
 export const ALL_TEMPLATES = Object.keys(TEMPLATES) as [Template, ...Template[]];
 const EFFECT_TEXTS = Object.keys(EFFECT_DEFAULTS) as [EffectText, ...EffectText[]];

@@ -1,5 +1,12 @@
 import { serviceOf } from './shop';
-import { millis, secondsToMillis, type Millis, type Seconds } from './time';
+import {
+  millis,
+  secondsToMillis,
+  timeRange,
+  type Millis,
+  type Seconds,
+  type TimeRange,
+} from './time';
 
 /** The seven templates, each with its category on the wire and its type in ground truth. */
 export const TEMPLATES = {
@@ -35,6 +42,8 @@ export type FaultRow = Omit<Fault, 'pods' | 'service'> & { pod: string };
 
 export const faultEnd = (fault: Fault): Millis =>
   millis(fault.start + secondsToMillis(fault.duration));
+
+export const faultWindow = (fault: Fault): TimeRange => timeRange(fault.start, faultEnd(fault));
 
 /** Joins rows into faults, in time order. The service comes from the pod: servers cut it short. */
 export function groupFaultRows(rows: Iterable<FaultRow>, findService = serviceOf): Fault[] {

@@ -1,10 +1,8 @@
-import { labelOf, LATEST_START, slotWindow, wasSent, type Slot } from './campaigns';
+import { labelOf, slotWindow, wasSent, type Slot } from './campaigns';
+import { confirms, LATEST_START } from './confirmation';
 import type { Signal, Verdict } from './evidence';
-import { faultEnd, TEMPLATES, type Fault } from './faults';
-import { SECOND, timeRange, type Millis, type TimeRange } from './time';
-
-/** The clocks of a server and its cluster differ a little. */
-const EARLIEST_START = 10 * SECOND;
+import { faultEnd, faultWindow, TEMPLATES, type Fault } from './faults';
+import type { Millis, TimeRange } from './time';
 
 export type LabelStatus =
   /** In the ground truth, and in the plan if there is one. */
@@ -47,16 +45,6 @@ interface Records {
 
 type Row = Omit<AuditRow, 'overlaps'>;
 
-const windowOf = (fault: Fault): TimeRange => timeRange(fault.start, faultEnd(fault));
-
-/** A real server's ground truth has no names, so a record is known by its time, type and pods. */
-const confirms = (record: Fault, planned: Fault): boolean =>
-  record.start >= planned.start - EARLIEST_START &&
-  record.start <= planned.start + LATEST_START &&
-  record.type === planned.type &&
-  (record.name ?? planned.name) === planned.name &&
-  record.pods.some((pod) => planned.pods.includes(pod));
-
 function statusWithoutRecord(slot: Slot, { now, lacksHttp }: Records): LabelStatus {
   if (!wasSent(slot)) return 'not-run';
   if (slot.start > now) return 'upcoming';
@@ -73,7 +61,7 @@ function recordRow(recorded: Fault, planned: Fault | null, status: LabelStatus):
   if (planned && planned.duration !== recorded.duration) differences.push('duration');
   return {
     status: recorded.unconfirmed ? 'unconfirmed' : status,
-    window: windowOf(recorded),
+    window: faultWindow(recorded),
     planned,
     recorded,
     differences,

@@ -1,4 +1,4 @@
-import { LAB_PROFILE_ID, type AppState } from '@contract/appState';
+import { LAB_PROFILE_ID } from '@contract/appState';
 import type { Archive } from '@contract/archive';
 import type { Capability, Permission } from '@contract/capabilities';
 import type { SourceRef } from '@contract/source';
@@ -18,11 +18,6 @@ export interface Source {
   can: (capability: Capability) => boolean;
   /** Whether the user may change things there. Nothing changes an archive. */
   may: (permission: Permission) => boolean;
-}
-
-export function sourceRefOf({ archive, session }: AppState): SourceRef | null {
-  if (archive) return { kind: 'archive', id: archive.id };
-  return session && { kind: 'live', id: session.profileId };
 }
 
 /** The signed-in server, even while an archive is open. */

@@ -1,10 +1,11 @@
+import { faultWindow } from '@contract/faults';
 import { toIso } from '@contract/time';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { judge, type Outcome } from '../../analysis/accuracy';
 import { analyse, diagnose } from '../../analysis/diagnose';
-import { inputFor, windowOf } from '../../analysis/windows';
+import { inputFor } from '../../analysis/windows';
 import { ArchiveLibrary } from '../../archive/library';
 import type { Store } from '../../archive/store';
 import type { WorkContext } from '../../jobs/work';
@@ -24,7 +25,7 @@ export async function runArchiveTrials(
   const { faults } = store.summary;
   const trials = [];
   for (const fault of faults) {
-    const input = inputFor(windowOf(fault), blind ? [] : faults);
+    const input = inputFor(faultWindow(fault), blind ? [] : faults);
     const { diagnosis, observed } = await analyse({ ...input, store, signal });
     trials.push({
       start: toIso(fault.start),

@@ -1,8 +1,9 @@
 import { parseDuration } from '@contract/duration';
 import { describeReason, describeVerdict, type Diagnosis, type Reason } from '@contract/evidence';
+import { faultWindow } from '@contract/faults';
 import { DAY, MINUTE, SECOND, timeRange, toIso, type Millis, type TimeRange } from '@contract/time';
 import { InvalidArgumentError, type Command } from 'commander';
-import { inputFor, windowOf } from '../../analysis/windows';
+import { inputFor } from '../../analysis/windows';
 import { integerFlag, timeFlag } from '../flags';
 import { openArchive } from '../openArchive';
 import { plain, print, printJson, warn, withProgress } from '../output';
@@ -45,7 +46,7 @@ async function run(files: string[], { at, for: length, top, json }: Options): Pr
   await openArchive(files, async (store) => {
     const { faults } = store.summary;
     const windows =
-      at === undefined ? faults.map(windowOf) : [timeRange(at, at + (length ?? MINUTE))];
+      at === undefined ? faults.map(faultWindow) : [timeRange(at, at + (length ?? MINUTE))];
     if (windows.length === 0) warn('arena: The archive lists no fault. Give a window with --at.');
     const results = [];
     for (const window of windows) {

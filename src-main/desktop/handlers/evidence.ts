@@ -1,8 +1,8 @@
 import type { evidenceCalls } from '@contract/calls/evidence';
 import type { GatheredEvidence } from '@contract/evidencePage';
-import { faultEnd, type Fault } from '@contract/faults';
+import { faultEnd, faultWindow, type Fault } from '@contract/faults';
 import { HOUR, timeRange } from '@contract/time';
-import { inputFor, windowOf } from '../../analysis/windows';
+import { inputFor } from '../../analysis/windows';
 import { planFetch } from '../evidenceLive';
 import type { Services } from '../services';
 import { faultHandlers } from './faults';
@@ -26,7 +26,11 @@ export function evidenceHandlers(services: Services): Handlers<typeof evidenceCa
       }
       const range = timeRange(Math.max(0, asked.start - NEARBY), asked.end + NEARBY);
       const faults = await history({ source, range });
-      const { window, fetched, ...limits } = planFetch(asked, faults.map(windowOf), sessions.now());
+      const { window, fetched, ...limits } = planFetch(
+        asked,
+        faults.map(faultWindow),
+        sessions.now(),
+      );
       const found = await liveStores.use(
         source.id,
         { signals: ['traces', 'logs', 'metrics'], ranges: fetched },

@@ -1,7 +1,6 @@
 import { Button, Callout, HTMLTable } from '@blueprintjs/core';
 import type { Archive, ArchiveSummary } from '@contract/archive';
-import { faultEnd, type Fault } from '@contract/faults';
-import { timeRange } from '@contract/time';
+import { faultWindow, type Fault } from '@contract/faults';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
@@ -57,7 +56,7 @@ function FaultList({ faults }: { faults: Fault[] }): JSX.Element {
         {faults.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((fault, index) => (
           <li key={index}>
             <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
-            <Link to={links.evidence(timeRange(fault.start, faultEnd(fault)))}>
+            <Link to={links.evidence(faultWindow(fault))}>
               {format.faultType(fault.type)} · {fault.service}
             </Link>{' '}
             {format.time(fault.start)} · {format.length(fault.duration)}

@@ -1,5 +1,6 @@
 import { Callout } from '@blueprintjs/core';
 import { hasCode } from '@contract/failure';
+import { LATEST_START } from '@contract/confirmation';
 import { faultEnd } from '@contract/faults';
 import type { SavedFault } from '@contract/savedFault';
 import type { Millis } from '@contract/time';
@@ -10,7 +11,7 @@ import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
-import { isDetected, LATEST_START } from './firings';
+import { isDetected } from './firings';
 import { FAULT_READS, useLatestFirings } from './useFirings';
 
 const TOAST_KEY = 'delete-fault';

@@ -1,4 +1,4 @@
-import { faultEnd, type Fault } from '@contract/faults';
+import { faultEnd, faultWindow, type Fault } from '@contract/faults';
 import { LIVE_SEARCH_LIMIT } from '@contract/source';
 import { MINUTE, timeRange, type Millis, type TimeRange } from '@contract/time';
 import { links } from '../../ui/links';
@@ -19,7 +19,7 @@ export function evidenceLinks(
   };
   const searched = around(SEARCH_MARGIN, LIVE_SEARCH_LIMIT);
   return {
-    page: links.evidence(timeRange(fault.start, faultEnd(fault))),
+    page: links.evidence(faultWindow(fault)),
     metrics: links.metrics(around(METRIC_MARGIN), { pod: fault.pods }),
     logs: links.logs(searched, { service: fault.service }),
     traces: links.traces(searched, { service: fault.service }),

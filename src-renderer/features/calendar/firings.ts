@@ -1,13 +1,9 @@
+import { confirms, LATEST_START } from '@contract/confirmation';
 import { parseDuration } from '@contract/duration';
 import { faultEnd, TEMPLATES, type Fault } from '@contract/faults';
 import type { SavedFault } from '@contract/savedFault';
 import { firingsIn, YEAR } from '@contract/schedule';
 import { MINUTE, SECOND, seconds, timeRange, type Millis, type TimeRange } from '@contract/time';
-
-/** A real server starts a fault up to a minute late, and its cluster then takes a moment. */
-export const LATEST_START = 2 * MINUTE;
-/** The clocks of a server and its cluster differ a little. */
-const EARLIEST_START = 10 * SECOND;
 
 /** `due` has reached its time and may yet be confirmed by ground truth; `unconfirmed` was not. */
 export type FiringState = 'scheduled' | 'due' | 'active' | 'ended' | 'unconfirmed';
@@ -50,14 +46,6 @@ export const lastExpected = (saved: SavedFault, now: Millis): Fault | undefined 
 
 export const nextExpected = (saved: SavedFault, now: Millis): Fault | undefined =>
   expectedFirings(saved, timeRange(now, now + YEAR)).find(({ start }) => start > now);
-
-/** A real server's history has no names, so a row is known by its time, type and pods. */
-const confirms = (row: Fault, expected: Fault): boolean =>
-  row.start >= expected.start - EARLIEST_START &&
-  row.start <= expected.start + LATEST_START &&
-  row.type === expected.type &&
-  (row.name ?? expected.name) === expected.name &&
-  row.pods.some((pod) => expected.pods.includes(pod));
 
 /** The same firing among newer records, where it may have started late or been cut short. */
 export const follow = (earlier: Firing, firings: Firing[]): Firing =>

@@ -1,3 +1,4 @@
+import { LATEST_START } from '@contract/confirmation';
 import type { CallName } from '@contract/calls';
 import type { Fault } from '@contract/faults';
 import type { SavedFault } from '@contract/savedFault';
@@ -6,7 +7,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useMemo, useState } from 'react';
 import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
-import { judge, lastExpected, LATEST_START, reconcile, type Firing } from './firings';
+import { judge, lastExpected, reconcile, type Firing } from './firings';
 import { touches } from './placeCards';
 
 export const FAULT_READS: CallName[] = ['faults.history', 'faults.planned', 'faults.saved'];

@@ -1,6 +1,5 @@
-import { faultEnd, type Fault } from '@contract/faults';
+import { faultWindow, type Fault } from '@contract/faults';
 import type { Dataset } from '@contract/leaderboard';
-import { timeRange } from '@contract/time';
 import { useNavigate } from 'react-router-dom';
 import { invoke } from '../../ui/bridge';
 import { links, PATHS } from '../../ui/links';
@@ -18,7 +17,7 @@ export function useEvidence(dataset: Dataset | undefined): ((fault: Fault) => vo
   const { start: oldest } = liveBounds(useNow());
   if (!dataset?.details?.range) return null;
   const { origin, range } = dataset.details;
-  const linkTo = (fault: Fault): string => links.evidence(timeRange(fault.start, faultEnd(fault)));
+  const linkTo = (fault: Fault): string => links.evidence(faultWindow(fault));
 
   if (origin === 'window' && range.start >= oldest && may('dataMonitor')) {
     return (fault) => void navigate(linkTo(fault));

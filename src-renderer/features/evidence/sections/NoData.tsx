@@ -1,5 +1,4 @@
-import { faultEnd } from '@contract/faults';
-import { timeRange } from '@contract/time';
+import { faultWindow } from '@contract/faults';
 import type { JSX } from 'react';
 import { links } from '../../../ui/links';
 import { faultColor } from '../../../ui/palette';
@@ -13,7 +12,7 @@ export function NoData(): JSX.Element {
   const items = evidence.faults.map((fault, index) => (
     <li key={index}>
       <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
-      <To to={links.evidence(timeRange(fault.start, faultEnd(fault)))}>
+      <To to={links.evidence(faultWindow(fault))}>
         {format.faultType(fault.type)} · {fault.service}
       </To>{' '}
       <span className="muted">

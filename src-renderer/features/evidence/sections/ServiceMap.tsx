@@ -65,10 +65,7 @@ function Drawing(): JSX.Element {
           />
         ))}
         {nodes.map(({ node, name, x, y, width }) => (
-          <To
-            key={node.service}
-            to={serviceLogsLink(node.service, evidence)}
-          >
+          <To key={node.service} to={serviceLogsLink(node.service, evidence)}>
             <g className={`map-node change-${lookOf(node)}`} transform={`translate(${x} ${y})`}>
               <title>{node.service}</title>
               <rect x={-width / 2} y={-NODE_HEIGHT / 2} width={width} height={NODE_HEIGHT} rx="5" />

@@ -1,4 +1,4 @@
-import { faultEnd } from '@contract/faults';
+import { faultWindow } from '@contract/faults';
 import { DAY, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { useState, type CSSProperties, type JSX, type PointerEvent } from 'react';
 import { faultColor } from '../../../ui/palette';
@@ -105,7 +105,7 @@ export function Timeline(): JSX.Element {
               key={index}
               className="lanes-fault"
               style={{
-                ...over(timeRange(fault.start, faultEnd(fault)), scale),
+                ...over(faultWindow(fault), scale),
                 background: faultColor(fault.type),
               }}
             />
