@@ -1,13 +1,13 @@
-import { Failure } from '@contract/failure';
+import { hasCode } from '@contract/failure';
 import { millisSchema } from '@contract/time';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readStored } from '../storage/formats';
 import { writeWhole } from '../storage/writeWhole';
 import { isMissing } from './sources/files';
 import { summarySchema } from './summary';
 
-const ENTRY_VERSION = 1;
 const ARCHIVE_ID = /^[0-9a-f]{24}$/;
 
 const entrySchema = z.object({
@@ -20,7 +20,7 @@ const entrySchema = z.object({
 });
 export type CatalogEntry = z.infer<typeof entrySchema>;
 
-const newerSchema = z.object({ formatVersion: z.number().gt(ENTRY_VERSION) });
+const ENTRY_FORMAT = { version: 1, schema: entrySchema };
 
 /** The library's list. Each entry is a file, so that two processes never undo each other's work. */
 export class Catalog {
@@ -31,25 +31,24 @@ export class Catalog {
     await mkdir(this.folder, { recursive: true });
     const entries: CatalogEntry[] = [];
     for (const name of await readdir(this.folder)) {
-      const stored = await this.read(name.replace(/\.json$/, ''));
-      const entry = entrySchema.safeParse(stored).data;
-      if (entry && !newerSchema.safeParse(stored).success) entries.push(entry);
+      try {
+        const entry = await this.find(name.replace(/\.json$/, ''));
+        if (entry) entries.push(entry);
+      } catch (error) {
+        if (!hasCode(error, 'newer-format')) throw error;
+      }
     }
     return entries;
   }
 
   /** Null for an entry that is absent or damaged: opening its source writes it again. */
   async find(id: string): Promise<CatalogEntry | null> {
-    const stored = await this.read(id);
-    if (newerSchema.safeParse(stored).success) {
-      throw new Failure('newer-format', { path: this.pathOf(id) });
-    }
-    return entrySchema.safeParse(stored).data ?? null;
+    return readStored(await this.read(id), ENTRY_FORMAT, this.pathOf(id));
   }
 
   async save(entry: CatalogEntry): Promise<void> {
     await mkdir(this.folder, { recursive: true });
-    const text = JSON.stringify({ formatVersion: ENTRY_VERSION, ...entry });
+    const text = JSON.stringify({ formatVersion: ENTRY_FORMAT.version, ...entry });
     await writeWhole(this.pathOf(entry.id), (path) => writeFile(path, text));
   }
 

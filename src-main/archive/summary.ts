@@ -1,7 +1,14 @@
 import type { ArchiveSummary } from '@contract/archive';
-import { manifestSchema } from '@contract/manifest';
+import { MANIFEST_NAME, MANIFEST_VERSION, manifestSchema, type Manifest } from '@contract/manifest';
 import { millisSchema, seconds, timeRangeSchema } from '@contract/time';
 import { z } from 'zod';
+import { readStored } from '../storage/formats';
+
+const MANIFEST_FORMAT = { version: MANIFEST_VERSION, schema: manifestSchema };
+
+/** A manifest in the current version, or null when it is damaged. Refuses a newer one. */
+export const toManifest = (stored: unknown, path: string): Manifest | null =>
+  readStored(stored, MANIFEST_FORMAT, path);
 
 const ledger = z.object({ read: z.int(), kept: z.int(), duplicates: z.int(), rejected: z.int() });
 
@@ -32,5 +39,6 @@ export const summarySchema: z.ZodType<ArchiveSummary> = z.object({
   ),
   problemCount: z.int(),
   simulated: z.boolean(),
-  manifest: manifestSchema.nullable(),
+  // A summary keeps the manifest in the version of its own day.
+  manifest: z.unknown().transform((stored) => toManifest(stored, MANIFEST_NAME)),
 });

@@ -1,18 +1,10 @@
 import { Failure } from '@contract/failure';
-import {
-  MANIFEST_NAME,
-  MANIFEST_VERSION,
-  manifestSchema,
-  SIMULATED_MARK,
-  type Manifest,
-} from '@contract/manifest';
+import { MANIFEST_NAME, SIMULATED_MARK, type Manifest } from '@contract/manifest';
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
 import { baseName, type SourceFile } from '../sources/files';
+import { toManifest } from '../summary';
 import { readJson } from '../text/json';
 import type { Problems } from './problems';
-
-const newerSchema = z.object({ formatVersion: z.number().gt(MANIFEST_VERSION) });
 
 export interface Provenance {
   manifests: Manifest[];
@@ -54,9 +46,7 @@ async function readManifest(file: SourceFile): Promise<Manifest | null> {
     if (error instanceof Failure && error.code === 'archive-bad-json') return null;
     throw error;
   });
-  if (newerSchema.safeParse(stored).success)
-    throw new Failure('newer-format', { path: file.origin });
-  return manifestSchema.safeParse(stored).data ?? null;
+  return toManifest(stored, file.origin);
 }
 
 function withHashCheck(file: SourceFile, sha256: string, onChanged: () => void): SourceFile {

@@ -1,24 +1,32 @@
-import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '@contract/failure';
+import { Failure, toFailureData } from '@contract/failure';
 import Store from 'electron-store';
-import { z } from 'zod';
+import { readStored, type Format } from '../../storage/formats';
 
-interface Format<Content> {
+interface FileFormat<Content> extends Format<Content> {
   /** The file is `<name>.json`. */
   name: string;
-  version: number;
-  schema: z.ZodType<Content>;
   empty: Content;
 }
 
-const versioned = z.object({ formatVersion: z.int() });
+/** Windows editors put a byte order mark in front. */
+const deserialize = (text: string): Record<string, unknown> =>
+  JSON.parse(text.replace(/^\uFEFF/, '')) as Record<string, unknown>;
 
-function parseJson(text: string): unknown {
+function readJson(path: string): unknown {
+  const text = readFileSync(path, 'utf8');
   try {
-    return JSON.parse(text);
+    return deserialize(text);
   } catch {
-    return undefined;
+    return null;
+  }
+}
+
+/** electron-store writes beside the file and renames, so a kill can leave its draft. */
+function removeDrafts(folder: string, name: string): void {
+  for (const entry of existsSync(folder) ? readdirSync(folder) : []) {
+    if (entry.startsWith(`${name}.json.tmp-`)) rmSync(join(folder, entry), { force: true });
   }
 }
 
@@ -31,34 +39,34 @@ export class VersionedStore<Content extends object> {
 
   constructor(
     folder: string,
-    private readonly format: Format<Content>,
+    private readonly format: FileFormat<Content>,
   ) {
-    const path = join(folder, `${format.name}.json`);
-    this.current = format.empty;
-    if (existsSync(path)) {
-      const stored = parseJson(readFileSync(path, 'utf8'));
-      const version = versioned.safeParse(stored).data?.formatVersion;
-      if (version !== undefined && version > format.version) {
-        this.problem = new Failure('newer-format', { path });
-        return;
-      }
-      const content = format.schema.safeParse(stored);
-      if (version === format.version && content.success) {
-        this.current = content.data;
+    const { name, empty } = format;
+    const path = join(folder, `${name}.json`);
+    this.current = empty;
+    try {
+      const content = existsSync(path) ? readStored(readJson(path), format, path) : empty;
+      if (content) {
+        this.current = content;
       } else {
         const keptAs = `${path}.damaged-${Date.now()}`;
         renameSync(path, keptAs);
         this.problem = new Failure('file-set-aside', { path, keptAs });
       }
+      removeDrafts(folder, name);
+      this.file = new Store({ cwd: folder, name, configFileMode: 0o600, deserialize });
+    } catch (error) {
+      // The app still starts, and writes nothing over a file that it could not read.
+      const { code, params } = toFailureData(error);
+      this.problem = new Failure(code, { ...params, path });
     }
-    this.file = new Store({ cwd: folder, name: format.name, configFileMode: 0o600 });
   }
 
   get content(): Content {
     return this.current;
   }
 
-  /** False for a file of a newer release: changes then last only until the app closes. */
+  /** False for a file that is newer or out of reach: changes then last only until the app closes. */
   get isWritable(): boolean {
     return this.file !== null;
   }

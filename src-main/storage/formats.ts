@@ -1,0 +1,37 @@
+import { Failure } from '@contract/failure';
+import { z } from 'zod';
+
+type Members = Record<string, unknown>;
+
+/** A kind of JSON document that carries a `formatVersion`. docs/storage.md lists them. */
+export interface Format<Content> {
+  version: number;
+  /** Each gives the version of its key from the one before. Never edit a released step. */
+  migrations?: Record<number, (older: Members) => Members>;
+  /** The shape of the current version. */
+  schema: z.ZodType<Content>;
+}
+
+const versioned = z.looseObject({ formatVersion: z.int().positive() });
+
+/** The content in the current version, or null when it is damaged. Refuses a newer version. */
+export function readStored<Content>(
+  stored: unknown,
+  { version, migrations = {}, schema }: Format<Content>,
+  path: string,
+): Content | null {
+  let document = versioned.safeParse(stored).data;
+  if (!document) return null;
+  if (document.formatVersion > version) throw new Failure('newer-format', { path });
+  for (let next = document.formatVersion + 1; next <= version; next++) {
+    const migrate = migrations[next];
+    if (!migrate) throw new Error(`No migration leads to version ${next} of ${path}`);
+    try {
+      document = { ...migrate(document), formatVersion: next };
+    } catch {
+      // A step may take the older shape for granted, which damage does not keep to.
+      return null;
+    }
+  }
+  return schema.safeParse(document).data ?? null;
+}
