@@ -9,6 +9,7 @@ import { createServices } from './desktop/services';
 import { openSettings } from './desktop/stores/settings';
 import { declareAppScheme, openWindow } from './desktop/window';
 import { findHome } from './storage/home';
+import { trackPartFiles } from './storage/partFiles';
 
 /** After the program, and the app's folder when it is not packaged, all but flags are files. */
 function filesOnCommandLine(): string[] {
@@ -19,6 +20,7 @@ function filesOnCommandLine(): string[] {
 function start(files: string[]): void {
   startLog(home.logs);
   log.info(`Started: ${describeVersions().join(', ')}`);
+  void trackPartFiles(home);
   const settings = openSettings(home.data);
   nativeTheme.themeSource = settings.content.preferences.theme;
   const window = openWindow(settings, files.length > 0 ? '/archives' : '/');

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { isRunning } from '../storage/isRunning';
 
 const HOLD_MARK = '.holds.';
 
@@ -57,13 +58,4 @@ export const removeAll = (path: string): Promise<void> =>
 function isLeftover(folder: string): boolean {
   const owner = /^(\d+)-/.exec(folder)?.[1];
   return owner !== undefined && !isRunning(Number(owner));
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    // Signal 0 only asks.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }

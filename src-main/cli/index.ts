@@ -1,6 +1,8 @@
 import { describeFailure, toFailureData } from '@contract/failure';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json';
+import { findHome } from '../storage/home';
+import { trackPartFiles } from '../storage/partFiles';
 import { addAccuracyCommand } from './commands/accuracy';
 import { addDiagnoseCommand } from './commands/diagnose';
 import { addExportCommand } from './commands/export';
@@ -46,6 +48,7 @@ for (const add of [
 }
 
 try {
+  await trackPartFiles(findHome());
   await program.parseAsync(process.argv, { from: 'node' });
 } catch (error) {
   if (error instanceof CommanderError) {

@@ -4,6 +4,7 @@ import type { TimeRange } from '@contract/time';
 import { JSONParser } from '@streamparser/json';
 import { stringify } from 'csv-stringify/sync';
 import type { WorkContext } from '../jobs/work';
+import { requireRoomToDownload } from '../storage/freeSpace';
 import { writeWhole } from '../storage/writeWhole';
 import { ENDPOINTS } from './endpoints';
 import type { Download, Transport } from './http/transport';
@@ -80,6 +81,7 @@ export async function logsToCsv(
     }
   }
 
+  await requireRoomToDownload(path, 0);
   return writeWhole(path, async (temporaryPath) => {
     try {
       await transport.stream(ENDPOINTS.logs, /json/i, call, (download) =>

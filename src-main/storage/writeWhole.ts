@@ -1,28 +1,29 @@
-import { randomBytes } from 'node:crypto';
 import { open, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
+import { withPartFile } from './partFiles';
 
 /**
  * Has `write` fill a temporary file beside `path`, and renames it only once that has succeeded.
  * A failure leaves an existing file as it was, and nothing half-made behind.
  */
-export async function writeWhole<T>(
+export function writeWhole<T>(
   path: string,
   write: (temporaryPath: string) => Promise<T>,
 ): Promise<T> {
-  const temporaryPath = join(dirname(path), `.arena-${randomBytes(6).toString('hex')}.part`);
-  try {
-    const result = await write(temporaryPath);
-    await flush(temporaryPath);
-    await rename(temporaryPath, path);
-    return result;
-  } catch (error) {
-    await rm(temporaryPath, { force: true });
-    // The user chose `path`, and has never heard of the temporary name.
-    if (error instanceof Error && 'path' in error && error.path === temporaryPath)
-      error.path = path;
-    throw error;
-  }
+  return withPartFile(dirname(path), async (temporaryPath) => {
+    try {
+      const result = await write(temporaryPath);
+      await flush(temporaryPath);
+      await rename(temporaryPath, path);
+      return result;
+    } catch (error) {
+      await rm(temporaryPath, { force: true });
+      // The user chose `path`, and has never heard of the temporary name.
+      if (error instanceof Error && 'path' in error && error.path === temporaryPath)
+        error.path = path;
+      throw error;
+    }
+  });
 }
 
 async function flush(path: string): Promise<void> {

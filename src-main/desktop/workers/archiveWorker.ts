@@ -2,9 +2,11 @@ import { ArchiveLibrary } from '../../archive/library';
 import { runQuery, type QueryName } from '../../archive/queries';
 import type { WorkContext } from '../../jobs/work';
 import { findHome } from '../../storage/home';
+import { trackPartFiles } from '../../storage/partFiles';
 import { serve } from './serve';
 
 const home = findHome();
+void trackPartFiles(home);
 const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache });
 
 const methods = {

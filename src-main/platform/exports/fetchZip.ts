@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { Failure } from '@contract/failure';
+import { requireRoomToDownload } from '../../storage/freeSpace';
 import type { Endpoint } from '../endpoints';
 import type { Call, Transport } from '../http/transport';
 import { zipEntries } from './zipEntries';
@@ -26,7 +27,11 @@ export async function fetchZip(
 ): Promise<ZipContents> {
   // A place that cannot be written to fails now, not after minutes of waiting.
   await writeFile(path, '');
-  await transport.stream(endpoint, ZIP_TYPES, call, ({ body }) => writeFile(path, body));
+  await requireRoomToDownload(path, 0);
+  await transport.stream(endpoint, ZIP_TYPES, call, async ({ body, statedBytes }) => {
+    await requireRoomToDownload(path, statedBytes);
+    await writeFile(path, body);
+  });
 
   const signal = transport.signalFor(call);
   const most = transport.connection.limits.download;

@@ -61,6 +61,8 @@ export interface Call extends Pick<
 /** An answer that streams. */
 export interface Download {
   body: AsyncIterable<Buffer>;
+  /** The length that the server states, or 0. */
+  statedBytes: number;
   /** Throws the failure that an envelope found in the body stands for. */
   judge: (body: unknown) => void;
 }
@@ -127,7 +129,7 @@ export class Transport {
         }
         begun = true;
         const body = measured(endpoint, answer, this.connection.limits.download, call.onProgress);
-        return consume({ body, judge });
+        return consume({ body, statedBytes: Number(headers['content-length']) || 0, judge });
       });
     return this.#retry(endpoint, attempt, () => !begun);
   }

@@ -83,6 +83,10 @@ const answers = {
     en: 'There is nothing to export in this time range.',
     zh: '该时间范围内没有可导出的数据。',
   },
+  'download-needs-space': {
+    en: 'The download needs at least {needed} MB of free disk space in {path}, which has {free} MB.',
+    zh: '下载需要 {path} 至少有 {needed} MB 可用空间，目前只有 {free} MB。',
+  },
   'download-damaged': {
     en: 'The download is not a whole zip file, so nothing was saved. Try again.',
     zh: '下载的内容不是完整的 zip 文件，因此未保存。请重试。',
