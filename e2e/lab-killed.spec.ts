@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { logCsv, T0 } from '../src-main/archive/testing/exports';
 import { holdingLock, isLocked } from '../src-main/lab/testing/locks';
-import { makeZip } from '../src-main/platform/testing/zips';
 import { withoutBubblewrap } from './support/algorithms';
 import { expect, test } from './support/app';
-import { startArena } from './support/cli';
+import { dailyFault, formOf, runLab } from './support/lab';
 
 const SOURCE = `import subprocess, sys, time
 class Algorithm:
@@ -14,39 +12,11 @@ class Algorithm:
     def run(self):
 ${holdingLock.replace(/^/gm, '        ')}`;
 
-async function runLab(home, env) {
-  const child = startArena(['lab', '--allow-unconfined'], { home, env });
-  const exited = once(child, 'exit');
-  const { value } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
-  const { url, apiKey } = JSON.parse(value);
-  const ask = async (path, body) => {
-    const headers = { authorization: `apikey ${apiKey}` };
-    const answer = await fetch(url + path, { headers, method: body ? 'POST' : 'GET', body });
-    const { code, message, data } = await answer.json();
-    expect(code, message).toBe(0);
-    return data;
-  };
-  const post = (path, json) => ask(path, JSON.stringify(json));
-  return { ask, post, kill: () => (child.kill('SIGKILL'), exited) };
-}
-
 async function killDuringRun(scratch, env) {
   const home = join(scratch, 'home');
-  const algorithm_name = 'parent';
-  const form = new FormData();
-  const fields = { algorithm_name, algorithm_type: '1', dataset_type: 'log', is_split: '0' };
-  for (const [name, value] of Object.entries(fields)) form.append(name, value);
-  const zip = await makeZip({ 'algorithm_app/algorithm.py': SOURCE });
-  form.append('uploaded_file', new Blob([zip]), 'parent.zip');
-  const now = Math.floor(Date.now() / 1000);
-
-  let lab = await runLab(home, env);
+  let lab = await runLab({ home, env });
   try {
-    const algorithm_id = await lab.ask('/algorithm/import', form);
-    await lab.post('/container/start', { algorithm_name, cpu_count: 1, mem_limit: '1g' });
-    await lab.post('/taskTemplateCreate', { template_name: 't', algorithm_id, indicator_id: 1 });
-    const run = { dataset_range: `${now - 90},${now - 60}`, execute_type: '0' };
-    const id = await lab.post('/executeTaskTemplate', { template_id: 1, task_name: 't', ...run });
+    const id = await lab.startRun(SOURCE);
     const log = async () => (await lab.ask(`/getTaskExecuteLog?id=${id}`)).text;
     await expect.poll(log).toContain('locked');
     const lock = isLocked(join(home, 'lab'));
@@ -54,7 +24,7 @@ async function killDuringRun(scratch, env) {
 
     await lab.kill();
     await expect.poll(lock).toBe(false);
-    lab = await runLab(home, env);
+    lab = await runLab({ home, env });
     expect((await lab.ask(`/getTaskExecuteInfo?id=${id}`)).details).toMatchObject({
       status: 'failed',
       failure: { code: 'run-lab-stopped' },
@@ -70,3 +40,49 @@ test('a killed lab leaves no process behind, and no task running', ({ scratch })
 
 test('nor does a killed lab without a sandbox', ({ scratch }) =>
   killDuringRun(scratch, withoutBubblewrap(scratch)));
+
+test('a lab killed among writes keeps all that it acknowledged, and no half upload', async ({
+  scratch,
+}) => {
+  const home = join(scratch, 'home');
+  const filesIn = (folder) => readdirSync(join(home, 'lab', folder), { recursive: true });
+  let lab = await runLab({ home });
+  try {
+    // One upload stops half-way, and another is acknowledged just before the kill.
+    const half = new Response(formOf({ dataset_name: 'half' }, 'log.csv', 'x'.repeat(200_000)));
+    const start = new Uint8Array(await half.arrayBuffer()).subarray(0, 100_000);
+    const stalled = lab
+      .send(
+        '/leaderboard/importdataset',
+        new ReadableStream({ start: (to) => to.enqueue(start) }),
+        {
+          'content-type': half.headers.get('content-type'),
+        },
+      )
+      .catch(() => 'cut');
+    await expect.poll(() => filesIn('scratch').join()).toContain('upload-0');
+    const rows = logCsv([{ time: T0 }, { time: T0 + 60 }]);
+    await lab.ask('/leaderboard/importdataset', formOf({ dataset_name: 'whole' }, 'log.csv', rows));
+
+    const acknowledged = [];
+    const writers = [...'abcde'].map(async (writer) => {
+      for (let count = 0; ; count++) {
+        const name = `${writer}${count}`;
+        await lab.post('/chaosmesh/inject', dailyFault(name));
+        if (acknowledged.push(name) === 20) await lab.kill();
+      }
+    });
+    await Promise.allSettled(writers);
+    expect(acknowledged.length).toBeGreaterThanOrEqual(20);
+    expect(await stalled).toBe('cut');
+
+    lab = await runLab({ home });
+    expect(await lab.faultNames()).toEqual(expect.arrayContaining(acknowledged));
+    await expect
+      .poll(() => lab.ask('/leaderboard/querydataset'))
+      .toMatchObject([{ dataset_name: 'whole', status: 'finished' }]);
+    await expect.poll(() => filesIn('scratch')).toEqual([]);
+  } finally {
+    await lab.kill();
+  }
+});

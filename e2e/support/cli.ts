@@ -14,9 +14,10 @@ export const SAMPLE = [resolve('../shared/data/arena-sample.zip')].find(existsSy
 export const run = async (command, args, options) =>
   (await promisify(execFile)(command, args, options)).stdout;
 
-/** Starts the built command line with its data in `home`. */
-export function startArena(args, { home, env = {} }) {
-  return spawn(ELECTRON, [resolve('out/main/cli.js'), ...args], {
+/** Starts the built command line with its data in `home`. `through` is a command that runs it. */
+export function startArena(args, { home, env = {}, through = [] }) {
+  const [program, ...words] = [...through, ELECTRON, resolve('out/main/cli.js'), ...args];
+  return spawn(program, words, {
     // Playwright forces colour, and Node warns on stderr when that meets NO_COLOR.
     env: {
       ...process.env,

@@ -1,8 +1,9 @@
 import type { AddressInfo } from 'node:net';
-import { Failure } from '@contract/failure';
+import { Failure, toFailureData } from '@contract/failure';
 import type { Clock } from '@contract/time';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Caller } from '../accounts/credentials';
+import { explainSqlite } from '../store/database';
 import { BadInput, failed, PERMISSION_DENIED, Refusal, type Answer } from './answers';
 import { hostGuard, hostName } from './hosts';
 import type { Call, GuardedRoute, Route } from './route';
@@ -43,7 +44,7 @@ export async function serve(
       .code(status)
       .headers({
         ...headers,
-        date: new Date(now()).toUTCString(),
+        ...dateHeader(now),
         'cache-control': 'no-store',
         'x-content-type-options': 'nosniff',
       })
@@ -107,6 +108,15 @@ export async function serve(
   return { url: await listen(app, host, port), close: () => app.close() };
 }
 
+/** Asking the time records the faults that are due, which a full disk refuses. */
+function dateHeader(now: Clock): { date?: string } {
+  try {
+    return { date: new Date(now()).toUTCString() };
+  } catch {
+    return {};
+  }
+}
+
 function callOf(request: FastifyRequest): Call {
   const { raw, query, ip: address } = request;
   const chunks = (): AsyncIterator<Buffer> => raw.iterator({ destroyOnReturn: false });
@@ -134,6 +144,9 @@ function explain(error: unknown, route: Route | undefined): Answer {
   const { statusCode = 500 } = error as { statusCode?: number };
   if (statusCode === 413) return failed(`${prefix}The body is over ${BODY_LIMIT / 1024} KiB.`);
   if (statusCode < 500) return failed(`${prefix}The request is malformed.`);
+  if (toFailureData(explainSqlite(error, '')).code === 'disk-full') {
+    return failed(`${prefix}The lab's disk is full.`);
+  }
   // Details are for the owner's terminal, not for the caller.
   console.error(error);
   return failed(`${prefix}The lab could not answer.`);

@@ -33,7 +33,7 @@ export class Database {
       return database;
     } catch (error) {
       sqlite?.close();
-      throw explain(error, path);
+      throw explainSqlite(error, path);
     }
   }
 
@@ -86,7 +86,8 @@ export class Database {
   }
 }
 
-function explain(error: unknown, path: string): unknown {
+/** Names the errors of SQLite that are no programming mistake. */
+export function explainSqlite(error: unknown, path: string): unknown {
   // The low byte of an extended result code is its primary code.
   const code = ((error as { errcode?: number }).errcode ?? 0) & 0xff;
   return code in FAILURE_BY_SQLITE_CODE

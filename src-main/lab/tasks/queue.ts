@@ -21,6 +21,7 @@ export class TaskQueue {
 
   startDue(): void {
     const { tasks, runner, now } = this.bench;
+    this.failUnrecorded();
     const active = tasks.active();
     const time = now();
     const ahead = active.filter(({ status }) => status === 'running');
@@ -52,6 +53,15 @@ export class TaskQueue {
 
   close(): Promise<void> {
     return this.work.end(this.work.ids, new Failure('run-lab-stopped'));
+  }
+
+  /** A run whose end could not be written down would show as running until the next start. */
+  private failUnrecorded(): void {
+    const { tasks } = this.bench;
+    for (const { id, status } of tasks.active()) {
+      if (status !== 'running' || this.work.ids.includes(id)) continue;
+      tasks.setStatus(id, 'failed', { failure: { code: 'disk-full', params: {} } });
+    }
   }
 
   /** A training has its algorithm to itself, so a test uses the model that was asked for first. */
