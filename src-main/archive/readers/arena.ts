@@ -22,7 +22,7 @@ const logs: TableForm = {
       log_id: `nullif(${cells.optionalText('log_id')}, '#NAME?')`,
       pod,
       service: serviceSql(pod),
-      message: `coalesce(${cells.raw('message')}, '')`,
+      message: `coalesce(${cells.freeText('message')}, '')`,
     };
   },
 };

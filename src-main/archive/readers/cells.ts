@@ -12,15 +12,19 @@ const MOST_MICROS = 9e15;
 const ZONED_TIME = String.raw`^\s*(\S+ [\d:]+)(?:\.\d+)? ([-+]\d\d)(\d\d)`;
 
 /**
+ * `plain_signs` undoes the wide digits of an input method, and the minus of `−3`, `(3)` and `3-`.
  * `spelled_number` reads what a spreadsheet writes: grouped thousands, and `mark` before the
  * decimals. `is_rounded` finds a number such as 1.71865E+15, whose last digits are gone.
  */
 export const CELL_MACROS = String.raw`
+  CREATE MACRO plain_signs(cell) AS regexp_replace(
+    translate(cell, '０１２３４５６７８９．＋－−', '0123456789.+--'), '^\s*(?:\((\d.*)\)|(\d.*)-)\s*$', '-\1\2'
+  );
   CREATE MACRO spelled_number(cell, mark) AS CASE
     WHEN regexp_full_match(
-      cell, '\s*[-+]?(\d+|[1-9]\d{0,2}([^\w' || mark || '+:/-]\d{3})+)([' || mark || ']\d+)?([eE][-+]?\d+)?\s*'
+      plain_signs(cell), '\s*[-+]?(\d+|[1-9]\d{0,2}([^\w' || mark || '+:/-]\d{3})+)([' || mark || ']\d+)?([eE][-+]?\d+)?\s*'
     )
-    THEN try_cast(replace(regexp_replace(cell, '[^\deE+' || mark || '-]', '', 'g'), mark, '.') AS DOUBLE)
+    THEN try_cast(replace(regexp_replace(plain_signs(cell), '[^\deE+' || mark || '-]', '', 'g'), mark, '.') AS DOUBLE)
   END;
   CREATE MACRO is_rounded(cell) AS CASE
     WHEN contains(cell, '+') THEN
@@ -68,6 +72,17 @@ export class Cells {
       return `wide_${column}`;
     const place = this.layout.header.indexOf(column);
     return place < 0 ? 'NULL::VARCHAR' : `c${place}`;
+  }
+
+  /** With its own spaces, but without the one that the file puts after each separator. */
+  freeText(column: string): string {
+    const cell = this.raw(column);
+    const own = this.layout.header.indexOf(column);
+    const others = this.layout.sample.flatMap((row) =>
+      row.filter((other, place) => place > 0 && place !== own && other !== ''),
+    );
+    const isSpaced = own > 0 && others.length > 0 && others.every((other) => other[0] === ' ');
+    return isSpaced ? `if(prefix(${cell}, ' '), ${cell}[2:], ${cell})` : cell;
   }
 
   /** Without padding. */
