@@ -5,6 +5,7 @@ import { Field } from './Form';
 import { parseWallTime } from './formatting';
 import { TimeInput } from './TimeInput';
 import { useFormat } from './useFormat';
+import { useFormState } from './useFormState';
 
 type End = 'start' | 'end';
 
@@ -17,8 +18,8 @@ export interface RangeDraft {
   read: () => TimeRange | null;
 }
 
-/** The state behind `RangeFields`. */
-export function useRangeDraft(initial: TimeRange | null): RangeDraft {
+/** The state behind `RangeFields`. In a named `form`, it survives an expired sign-in. */
+export function useRangeDraft(initial: TimeRange | null, form?: string): RangeDraft {
   const { t } = useTranslation('ui');
   const format = useFormat();
   // The fields show whole seconds, so the end is rounded up to keep the last rows in.
@@ -26,7 +27,7 @@ export function useRangeDraft(initial: TimeRange | null): RangeDraft {
     start: range ? format.time(range.start) : '',
     end: range ? format.time(Math.ceil(range.end / 1000) * 1000) : '',
   });
-  const [texts, setTexts] = useState(() => show(initial));
+  const [texts, setTexts] = useFormState(form ? [form, 'range'] : null, show(initial));
   const [errors, setErrors] = useState<RangeDraft['errors']>({});
 
   return {

@@ -2,12 +2,13 @@ import { InputGroup } from '@blueprintjs/core';
 import { TIME_LIMIT, type Algorithm } from '@contract/algorithms';
 import type { PickedFile } from '@contract/appState';
 import { seconds } from '@contract/time';
-import { useState, type JSX } from 'react';
+import { type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
+import { useFormState } from '../../ui/useFormState';
 import { useSubmit, wholeBetween } from '../evaluations';
 import { ALGORITHM_READS } from './actions';
 import { FileField } from './FileField';
@@ -30,8 +31,14 @@ export function DeployDialog({
 }: DeployDialogProps): JSX.Element {
   const { t } = useTranslation('algorithms');
   const hasRunner = useSource().can('runner');
-  const [typed, setTyped] = useState<Partial<Record<Limit, string>>>({});
-  const [interpreter, setInterpreter] = useState<PickedFile | null>(null);
+  const [typed, setTyped] = useFormState<Partial<Record<Limit, string>>>(
+    ['deploy', name, 'typed'],
+    {},
+  );
+  const [interpreter, setInterpreter] = useFormState<PickedFile | null>(
+    ['deploy', name, 'interpreter'],
+    null,
+  );
   const action = useSubmit('containers.create', {
     reloads: ALGORITHM_READS,
     announce: () => toast.success(t('actions.deploy.done', { name })),

@@ -9,6 +9,7 @@ import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
+import { useFormState } from '../../ui/useFormState';
 import { SelectField, useSubmit, useTypeOptions } from '../evaluations';
 import { ALGORITHM_READS } from './actions';
 import { FileField } from './FileField';
@@ -60,11 +61,14 @@ export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JS
 export function ImportDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('algorithms');
   const types = useTypeOptions();
-  const [name, setName] = useState('');
-  const [typeId, setTypeId] = useState<number | null>(null);
-  const [datasetTypes, setDatasetTypes] = useState<DatasetType[]>([]);
-  const [isSplit, setSplit] = useState(false);
-  const [file, setFile] = useState<PickedFile | null>(null);
+  const [name, setName] = useFormState(['import', 'name'], '');
+  const [typeId, setTypeId] = useFormState<number | null>(['import', 'typeId'], null);
+  const [datasetTypes, setDatasetTypes] = useFormState<DatasetType[]>(
+    ['import', 'datasetTypes'],
+    [],
+  );
+  const [isSplit, setSplit] = useFormState(['import', 'isSplit'], false);
+  const [file, setFile] = useFormState<PickedFile | null>(['import', 'file'], null);
   const [visited, setVisited] = useState<readonly RequiredField[]>([]);
   const action = useSubmit('algorithms.import', {
     reloads: ALGORITHM_READS,

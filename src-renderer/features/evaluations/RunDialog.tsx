@@ -9,6 +9,7 @@ import { useRangeDraft } from '../../ui/RangeFields';
 import { serverNow, useSource } from '../../ui/source';
 import { TimeInput } from '../../ui/TimeInput';
 import { useFormat } from '../../ui/useFormat';
+import { useFormState } from '../../ui/useFormState';
 import { RangeChoice } from './RangeChoice';
 import { MOST_SEED, readRunForm, type RunProblems } from './runForm';
 import { SelectField } from './SelectField';
@@ -87,13 +88,16 @@ export function RunDialog({
   const { t } = useTranslation('evaluations');
   const { zone } = useFormat();
   const { can } = useSource();
-  const [name, setName] = useState('');
-  const [datasetId, setDatasetId] = useState(earlier?.details?.dataset?.id ?? null);
-  const [isStored, setStored] = useState(datasetId !== null);
-  const range = useRangeDraft(isStored ? null : (earlier?.range ?? null));
-  const [isTimed, setTimed] = useState(timed);
-  const [start, setStart] = useState('');
-  const [seed, setSeed] = useState(String(earlier?.details?.seed ?? 0));
+  const [name, setName] = useFormState([dialog.title, 'name'], '');
+  const [datasetId, setDatasetId] = useFormState(
+    [dialog.title, 'datasetId'],
+    earlier?.details?.dataset?.id ?? null,
+  );
+  const [isStored, setStored] = useFormState([dialog.title, 'isStored'], datasetId !== null);
+  const range = useRangeDraft(isStored ? null : (earlier?.range ?? null), dialog.title);
+  const [isTimed, setTimed] = useFormState([dialog.title, 'isTimed'], timed);
+  const [start, setStart] = useFormState([dialog.title, 'start'], '');
+  const [seed, setSeed] = useFormState([dialog.title, 'seed'], String(earlier?.details?.seed ?? 0));
   const [problems, setProblems] = useState<RunProblems>({});
 
   const errorOf = (field: keyof RunProblems): string | undefined =>

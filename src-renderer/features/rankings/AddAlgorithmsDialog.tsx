@@ -3,6 +3,7 @@ import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { FormDialog } from '../../ui/overlays';
 import { toast } from '../../ui/toast';
+import { useFormState } from '../../ui/useFormState';
 import { useSubmit } from '../evaluations';
 import { AlgorithmChoice } from './AlgorithmChoice';
 import { RANKING_READS } from './reads';
@@ -16,7 +17,10 @@ interface AddAlgorithmsDialogProps {
 export function AddAlgorithmsDialog(props: AddAlgorithmsDialogProps): JSX.Element {
   const { typeId, record, onClose } = props;
   const { t } = useTranslation('rankings');
-  const [algorithmIds, setAlgorithmIds] = useState<number[]>([]);
+  const [algorithmIds, setAlgorithmIds] = useFormState<number[]>(
+    ['record', record.id, 'algorithmIds'],
+    [],
+  );
   const [wasSubmitted, setSubmitted] = useState(false);
   const announce = (): void => toast.success(t('evaluation.queued'));
   const add = useSubmit('records.addAlgorithms', { reloads: RANKING_READS, announce, onClose });

@@ -11,6 +11,7 @@ import { serverNow, useSource } from '../../ui/source';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
+import { useFormState } from '../../ui/useFormState';
 import { RangeChoice, useSubmit } from '../evaluations';
 import { RANKING_READS, useDatasets } from './reads';
 
@@ -70,11 +71,20 @@ interface DatasetDialogProps {
 export function DatasetDialog({ onEvaluate, onClose, ...props }: DatasetDialogProps): JSX.Element {
   const { t } = useTranslation('rankings');
   const takesArchives = useSource().can('stored-datasets');
-  const [origin, setOrigin] = useState(props.archiveId === null ? 'window' : 'archive');
-  const [archiveId, setArchiveId] = useState(props.archiveId);
-  const [typedName, setName] = useState<string>();
+  const [origin, setOrigin] = useFormState(
+    ['dataset', props.archiveId, 'origin'],
+    props.archiveId === null ? 'window' : 'archive',
+  );
+  const [archiveId, setArchiveId] = useFormState(
+    ['dataset', props.archiveId, 'archiveId'],
+    props.archiveId,
+  );
+  const [typedName, setName] = useFormState<string | undefined>(
+    ['dataset', props.archiveId, 'typedName'],
+    undefined,
+  );
   const [problems, setProblems] = useState<Partial<Record<'name' | 'source', string>>>({});
-  const draft = useRangeDraft(null);
+  const draft = useRangeDraft(null, 'dataset');
   const datasets = useDatasets().data ?? [];
   const library = useCall('archives.list', null, { enabled: takesArchives, staleTime: 0 });
 

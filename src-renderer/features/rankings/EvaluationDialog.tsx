@@ -7,6 +7,7 @@ import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
+import { useFormState } from '../../ui/useFormState';
 import { MOST_SEED, SelectField, useSubmit, wholeBetween } from '../evaluations';
 import { AlgorithmChoice } from './AlgorithmChoice';
 import { useAboutDataset } from './DatasetList';
@@ -25,11 +26,11 @@ export function EvaluationDialog(props: EvaluationDialogProps): JSX.Element {
   const hasSeed = useSource().can('run-details');
   const about = useAboutDataset();
   const datasets = useDatasets();
-  const [name, setName] = useState('');
-  const [typeId, setTypeId] = useState(initial.typeId);
-  const [datasetId, setDatasetId] = useState(initial.datasetId);
-  const [algorithmIds, setAlgorithmIds] = useState<number[]>([]);
-  const [seedText, setSeedText] = useState('0');
+  const [name, setName] = useFormState(['record', 'name'], '');
+  const [typeId, setTypeId] = useFormState(['record', 'typeId'], initial.typeId);
+  const [datasetId, setDatasetId] = useFormState(['record', 'datasetId'], initial.datasetId);
+  const [algorithmIds, setAlgorithmIds] = useFormState<number[]>(['record', 'algorithmIds'], []);
+  const [seedText, setSeedText] = useFormState(['record', 'seedText'], '0');
   const [wasSubmitted, setSubmitted] = useState(false);
   const create = useSubmit('records.create', {
     reloads: RANKING_READS,

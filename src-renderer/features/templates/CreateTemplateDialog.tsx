@@ -6,6 +6,7 @@ import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
+import { useFormState } from '../../ui/useFormState';
 import { SelectField, useIndicatorTexts, useSubmit, useTypeOptions } from '../evaluations';
 
 interface CreateTemplateDialogProps {
@@ -20,10 +21,16 @@ export function CreateTemplateDialog({
   const { t } = useTranslation('templates');
   const types = useTypeOptions();
   const meaningOf = useIndicatorTexts();
-  const [name, setName] = useState('');
-  const [typeId, setTypeId] = useState<number | null>(null);
-  const [algorithmId, setAlgorithmId] = useState<number | null>(null);
-  const [indicatorId, setIndicatorId] = useState<number | null>(null);
+  const [name, setName] = useFormState(['template', 'name'], '');
+  const [typeId, setTypeId] = useFormState<number | null>(['template', 'typeId'], null);
+  const [algorithmId, setAlgorithmId] = useFormState<number | null>(
+    ['template', 'algorithmId'],
+    null,
+  );
+  const [indicatorId, setIndicatorId] = useFormState<number | null>(
+    ['template', 'indicatorId'],
+    null,
+  );
   const [isSubmitted, setSubmitted] = useState(false);
   const choices = useCall(
     'algorithms.choices',

@@ -6,6 +6,7 @@ import { useTranslation } from 'react-i18next';
 import { CheckList } from '../../ui/CheckList';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
+import { useFormState } from '../../ui/useFormState';
 import { useRoleName } from '../../ui/useRoleName';
 import { DeleteDialog, Directory } from './Directory';
 import { useChange, useDirectory } from './useDirectory';
@@ -19,10 +20,19 @@ interface RoleDialogProps {
 function RoleDialog({ role, nextRank, onClose }: RoleDialogProps): JSX.Element {
   const { t } = useTranslation('users');
   const save = useChange('roles.save', onClose);
-  const [name, setName] = useState(role?.name ?? '');
-  const [rank, setRank] = useState(String(role?.rank ?? nextRank));
-  const [description, setDescription] = useState(role?.description ?? '');
-  const [permissions, setPermissions] = useState(role?.permissions ?? []);
+  const [name, setName] = useFormState(['role', role?.name, 'name'], role?.name ?? '');
+  const [rank, setRank] = useFormState(
+    ['role', role?.name, 'rank'],
+    String(role?.rank ?? nextRank),
+  );
+  const [description, setDescription] = useFormState(
+    ['role', role?.name, 'description'],
+    role?.description ?? '',
+  );
+  const [permissions, setPermissions] = useFormState(
+    ['role', role?.name, 'permissions'],
+    role?.permissions ?? [],
+  );
   const [isSubmitted, setSubmitted] = useState(false);
 
   const hasName = name.trim() !== '';

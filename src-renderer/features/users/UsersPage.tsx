@@ -7,6 +7,7 @@ import { CheckList } from '../../ui/CheckList';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { useFormat } from '../../ui/useFormat';
+import { useFormState } from '../../ui/useFormState';
 import { useRoleName } from '../../ui/useRoleName';
 import { DeleteDialog, Directory } from './Directory';
 import { useChange, useDirectory } from './useDirectory';
@@ -34,7 +35,10 @@ function UserDialog({
   const roleName = useRoleName();
   const roles = useDirectory('roles.list').data ?? [];
   const save = useChange('users.save', onClose);
-  const [form, setForm] = useState<UserForm>({ ...(user ?? NEW_USER), password: '' });
+  const [form, setForm] = useFormState<UserForm>(['user', user?.id, 'form'], {
+    ...(user ?? NEW_USER),
+    password: '',
+  });
   const [isSubmitted, setSubmitted] = useState(false);
 
   const problems: Partial<Record<keyof UserForm, string | false>> = {
