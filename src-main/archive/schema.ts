@@ -6,7 +6,7 @@ export const STORE_VERSION = 3;
  *
  * There are no indexes. Each table is written in the order given below, and DuckDB skips the blocks
  * that a constant filter on that order rules out. A query still needs its own ORDER BY.
- * Ids that hardly repeat are left uncompressed, which makes an import much quicker.
+ * Some columns are left uncompressed: ids for a quicker import, `folded` for a quicker search.
  */
 export const SCHEMA = `
   -- One row, about the store itself.
@@ -17,7 +17,8 @@ export const SCHEMA = `
   CREATE TABLE messages (
     message_id INTEGER,
     text VARCHAR,   -- without colour codes
-    folded VARCHAR, -- lower(text); search with contains(folded, lower($needle))
+    -- lower(text); search with contains(folded, lower($needle))
+    folded VARCHAR USING COMPRESSION uncompressed,
     raw VARCHAR,    -- as in the source; NULL when that equals text
     level VARCHAR   -- trace, debug, info, warning, error or fatal; NULL when the line names none
   );

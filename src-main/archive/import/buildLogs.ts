@@ -24,51 +24,97 @@ const LEVEL_CASES = Object.entries(LEVELS)
 
 const ROW_ID = 'coalesce(log_id, stamp)';
 
+const SLICE_ROWS = 500_000;
+/** Each slice may read every staged row, if the source is in no order at all. */
+const MOST_SLICES = 32;
+const SAMPLE_STEP = 1000;
+
+const MESSAGES = `
+  CREATE TABLE numbered_messages AS
+  SELECT (row_number() OVER (ORDER BY first_us, message) - 1)::INTEGER AS message_id, *
+  FROM (
+    SELECT message, min(time_us) AS first_us, max(time_us) AS last_us
+    FROM staged.logs WHERE NOT rejected GROUP BY ALL
+  );
+
+  INSERT INTO store.messages
+  SELECT message_id, text, folded, nullif(message, text), CASE ${LEVEL_CASES} END
+  FROM (
+    SELECT *, lower(text) AS folded, coalesce(
+      nullif(regexp_extract(left(folded, 40), '${PREFIXED_LEVEL}', 1), ''),
+      nullif(lower(regexp_extract(left(text, 60), '${TIMED_LEVEL}', 1)), ''),
+      regexp_extract(folded, '${JSON_LEVEL}', 1)
+    ) AS level_word
+    FROM (SELECT *, regexp_replace(message, '${COLOUR_CODE}', '', 'g') AS text FROM numbered_messages)
+  )`;
+
+interface Slicing {
+  sliceRows?: number;
+  /** Told the share of the rows that a finished slice held. */
+  onSlice?: (share: number) => void;
+}
+
 /** Fills `messages` and `logs`, and gives the number of rows kept. */
-export async function buildLogs(staging: Staging): Promise<number> {
-  await staging.database.run(
-    `
-    CREATE TABLE numbered_messages AS
-    SELECT (row_number() OVER (ORDER BY first_us, message) - 1)::INTEGER AS message_id, message
-    FROM (SELECT message, min(time_us) AS first_us FROM staged_logs WHERE NOT rejected GROUP BY ALL);
+export async function buildLogs(
+  staging: Staging,
+  { sliceRows = SLICE_ROWS, onSlice }: Slicing = {},
+): Promise<number> {
+  const { database } = staging;
+  await database.run(MESSAGES, staging);
+  const starts = await sliceStarts(staging, sliceRows);
+  await database.session(async (run) => {
+    await run('BEGIN');
+    for (const [index, start] of starts.entries()) {
+      await run(sliceSql(start, starts[index + 1] ?? Number.MAX_SAFE_INTEGER));
+      onSlice?.(1 / starts.length);
+    }
+    await run('COMMIT');
+  }, staging);
+  await database.run('DROP TABLE numbered_messages', staging);
+  const counted = z.object({ kept: z.int() });
+  return (await database.one('SELECT count(*) AS kept FROM store.logs', [], counted)).kept;
+}
 
-    INSERT INTO store.messages
-    SELECT message_id, text, folded, nullif(message, text), CASE ${LEVEL_CASES} END
-    FROM (
-      SELECT *, lower(text) AS folded, coalesce(
-        nullif(regexp_extract(left(folded, 40), '${PREFIXED_LEVEL}', 1), ''),
-        nullif(lower(regexp_extract(left(text, 60), '${TIMED_LEVEL}', 1)), ''),
-        regexp_extract(folded, '${JSON_LEVEL}', 1)
-      ) AS level_word
-      FROM (SELECT *, regexp_replace(message, '${COLOUR_CODE}', '', 'g') AS text FROM numbered_messages)
-    );
-
-    -- Grouping every row would take most of the import's time, so only repeated ids are compared.
-    CREATE TABLE repeated_logs AS
-    SELECT file, line FROM staged_logs
-    WHERE NOT rejected AND ${ROW_ID} IS NOT NULL AND hash(${ROW_ID}) IN (
-      SELECT hash(${ROW_ID}) AS id FROM staged_logs GROUP BY id HAVING count(*) > 1
-    )
-    QUALIFY row_number() OVER (
-      PARTITION BY ${ROW_ID}, time_us, pod, message, span_id ORDER BY file, line
-    ) > 1;
-
-    INSERT INTO store.logs
-    SELECT row_number() OVER () - 1, * FROM (
-      SELECT time_us // 1000, log_id, pod, service, level, message_id, trace_id, span_id
-      FROM staged_logs
-      ANTI JOIN repeated_logs USING (file, line)
-      JOIN numbered_messages USING (message)
-      JOIN store.messages USING (message_id)
-      WHERE NOT rejected
-      ORDER BY time_us, file, line
-    );
-
-    DROP TABLE staged_logs;
-    DROP TABLE numbered_messages;
-    `,
+/** Cuts time into slices of about `sliceRows`, which can be sorted without spilling to disk. */
+async function sliceStarts(staging: Staging, sliceRows: number): Promise<number[]> {
+  const sample = await staging.database.all(
+    `SELECT time_us AS time FROM staged.logs
+     WHERE rowid % ${SAMPLE_STEP} = 0 AND NOT rejected ORDER BY time`,
+    [],
+    z.object({ time: z.int() }),
     staging,
   );
-  const counted = z.object({ kept: z.int() });
-  return (await staging.database.one('SELECT count(*) AS kept FROM store.logs', [], counted)).kept;
+  const step = Math.ceil(Math.max(sliceRows / SAMPLE_STEP, sample.length / MOST_SLICES));
+  const cuts = sample.filter((_, index) => index > 0 && index % step === 0);
+  return [Number.MIN_SAFE_INTEGER, ...new Set(cuts.map(({ time }) => time))];
+}
+
+/** Appends the rows from `start` to before `end`. A row and its repeats share their time. */
+function sliceSql(start: number, end: number): string {
+  return `
+    SET VARIABLE kept = (SELECT count(*) FROM store.logs);
+    INSERT INTO store.logs
+    WITH slice AS NOT MATERIALIZED (
+      SELECT rowid AS place, * FROM staged.logs
+      WHERE time_us >= ${start} AND time_us < ${end} AND NOT rejected
+    ),
+    -- Grouping every row would take most of the import's time, so only repeated ids are compared.
+    repeated AS (
+      SELECT place FROM slice
+      WHERE ${ROW_ID} IS NOT NULL AND hash(${ROW_ID}) IN (
+        SELECT hash(${ROW_ID}) AS id FROM slice GROUP BY id HAVING count(*) > 1
+      )
+      QUALIFY row_number() OVER (
+        PARTITION BY ${ROW_ID}, time_us, pod, message, span_id ORDER BY file, line
+      ) > 1
+    ),
+    known AS (
+      SELECT message, message_id, level FROM numbered_messages JOIN store.messages USING (message_id)
+      WHERE last_us >= ${start} AND first_us < ${end}
+    )
+    SELECT getvariable('kept') + row_number() OVER () - 1, * FROM (
+      SELECT time_us // 1000, log_id, pod, service, level, message_id, trace_id, span_id
+      FROM slice ANTI JOIN repeated USING (place) JOIN known USING (message)
+      ORDER BY time_us, file, line
+    )`;
 }

@@ -13,7 +13,7 @@ export async function buildMetrics(staging: Staging, reader: Reader): Promise<nu
     INSERT INTO store.series BY NAME
     SELECT row_number() OVER (ORDER BY kpi_name, cmdb_id) - 1 AS series_id, *
     FROM (
-      WITH keys AS (SELECT DISTINCT kpi_name, cmdb_id FROM staged_points WHERE NOT rejected)
+      WITH keys AS (SELECT DISTINCT kpi_name, cmdb_id FROM staged.points WHERE NOT rejected)
       ${reader.seriesSql}
     )
     ORDER BY series_id;
@@ -22,7 +22,7 @@ export async function buildMetrics(staging: Staging, reader: Reader): Promise<nu
     SELECT
       series_id, name, family = 'istio' AS is_summed, file, time_us // 1000 AS time_ms, value,
       count(*) AS copies, min(line) AS line
-    FROM staged_points JOIN store.series USING (kpi_name, cmdb_id)
+    FROM staged.points JOIN store.series USING (kpi_name, cmdb_id)
     WHERE NOT rejected
     GROUP BY ALL;
 
@@ -56,7 +56,7 @@ export async function buildMetrics(staging: Staging, reader: Reader): Promise<nu
     SELECT series_id, time_ms, if(isfinite(value), value, NULL) FROM offers WHERE is_kept
     ORDER BY series_id, time_ms;
 
-    UPDATE staged_points AS p SET problem = 'conflicting-value', rejected = true
+    UPDATE staged.points AS p SET problem = 'conflicting-value', rejected = true
     FROM offers o JOIN store.series s USING (series_id)
     WHERE o.value <> kept_value AND NOT p.rejected
       AND (p.file, p.time_us // 1000, p.kpi_name, p.cmdb_id) = (o.file, time_ms, s.kpi_name, s.cmdb_id)

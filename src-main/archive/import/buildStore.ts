@@ -44,7 +44,10 @@ export async function buildStore(
   }
 
   const path = join(folder, 'store.duckdb');
-  const database = await openStaging(path, folder);
+  const database = await openStaging(folder, {
+    store: path,
+    staged: join(folder, 'staged.duckdb'),
+  });
   try {
     const target = { database, folder, files: tables, signal };
     const filled = await fillTables(target, plan.reader, progress);

@@ -32,7 +32,7 @@ const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('/') +
 export function countDays(staging: Staging, signal: TableSignal): Promise<Day[]> {
   return staging.database.all(
     `SELECT file, arg_min(line, ms) AS line, count(*) AS count, min(ms) AS first, max(ms) AS last
-     FROM (SELECT file, line, time_us // 1000 AS ms FROM staged_${signal} WHERE NOT rejected)
+     FROM (SELECT file, line, time_us // 1000 AS ms FROM staged.${signal} WHERE NOT rejected)
      GROUP BY file, ms // ${DAY}`,
     [],
     daySchema,

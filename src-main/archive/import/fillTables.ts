@@ -41,7 +41,8 @@ export async function fillTables(
       await stageTables(staging, table);
       days.push(await countDays(staging, table));
       const figures = await build(staging);
-      progress.addBuilt(table);
+      // Logs take long enough to tell their progress on the way.
+      if (table !== 'logs') progress.addBuilt(table);
       return figures;
     } catch (error) {
       failed.abort(error);
@@ -49,7 +50,7 @@ export async function fillTables(
     }
   }
 
-  const logs = fill('logs', fillLogs);
+  const logs = fill('logs', (staging) => fillLogs(staging, progress));
   const spans = fill('spans', fillSpans);
   const metrics = fill('points', (staging) => fillMetrics(staging, reader));
   await Promise.allSettled([logs, spans, metrics]);
@@ -62,8 +63,8 @@ export async function fillTables(
 function watched(file: SourceFile, signal: AbortSignal, progress: ImportProgress): SourceFile {
   return {
     ...file,
-    async *read() {
-      for await (const chunk of file.read()) {
+    async *read(options) {
+      for await (const chunk of file.read(options)) {
         signal.throwIfAborted();
         progress.addRead(chunk.length);
         yield chunk;
@@ -72,9 +73,10 @@ function watched(file: SourceFile, signal: AbortSignal, progress: ImportProgress
   };
 }
 
-async function fillLogs(staging: Staging): Promise<Figures['logs']> {
+async function fillLogs(staging: Staging, progress: ImportProgress): Promise<Figures['logs']> {
   const rows = await auditRows(staging, 'logs');
-  return ledger(rows, rows.read > 0 ? await buildLogs(staging) : 0);
+  const onSlice = (share: number): void => progress.addBuilt('logs', share);
+  return ledger(rows, rows.read > 0 ? await buildLogs(staging, { onSlice }) : 0);
 }
 
 async function fillSpans(staging: Staging): Promise<Figures['spans']> {

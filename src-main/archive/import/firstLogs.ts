@@ -22,7 +22,7 @@ export async function readFirstLogs(
   const table = tables.find(({ form, isReference }) => form.signal === 'logs' && !isReference);
   if (!table) return [];
   const files = [{ ...table, file: { ...table.file, read: () => firstLines(table) } }];
-  const database = await openStaging(':memory:', folder);
+  const database = await openStaging(folder, { store: ':memory:', staged: ':memory:' });
   try {
     // The import proper reports the problems of these rows.
     const staging = { database, folder, files, signal, unstaged: 0, problems: new Problems() };
@@ -41,7 +41,7 @@ export async function readFirstLogs(
 }
 
 async function* firstLines({ file, layout }: TableFile): AsyncGenerator<Buffer> {
-  for await (const chunk of toUtf8(file.read(HEAD_BYTES), { file: file.name })) {
+  for await (const chunk of toUtf8(file.read({ chunkBytes: HEAD_BYTES }), { file: file.name })) {
     if (chunk.length === 0) continue;
     yield chunk.subarray(0, chunk.lastIndexOf(layout.lineEnd) + 1);
     return;

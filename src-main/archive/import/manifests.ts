@@ -53,9 +53,9 @@ function withHashCheck(file: SourceFile, sha256: string, onChanged: () => void):
   let isChecked = false;
   return {
     ...file,
-    async *read(chunkBytes) {
+    async *read(options) {
       const hash = createHash('sha256');
-      for await (const chunk of file.read(chunkBytes)) {
+      for await (const chunk of file.read(options)) {
         hash.update(chunk);
         yield chunk;
       }

@@ -4,7 +4,7 @@ import type { Plan } from './recognise';
 import type { TableSignal } from './staging';
 
 /** Reading the text is about this share of the work, and sorting it into the store the rest. */
-const READING_SHARE = 0.5;
+const READING_SHARE = 0.7;
 const STEPS = 200;
 
 /** Tells how far an import has come, as a share of the bytes that it has to read. */
@@ -31,11 +31,12 @@ export class ImportProgress {
     this.advance(bytes * READING_SHARE);
   }
 
-  addBuilt(signal: TableSignal): void {
+  /** `share` is the part of the signal's rows that has just gone into the store. */
+  addBuilt(signal: TableSignal, share = 1): void {
     const bytes = this.readings
       .filter((reading) => 'form' in reading && reading.form.signal === signal)
       .reduce((sum, { file }) => sum + file.bytes, 0);
-    this.advance(bytes * (1 - READING_SHARE));
+    this.advance(share * bytes * (1 - READING_SHARE));
   }
 
   finish(): void {

@@ -55,7 +55,8 @@ class TableStager {
     const shape = { layout, select: cells.query(form.select(cells)) };
     const key = JSON.stringify([layout.delimiter, layout.header, shape.select]);
     const onGuess = (): void => problems.add(file.name, null, 'guessed-encoding');
-    for await (const chunk of toUtf8(file.read(), { file: file.name, onGuess })) {
+    const chunks = file.read({ overwrite: true });
+    for await (const chunk of toUtf8(chunks, { file: file.name, onGuess })) {
       await this.write(key, shape, framer.push(chunk));
     }
     await this.write(key, shape, framer.push(null));

@@ -23,13 +23,13 @@ const PLACE_COLUMNS = Object.entries(PLACE).map(([name, type]) => `${name} ${typ
  * Spans need no sorting, so they are staged in the store's own table, which `buildSpans` tidies.
  */
 const STAGING_SCHEMA = `
-  CREATE TABLE staged_logs (
-    ${PLACE_COLUMNS.join()}, time_us BIGINT, log_id VARCHAR, pod VARCHAR, service VARCHAR, message VARCHAR,
-    trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
+  CREATE TABLE staged.logs (
+    ${PLACE_COLUMNS.join()}, time_us BIGINT, log_id VARCHAR USING COMPRESSION uncompressed,
+    pod VARCHAR, service VARCHAR, message VARCHAR, trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
   );
   ${PLACE_COLUMNS.map((column) => `ALTER TABLE store.spans ADD ${column};`).join(' ')}
-  CREATE VIEW staged_spans AS SELECT *, start_us AS time_us FROM store.spans;
-  CREATE TABLE staged_points (
+  CREATE VIEW staged.spans AS SELECT *, start_us AS time_us FROM store.spans;
+  CREATE TABLE staged.points (
     ${PLACE_COLUMNS.join()}, time_us BIGINT, kpi_name VARCHAR, cmdb_id VARCHAR, value DOUBLE
   );
 `;
@@ -39,16 +39,25 @@ const SETTINGS = {
   // be split keeps a second core busy waiting for it.
   threads: '1',
   async_threads: '0',
+  memory_limit: '1000MB',
   // The one checkpoint comes at the end. A store that did not get there is thrown away.
   checkpoint_threshold: '1TB',
 };
 
-/** Opens a database for staging, with an empty store attached to it. */
-export async function openStaging(storePath: string, folder: string): Promise<Database> {
+/**
+ * Opens a database with an empty store and empty staging tables. Those are a file too: compressed
+ * there, they cost far less than when DuckDB has to spill them from memory.
+ */
+export async function openStaging(
+  folder: string,
+  paths: { store: string; staged: string },
+): Promise<Database> {
   const database = await Database.inMemory(join(folder, 'spill'), SETTINGS);
   try {
     await database.run(`
-      ATTACH ${sqlText(storePath)} AS store (RECOVERY_MODE no_wal_writes);
+      PRAGMA disable_checkpoint_on_shutdown;
+      ATTACH ${sqlText(paths.store)} AS store (RECOVERY_MODE no_wal_writes);
+      ATTACH ${sqlText(paths.staged)} AS staged (RECOVERY_MODE no_wal_writes);
       USE store; ${SCHEMA} USE memory; ${STAGING_SCHEMA} ${CELL_MACROS}
     `);
     return database;
@@ -60,7 +69,7 @@ export async function openStaging(storePath: string, folder: string): Promise<Da
 
 /** The statement that stages the rows of a reader's `select`. */
 export function stagingSql(signal: TableSignal, select: string): string {
-  if (signal !== 'spans') return `INSERT INTO staged_${signal} BY NAME ${select}`;
+  if (signal !== 'spans') return `INSERT INTO staged.${signal} BY NAME ${select}`;
   return `INSERT INTO store.spans BY NAME
     SELECT * RENAME (time_us AS start_us), status NOT IN (0, 200) AS is_error FROM (${select})`;
 }
@@ -92,11 +101,11 @@ export async function auditRows(
 ): Promise<{ read: number; rejected: number }> {
   const { database, problems, files, unstaged } = staging;
   // A row of a wide table is staged once for each of its values.
-  const noted = `SELECT DISTINCT file, line, problem FROM staged_${signal} WHERE problem IS NOT NULL`;
+  const noted = `SELECT DISTINCT file, line, problem FROM staged.${signal} WHERE problem IS NOT NULL`;
   const counts = await database.one(
     `SELECT count(*) AS staged, count(*) FILTER (rejected) AS rejected,
        (SELECT count(*) FROM (${noted})) AS noted
-     FROM staged_${signal}`,
+     FROM staged.${signal}`,
     [],
     z.object({ staged: z.int(), rejected: z.int(), noted: z.int() }),
     staging,

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { MIB } from '../limits';
 
@@ -16,7 +16,13 @@ export interface SourceFile {
   wasChosen: boolean;
   bytes: number;
   /** Throws, at the latest after the last chunk, when the content is damaged. */
-  read(chunkBytes?: number): AsyncIterable<Buffer>;
+  read(options?: ReadOptions): AsyncIterable<Buffer>;
+}
+
+export interface ReadOptions {
+  chunkBytes?: number;
+  /** Lets each chunk overwrite the one before, which is quicker than finding new memory. */
+  overwrite?: boolean;
 }
 
 /** Some files, with two cheap digests of them. */
@@ -43,8 +49,30 @@ export function isClutter(name: string): boolean {
   return name.split('/').some((part) => /^(__MACOSX$|\._|\.DS_Store$|\.git$|~\$)/.test(part));
 }
 
+/** Yields `bytes` of a file from `start`, or fewer if it ends before. */
+export async function* readChunks(
+  path: string,
+  { start = 0, bytes = Infinity }: { start?: number; bytes?: number },
+  { chunkBytes = CHUNK_BYTES, overwrite = false }: ReadOptions = {},
+): AsyncGenerator<Buffer> {
+  const handle = await open(path);
+  try {
+    let space: Buffer | undefined;
+    for (let done = 0; done < bytes;) {
+      const wanted = Math.min(chunkBytes, bytes - done);
+      if (!space || !overwrite) space = Buffer.allocUnsafe(wanted);
+      const { bytesRead } = await handle.read(space, 0, wanted, start + done);
+      if (bytesRead === 0) return;
+      done += bytesRead;
+      yield space.subarray(0, bytesRead);
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
 export function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
-  return buffer(createReadStream(path, { start, end: start + bytes - 1 }));
+  return buffer(readChunks(path, { start, bytes }));
 }
 
 /** The start of a file, enough to tell what it is, even when it has thousands of columns. */
@@ -52,7 +80,7 @@ export async function readHead(file: SourceFile): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   let lineEnds = 0;
-  for await (const chunk of file.read(HEAD_BYTES)) {
+  for await (const chunk of file.read({ chunkBytes: HEAD_BYTES })) {
     chunks.push(chunk);
     bytes += chunk.length;
     lineEnds += chunk.toString('latin1').split('\n', HEAD_LINES + 1).length - 1;

@@ -1,16 +1,15 @@
 import { Failure } from '@contract/failure';
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { GIB, LIMITS } from '../limits';
 import {
   baseName,
-  CHUNK_BYTES,
   HEAD_BYTES,
   isClutter,
   isMissing,
   placeOf,
+  readChunks,
   readSlice,
   type Listing,
   type SourceFile,
@@ -132,10 +131,8 @@ async function listFile(
   if (wasChosen || isNamedZip) refuseOtherForms(head, name, isNamedZip);
 
   const tail = bytes > HEAD_BYTES ? await readSlice(path, bytes - HEAD_BYTES, HEAD_BYTES) : '';
-  const read = (highWaterMark = CHUNK_BYTES): AsyncIterable<Buffer> =>
-    createReadStream(path, { highWaterMark });
   return {
-    files: [{ name, origin, wasChosen, bytes, read }],
+    files: [{ name, origin, wasChosen, bytes, read: (options) => readChunks(path, {}, options) }],
     identity: `${bytes} ${digest(head)} ${digest(tail)}`,
     stamp,
     bytes,

@@ -1,11 +1,17 @@
 import { Failure } from '@contract/failure';
 import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { crc32, createInflateRaw } from 'node:zlib';
 import yauzl, { type Entry } from 'yauzl';
 import { LIMITS } from '../limits';
-import { CHUNK_BYTES, isClutter, type Listing, type SourceFile } from './files';
+import {
+  CHUNK_BYTES,
+  isClutter,
+  readChunks,
+  type Listing,
+  type ReadOptions,
+  type SourceFile,
+} from './files';
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -43,8 +49,7 @@ export async function listZip(
       origin: path,
       wasChosen: false,
       bytes: located.entry.uncompressedSize,
-      read: (chunkBytes = CHUNK_BYTES) =>
-        readEntry(path, located, `${label} (${located.name})`, chunkBytes),
+      read: (options) => readEntry(path, located, `${label} (${located.name})`, options),
     })),
   };
 }
@@ -86,22 +91,21 @@ async function* readEntry(
   path: string,
   { entry, dataStart }: Located,
   label: string,
-  chunkBytes: number,
+  { chunkBytes = CHUNK_BYTES, overwrite }: ReadOptions = {},
 ): AsyncGenerator<Buffer> {
   if (entry.compressedSize === 0 && entry.uncompressedSize === 0) return;
   let bytes = 0;
   let checksum = 0;
   try {
-    let stream: Readable = createReadStream(path, {
-      start: dataStart,
-      end: dataStart + entry.compressedSize - 1,
-      highWaterMark: chunkBytes,
-    });
-    if (entry.compressionMethod === DEFLATED) {
-      // An error of either stream comes out of the loop below.
-      stream = pipeline(stream, createInflateRaw({ chunkSize: chunkBytes }), () => undefined);
-    }
-    for await (const chunk of stream as AsyncIterable<Buffer>) {
+    const range = { start: dataStart, bytes: entry.compressedSize };
+    const isDeflated = entry.compressionMethod === DEFLATED;
+    // The inflater reads ahead, so its input must stay as it is.
+    const packed = readChunks(path, range, { chunkBytes, overwrite: overwrite && !isDeflated });
+    // An error of either stream comes out of the loop below.
+    const chunks: AsyncIterable<Buffer> = isDeflated
+      ? pipeline(packed, createInflateRaw({ chunkSize: chunkBytes }), () => undefined)
+      : packed;
+    for await (const chunk of chunks) {
       bytes += chunk.length;
       if (bytes > entry.uncompressedSize) break;
       checksum = crc32(chunk, checksum);

@@ -31,7 +31,8 @@ export async function* toUtf8(
       const first = marked || isAscii(bytes) ? -1 : bytes.findIndex((byte) => byte > 0x7f);
       const evidence = first < 0 && !isStart ? Infinity : bytes.length - Math.max(first, 0);
       if (evidence < EVIDENCE_BYTES && !isLast) {
-        held = bytes;
+        // A copy, since the next chunk may overwrite this one.
+        held = Buffer.from(bytes);
         return Buffer.alloc(0);
       }
       isStart = false;
