@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { CLI, cliEnv, ELECTRON, timeArena } from './measure.mjs';
+
+/**
+ * @typedef {object} Lab
+ * @property {(hours: number, endsHoursAgo: number, zip: string) => Promise<{ ms: number }>} save
+ * @property {() => Promise<number>} ask times a small call
+ */
+
+/**
+ * Runs `arena lab` on loopback for as long as `work` takes.
+ * @template T
+ * @param {string} home
+ * @param {(lab: Lab) => Promise<T>} work
+ */
+export async function withLab(home, work) {
+  const child = spawn(ELECTRON, [CLI, 'lab'], {
+    env: { ...process.env, ...cliEnv(home) },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const ended = once(child, 'exit');
+  try {
+    const first = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
+    if (first.done) throw new Error('The lab did not start.');
+    const { url, apiKey } = JSON.parse(first.value);
+    const now = Math.floor(Date.now() / 1000);
+    return await work({
+      save(hours, endsHoursAgo, zip) {
+        const to = now - endsHoursAgo * 3600;
+        const range = ['--from', `${to - Math.round(hours * 3600)}`, '--to', `${to}`];
+        const args = ['export', '--server', url, ...range, '--out', zip];
+        return timeArena(home, args, { ARENA_API_KEY: apiKey });
+      },
+      async ask() {
+        const start = performance.now();
+        const headers = { authorization: `apikey ${apiKey}` };
+        const answer = await (await fetch(`${url}/podlist`, { headers })).json();
+        if (answer.code !== 0) throw new Error(`/podlist answered ${JSON.stringify(answer)}`);
+        return performance.now() - start;
+      },
+    });
+  } finally {
+    child.kill();
+    await ended;
+  }
+}

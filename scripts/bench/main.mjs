@@ -1,0 +1,95 @@
+// Runs the chosen rows and prints their table. ../bench.mjs starts it once everything is set up.
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { tell } from '../lib/run.mjs';
+import { ensureExport, GROW_EXPORT, SAMPLE, SEARCH_TEXTS } from './data.mjs';
+import { timeArena } from './measure.mjs';
+import { OTHER_ROWS, readOptions, ROWS_BY_SIZE } from './options.mjs';
+import { unzip } from './peers.mjs';
+import { amount, growthRows, hardware, table } from './report.mjs';
+import { evidence } from './rows/evidence.mjs';
+import { labExport } from './rows/labExport.mjs';
+import { launch } from './rows/launch.mjs';
+import { jump, traceById } from './rows/lookUp.mjs';
+import { firstImport, IMPORT_MEMORY, IMPORT_TIME, reopen } from './rows/opening.mjs';
+import { search, searchFromShell, searchUnique } from './rows/search.mjs';
+import { waterfall } from './rows/waterfall.mjs';
+
+/** @typedef {import('./report.mjs').Row} Row */
+/** @typedef {{ zip: string, extracted: string, unzipMs: number, home: string, texts: string[] }} Export */
+/** @typedef {(data: Export) => Promise<Row[]>} SizedWork */
+/** @typedef {(scratch: string) => Promise<Row[]>} Work */
+
+/** @type {Record<(typeof ROWS_BY_SIZE)[number], SizedWork>} */
+const SIZED_WORK = {
+  import: firstImport,
+  reopen,
+  search,
+  unique: searchUnique,
+  cli: searchFromShell,
+  trace: traceById,
+  jump,
+};
+/** @type {Record<(typeof OTHER_ROWS)[number], Work>} */
+const OTHER_WORK = { waterfall, launch, lab: labExport, evidence };
+
+const options = readOptions(process.argv.slice(2));
+const fromLab = options.lab || !existsSync(GROW_EXPORT);
+const [loadAtStart = 0] = loadavg();
+/** @type {(Row | import('./report.mjs').FailedRow)[]} */
+const rows = [];
+
+const scratch = mkdtempSync(join(tmpdir(), 'arena-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+process.on('SIGINT', () => process.exit(130)).on('SIGTERM', () => process.exit(143));
+
+/**
+ * A row that fails is shown as such, and the others still run.
+ * @param {string} name
+ * @param {() => Promise<Row[]>} work
+ * @param {number} [hours]
+ */
+async function measure(name, work, hours) {
+  tell(`Measuring ${name}${hours ? ` at ${hours} hours` : ''}`);
+  try {
+    for (const row of await work()) {
+      tell(`  ${row.work}: ${amount(row.ours, row.unit)}`);
+      rows.push({ ...row, hours });
+    }
+  } catch (error) {
+    console.error(error);
+    rows.push({ work: name, hours, error: String(error).slice(0, 200) });
+    process.exitCode = 1;
+  }
+}
+
+/** @param {string} name */
+function newFolder(name) {
+  mkdirSync(join(scratch, name));
+  return join(scratch, name);
+}
+
+const sized = ROWS_BY_SIZE.filter((name) => options.only.includes(name));
+for (const hours of sized.length > 0 ? options.hours : []) {
+  const own = newFolder(`${hours}`);
+  const zip = await ensureExport({ hours, fromLab, folder: options.data ?? own, scratch });
+  const [extracted, home] = [join(own, 'extracted'), join(own, 'home')];
+  const texts = fromLab ? SEARCH_TEXTS.lab : SEARCH_TEXTS.sample;
+  const data = { zip, extracted, home, texts, unzipMs: (await unzip(zip, extracted)).ms };
+  if (!sized.includes('import')) await timeArena(home, ['inspect', zip]);
+  for (const name of sized) await measure(name, () => SIZED_WORK[name](data), hours);
+  rmSync(own, { recursive: true });
+}
+rows.push(...growthRows(rows, [IMPORT_TIME, IMPORT_MEMORY]));
+
+for (const name of OTHER_ROWS.filter((row) => options.only.includes(row))) {
+  if (name === 'evidence' && !existsSync(SAMPLE)) tell(`Skipping evidence: no ${SAMPLE}`);
+  else await measure(name, () => OTHER_WORK[name](newFolder(name)));
+}
+
+console.log(`${table(rows)}
+
+Data: ${fromLab ? 'simulated by the lab' : 'the real sample, repeated by grow-export'}.
+Hardware: ${hardware()}.
+Load average at the start: ${loadAtStart.toFixed(1)}. The run took ${amount(performance.now())}.`);

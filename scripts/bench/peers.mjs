@@ -1,0 +1,75 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { timeProgram } from './measure.mjs';
+
+export const LOG_ENTRY = 'log/log.csv';
+export const TRACE_ENTRY = 'trace/trace.csv';
+
+/** @param {string} text */
+export const sqlText = (text) => `'${text.replaceAll("'", "''")}'`;
+
+/**
+ * @param {string} database
+ * @param {string} sql
+ */
+export const duckdb = (database, sql) =>
+  timeProgram(process.execPath, [join(import.meta.dirname, 'duckdb.mjs'), database, sql]);
+
+/**
+ * @param {string} zip
+ * @param {string} folder
+ */
+export const unzip = (zip, folder) => timeProgram('unzip', ['-q', zip, '-d', folder]);
+
+/**
+ * Each signal into a table of a database file, with DuckDB's defaults.
+ * @param {string} folder an extracted export
+ */
+export async function plainLoad(folder) {
+  const database = join(folder, 'plain.duckdb');
+  /** @param {string} files */
+  const path = (files) => sqlText(join(folder, files));
+  const { ms, stdout } = await duckdb(
+    database,
+    `CREATE TABLE logs AS FROM read_csv(${path(LOG_ENTRY)});
+    CREATE TABLE spans AS FROM read_csv(${path(TRACE_ENTRY)});
+    CREATE TABLE metrics AS FROM read_csv(${path('metric/*/*.csv')}, types = {value: 'DOUBLE'})`,
+  );
+  rmSync(database);
+  return { ms, peakBytes: Number(stdout) };
+}
+
+/**
+ * Counts the lines that hold a text.
+ * @param {string} text
+ * @param {string} file
+ * @param {{ ignoreCase: boolean }} options
+ */
+export async function ripgrep(text, file, { ignoreCase }) {
+  const flags = ['--no-config', '--count', '--fixed-strings', ignoreCase ? '-i' : '-s'];
+  const { ms, stdout } = await timeProgram('rg', [...flags, '--', text, file]);
+  return { ms, count: Number(stdout) };
+}
+
+/**
+ * @param {string} text
+ * @param {string} zip
+ */
+export async function unzipToGrep(text, zip) {
+  const pipe = 'unzip -p "$1" "$2" | grep -ciF -- "$3"';
+  // In other locales, grep ignores case many times more slowly.
+  const { ms, stdout } = await timeProgram('sh', ['-c', pipe, 'sh', zip, LOG_ENTRY, text], {
+    LC_ALL: 'C',
+  });
+  return { ms, count: Number(stdout) };
+}
+
+/**
+ * Counts the lines with a text that repeat an earlier line in all but their row number.
+ * @param {string} text
+ * @param {string} file
+ */
+export async function countRepeats(text, file) {
+  const pipe = `rg --no-config -iF -- "$1" "$2" | cut -d, -f2- | sort | awk '$0 == last; { last = $0 }' | wc -l`;
+  return Number((await timeProgram('sh', ['-c', pipe, 'sh', text, file], { LC_ALL: 'C' })).stdout);
+}

@@ -1,0 +1,107 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { LOGS, openArchive, rest, visit, withApp } from '../app.mjs';
+import { writeUniqueLogs } from '../data.mjs';
+import { median, timeArena } from '../measure.mjs';
+import { countRepeats, LOG_ENTRY, ripgrep, unzipToGrep } from '../peers.mjs';
+import { amount } from '../report.mjs';
+import { stopwatch } from '../stopwatch.mjs';
+
+/**
+ * Runs in the page: the rows mark this text, and the bars add up to the count.
+ * @param {string} text
+ */
+function showsAnswer(text) {
+  const list = document.querySelector('.log-body[aria-busy=false] [role=grid][aria-busy=false]');
+  if (list?.querySelector('mark')?.textContent.toLowerCase() !== text) return false;
+  /** @type {Element & { calcdata?: { s: number }[][] } | null} */
+  const plot = document.querySelector('.log-chart .js-plotly-plot');
+  const inBars = plot?.calcdata?.flat().reduce((sum, bar) => sum + bar.s, 0);
+  return inBars === Number(list.getAttribute('aria-rowcount'));
+}
+
+/**
+ * An export repeats some rows. The peers count those again, and an import keeps them once.
+ * @param {string} text
+ * @param {string} csv
+ * @param {number} ours
+ * @param {number} theirs
+ */
+async function checkCount(text, csv, ours, theirs) {
+  const repeats = ours === theirs ? 0 : await countRepeats(text, csv);
+  if (ours !== theirs - repeats) {
+    throw new Error(`"${text}": we count ${ours}, and the peer ${theirs} with ${repeats} repeats.`);
+  }
+}
+
+/**
+ * Each text is searched for once in a newly started app, so no answer comes from a cache.
+ * @param {{ home: string, archive: string, csv: string, texts: string[] }} where
+ */
+function searchOnScreen({ home, archive, csv, texts }) {
+  return withApp(home, async (app) => {
+    const { page } = app;
+    await openArchive(app, archive);
+    await visit(page, LOGS, '.log-chart .bars');
+    const field = page.locator('.log-field-text input');
+    const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+    for (const text of texts) {
+      await field.fill(text);
+      const peer = await ripgrep(text, csv, { ignoreCase: true });
+      const watch = await stopwatch(page, 'keydown', showsAnswer, text);
+      await page.keyboard.press('Enter');
+      ours.push(await watch.read());
+      theirs.push(peer.ms);
+      const total = await page.locator('.log-total').innerText();
+      await checkCount(text, csv, Number(total.replace(/\D/g, '')), peer.count);
+      await rest(page);
+    }
+    return {
+      ours: median(ours),
+      peer: { name: 'ripgrep', value: median(theirs) },
+      note: `slowest ${amount(Math.max(...ours))}; counts agree`,
+    };
+  });
+}
+
+/** @type {import('../main.mjs').SizedWork} */
+export async function search({ zip, home, extracted, texts }) {
+  const found = await searchOnScreen({
+    home,
+    archive: zip,
+    csv: join(extracted, LOG_ENTRY),
+    texts,
+  });
+  return [{ work: 'Text search', ...found, target: { timesPeer: 1 } }];
+}
+
+/** @type {import('../main.mjs').SizedWork} */
+export async function searchUnique({ extracted, texts }) {
+  const [csv, home] = [join(extracted, 'unique-log.csv'), join(extracted, 'unique-home')];
+  await writeUniqueLogs(join(extracted, LOG_ENTRY), csv);
+  await timeArena(home, ['inspect', csv]);
+  const found = await searchOnScreen({ home, archive: csv, csv, texts });
+  for (const path of [csv, home]) rmSync(path, { recursive: true });
+  return [{ work: 'Text search, every message unique', ...found, target: { timesPeer: 3 } }];
+}
+
+/** @type {import('../main.mjs').SizedWork} */
+export async function searchFromShell({ zip, home, extracted, texts }) {
+  const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+  for (const text of texts.slice(0, 3)) {
+    const peer = await unzipToGrep(text, zip);
+    const { ms, stdout } = await timeArena(home, ['logs', zip, '--grep', text, '--count']);
+    await checkCount(text, join(extracted, LOG_ENTRY), Number(stdout), peer.count);
+    ours.push(ms);
+    theirs.push(peer.ms);
+  }
+  return [
+    {
+      work: 'Repeat search, command line',
+      ours: median(ours),
+      peer: { name: 'unzip -p | grep', value: median(theirs) },
+      target: { timesPeer: 0.25 },
+      note: 'counts agree',
+    },
+  ];
+}
