@@ -1,14 +1,19 @@
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { calls } from './src-preload/contract/calls';
 
 const alias = { '@contract': resolve('src-preload/contract') };
+
+/** Node takes longer to find and read these libraries' hundreds of files than to run them. */
+const BUNDLED_IN_MAIN = ['electron-log', 'electron-store', 'got', 'yaml', 'zod'];
 
 export default defineConfig({
   main: {
     resolve: { alias },
     build: {
       target: 'node24',
+      externalizeDeps: { exclude: BUNDLED_IN_MAIN },
       rolldownOptions: {
         input: {
           index: 'src-main/index.ts',
@@ -25,6 +30,8 @@ export default defineConfig({
   },
   preload: {
     resolve: { alias },
+    // The table itself would bring zod and every schema, to be built before the page may start.
+    define: { CALL_NAMES: JSON.stringify(Object.keys(calls)) },
     build: {
       target: 'node24',
       // A sandboxed preload is one CommonJS file that can require only Electron.
@@ -41,7 +48,11 @@ export default defineConfig({
       minify: true,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
-      rolldownOptions: { input: 'src-renderer/index.html' },
+      rolldownOptions: {
+        input: 'src-renderer/index.html',
+        // Each file is a round trip through main, so what the first screen needs is one file.
+        output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } },
+      },
     },
   },
 });

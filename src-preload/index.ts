@@ -1,10 +1,12 @@
 import { CHANNELS, type AppEvent, type Bridge } from '@contract/bridge';
-import { isCallName } from '@contract/calls';
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
+
+/** The names in the table of calls, written in by the build. */
+declare const CALL_NAMES: string[];
 
 const bridge: Bridge<File> = {
   call(name, input) {
-    if (!isCallName(name)) return Promise.reject(new Error('Not a call of the table'));
+    if (!CALL_NAMES.includes(name)) return Promise.reject(new Error('Not a call of the table'));
     return ipcRenderer.invoke(CHANNELS.call, name, input);
   },
 

@@ -3,9 +3,9 @@ import { extname, join } from 'node:path';
 import { BrowserWindow, nativeTheme, protocol, session } from 'electron';
 import icon from '../../resources/icons/icon.png?asset';
 import { log } from './log';
+import { SCHEME } from './scheme';
 import type { Settings } from './stores/settings';
 
-const SCHEME = 'arena';
 export const APP_ORIGIN = `${SCHEME}://app`;
 const PAGE = `${APP_ORIGIN}/index.html`;
 
@@ -16,13 +16,6 @@ const CONTENT_TYPES: Record<string, string> = {
   '.js': 'text/javascript',
   '.css': 'text/css',
 };
-
-/** The page has a scheme of its own, since under file: its CSP would trust every file on the disk. */
-export function declareAppScheme(): void {
-  protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true } },
-  ]);
-}
 
 async function serveBundle(request: Request): Promise<Response> {
   const { pathname } = new URL(request.url);

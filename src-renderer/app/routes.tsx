@@ -3,8 +3,6 @@ import type { ComponentType } from 'react';
 import { Navigate, type RouteObject } from 'react-router-dom';
 import { LoginPage, RegisterPage, ResetPasswordPage, UserCenterPage } from '../features/accounts';
 import { ArchivesPage } from '../features/archives';
-import { MonitorLayout } from '../features/monitor';
-import { NotesPage } from '../features/notes';
 import { PATHS } from '../ui/links';
 import { Loading } from '../ui/states';
 import { CrashScreen } from './CrashScreen';
@@ -49,7 +47,7 @@ const monitorRoutes = route('dataMonitor', {
     redirect(null, PATHS.faults),
     redirect('error', PATHS.faults),
     {
-      Component: MonitorLayout,
+      lazy: { Component: async () => (await import('../features/monitor')).MonitorLayout },
       children: [
         onDemand('topology', async () => (await import('../features/topology')).TopologyPage),
         onDemand('faults', async () => (await import('../features/calendar')).FaultCalendarPage),
@@ -57,7 +55,7 @@ const monitorRoutes = route('dataMonitor', {
         onDemand('metrics', async () => (await import('../features/metrics')).MetricsPage),
         onDemand('traces', async () => (await import('../features/traces')).TracesPage),
         onDemand('evidence', async () => (await import('../features/evidence')).EvidencePage),
-        route('notes', { Component: NotesPage }),
+        onDemand('notes', async () => (await import('../features/notes')).NotesPage),
       ],
     },
   ],

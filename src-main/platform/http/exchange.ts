@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { Failure } from '@contract/failure';
-import got, { type Request } from 'got';
+import type { Request } from 'got';
 import type { WorkContext } from '../../jobs/work';
 import type { Endpoint } from '../endpoints';
 import type { Route } from './route';
@@ -37,6 +37,8 @@ export async function exchange<T>(
 ): Promise<T> {
   const { endpoint, credential, signal, upload } = outgoing;
   if (credential && !isHeaderSafe(credential.secret)) throw new Failure('session-rejected');
+  // Loaded by the first request, since it would slow the app's launch.
+  const { default: got } = await import('got');
   const over = new AbortController();
   const agent = await route.agents(over.signal);
   if (signal?.aborted) throw new Failure('cancelled');
