@@ -69,6 +69,8 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'off',
     },
   },
+  // Some of the benchmark's functions run in the page.
+  { files: ['scripts/bench/**'], languageOptions: { globals: globals.browser } },
   restrict(['src-preload/contract/**'], electron, node, main, renderer, http),
   restrict(['src-preload/index.ts'], node, main, renderer, http),
   restrict(['src-renderer/**'], electron, node, main, http),
