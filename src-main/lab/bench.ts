@@ -7,11 +7,11 @@ import type { Firings } from './faults/firings';
 import { Refusal } from './http/answers';
 import type { ShopWindow } from './jobs/protocol';
 import { labWindow } from './jobs/windows';
-import { Collector } from './leaderboard/collector';
+import { Collector, uploadIn } from './leaderboard/collector';
 import { Datasets } from './leaderboard/datasets';
 import { Records } from './leaderboard/records';
 import type { LabOptions } from './options';
-import { Folders } from './runner/files';
+import { Folders, removeTree } from './runner/files';
 import { Runner } from './runner/runner';
 import type { Database } from './store/database';
 import { TaskQueue } from './tasks/queue';
@@ -67,6 +67,13 @@ export class Bench {
     this.queue.recover();
     await this.folders.sweep('scratch', []);
     await this.sweep();
+    // A kill can come between recording a result and removing what it replaces.
+    for (const { id, model } of this.algorithms.all()) {
+      await this.folders.sweepModels(id, model?.taskId);
+    }
+    for (const { id, facts } of this.datasets.all()) {
+      if (facts) await removeTree(uploadIn(this.folders.dataset(id)));
+    }
   }
 
   start(): void {

@@ -32,6 +32,15 @@ export class Folders {
     }
   }
 
+  /** Removes an algorithm's models, but for the one that this training made. */
+  async sweepModels(id: number, keptTaskId: number | undefined): Promise<void> {
+    const folder = this.algorithm(id);
+    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+      const taskId = /^model-(\d+)$/.exec(name)?.[1];
+      if (taskId && Number(taskId) !== keptTaskId) await removeTree(join(folder, name));
+    }
+  }
+
   /** Removes the entries of one kind whose id is no longer in use. */
   async sweep(kind: (typeof KEPT)[number] | 'scratch', ids: readonly number[]): Promise<void> {
     const wanted = new Set(ids.map(String));
