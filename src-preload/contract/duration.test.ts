@@ -32,3 +32,15 @@ test('whatever is accepted is sent whole, with the same length', () => {
     { seed: 1 },
   );
 });
+
+test('any text is refused, or sent as one whole number and one unit', () => {
+  const unit = fc.constantFrom('1', '60', '0', '.', '-', 'e', ' ', '\n', 'ms', 's', 'm', 'h', '秒');
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 5 }), (text) => {
+      const sent = toWireDuration(text);
+      if (sent !== null) expect(sent).toMatch(/^\d+(ms|s|m|h)$/);
+      if (/[-e秒]/.test(text)) expect(sent).toBeNull();
+    }),
+    { seed: 2, numRuns: 2000 },
+  );
+});

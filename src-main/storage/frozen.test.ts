@@ -1,0 +1,189 @@
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { MANIFEST_NAME, MANIFEST_VERSION } from '@contract/manifest';
+import { describe, expect, test } from 'vitest';
+import { testLibrary } from '../archive/testing/stores';
+import { openCampaigns } from '../desktop/stores/campaigns';
+import { openNotes } from '../desktop/stores/notes';
+import { openSettings } from '../desktop/stores/settings';
+import { Database } from '../lab/store/database';
+import { MIGRATIONS } from '../lab/store/migrations';
+import { startBench, TYPE } from '../lab/testing/bench';
+import { between, START } from '../lab/testing/lab';
+import { readZip } from '../platform/testing/zips';
+import { scratchFolder } from '../testing/files';
+
+// The fixtures are what released versions wrote. Never change one: migrate it, and add another.
+const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const contentOf = (path) => {
+  const content = readJson(path);
+  delete content.formatVersion;
+  return content;
+};
+
+/** Fails once a format's version is raised without a fixture of the new one. */
+function expectFrozen(name, writtenPath) {
+  const newest = `${name}.v${readJson(writtenPath).formatVersion}.json`;
+  expect(existsSync(fixture(newest)), newest).toBe(true);
+}
+
+describe('version 1', () => {
+  function homeWith(name) {
+    const home = scratchFolder();
+    const path = join(home, `${name}.json`);
+    copyFileSync(fixture(`${name}.v1.json`), path);
+    return { home, path, stored: contentOf(path) };
+  }
+
+  test.each([
+    ['settings', openSettings],
+    ['notes', openNotes],
+  ])('%s open whole', (name, open) => {
+    const { home, path, stored } = homeWith(name);
+    const store = open(home);
+    expect(store).toMatchObject({ problem: null, content: stored });
+    store.update({});
+    expectFrozen(name, path);
+  });
+
+  test('campaign plans open whole', () => {
+    const { home, path, stored } = homeWith('campaigns');
+    const shelf = openCampaigns(home);
+    expect(shelf.read()).toMatchObject(stored.campaigns);
+    shelf.write(shelf.read());
+    expectFrozen('campaigns', path);
+  });
+
+  test('a saved window opens with its manifest, under the id that its notes refer to', async () => {
+    const path = fixture('window.v1.zip');
+    const manifest = JSON.parse((await readZip(path))[MANIFEST_NAME]);
+    const { id, summary } = await testLibrary().import([path]);
+    expect(id).toBe(readJson(fixture('notes.v1.json')).notes[0].source.id);
+    expect(summary).toMatchObject({
+      logs: { kept: 3 },
+      spans: { kept: 2 },
+      metrics: { kept: 5 },
+      faults: [{ service: 'emailservice', type: 'cpu', duration: 120 }],
+      problems: [],
+      manifest: { ...manifest, formatVersion: MANIFEST_VERSION },
+    });
+    expect(existsSync(fixture(`window.v${MANIFEST_VERSION}.zip`))).toBe(true);
+  });
+
+  test("the library's entry is listed, and opens with an empty cache", async () => {
+    const entry = { ...contentOf(fixture('entry.v1.json')), paths: [fixture('window.v1.zip')] };
+    const home = scratchFolder();
+    const path = join(home, 'archives', `${entry.id}.json`);
+    mkdirSync(dirname(path));
+    writeFileSync(path, JSON.stringify({ ...entry, formatVersion: 1 }));
+    entry.summary.manifest.formatVersion = MANIFEST_VERSION;
+    const library = testLibrary(home);
+    expect(await library.list()).toMatchObject([entry]);
+    expect((await library.open(entry.id)).summary).toMatchObject(entry.summary);
+    expectFrozen('entry', path);
+  });
+});
+
+describe('the lab', () => {
+  const VERSIONS = MIGRATIONS.map((_, step) => step + 1);
+  /** The fixtures were made minutes after `START`. */
+  const LATER = START + 3600;
+
+  async function labFolder(version) {
+    const dataDir = scratchFolder();
+    const sqlite = new DatabaseSync(join(dataDir, 'lab.sqlite'));
+    sqlite.exec(readFileSync(fixture(`lab.v${version}.sql`), 'utf8'));
+    sqlite.close();
+    const files = version === 1 ? {} : await readZip(fixture(`lab.v${version}.zip`));
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(dataDir, name)), { recursive: true });
+      writeFileSync(join(dataDir, name), text);
+    }
+    return dataDir;
+  }
+
+  function schemaOf(dataDir) {
+    const database = Database.open(dataDir);
+    const rows = database.all('SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name');
+    database.close();
+    return rows.map(({ sql }) => sql.replace(/\s+/g, ' '));
+  }
+
+  test.each(VERSIONS)('version %i migrates to the schema of a new lab', async (version) => {
+    expect(schemaOf(await labFolder(version))).toEqual(schemaOf(scratchFolder()));
+  });
+
+  test.each(VERSIONS)('version %i keeps its users, roles and faults', async (version) => {
+    const lab = await startBench({ dataDir: await labFolder(version), at: LATER, seed: 7 });
+    const account = { username: 'on-call', password: 'first-pass1' };
+    const auth = `token ${(await lab.post('/loginByUsername', account, null)).data.token}`;
+    expect((await lab.get('/info', {}, auth)).data).toMatchObject({
+      department: 'SRE',
+      ownRoles: ['值班'],
+    });
+    expect((await lab.get('/user/queryauthority', {}, auth)).data).toMatchObject({
+      faultInjection: true,
+      rankings: false,
+    });
+    expect(await lab.faults.saved()).toMatchObject([{ name: 'nightly' }, { name: 'busy-cart' }]);
+    lab.advance(86_400);
+    const { data } = await lab.get('/chaosmesh/get', between(START, LATER + 86_400));
+    expect(data.ground_truth).toMatchObject([
+      { name: 'busy-cart', timestamp: Date.UTC(2025, 2, 5, 12, 2) / 1000, duration: 60 },
+      { name: 'nightly', timestamp: Date.UTC(2025, 2, 6, 3) / 1000, duration: 300 },
+    ]);
+  });
+
+  test('a start removes the model and the upload that a kill left, and nothing else', async () => {
+    const dataDir = await labFolder(VERSIONS.at(-1));
+    const listing = () =>
+      ['algorithms', 'datasets'].map((kind) =>
+        readdirSync(join(dataDir, kind), { recursive: true }).sort(),
+      );
+    const before = listing();
+    const [learner] = readdirSync(join(dataDir, 'algorithms'));
+    mkdirSync(join(dataDir, 'algorithms', learner, 'model-99'));
+    mkdirSync(join(dataDir, 'datasets', '1', 'upload'));
+    await startBench({ dataDir, at: LATER });
+    expect(listing()).toEqual(before);
+  });
+
+  test.each(VERSIONS.slice(1))(
+    'version %i keeps its tasks and records, and runs its trained package on its data set',
+    async (version) => {
+      const dataDir = await labFolder(version);
+      const lab = await startBench({ dataDir, at: LATER, allowUnconfined: true });
+      const scores = { precision: 1, recall: 0.5, f1_score: 0.67 };
+      expect(await lab.ended(2)).toMatchObject({
+        name: 'run learner',
+        scores,
+        log: expect.stringContaining('using the model'),
+      });
+      expect(await lab.leaderboard.records(TYPE.anomaly)).toMatchObject([{ id: 1, name: 'march' }]);
+      const ranking = async () =>
+        (await lab.ranked(1)).map(({ details, placings }) => [
+          details.algorithmName,
+          placings.point_based_f1?.medal,
+        ]);
+      const medals = [
+        ['chance-detector', 'silver'],
+        ['learner', 'gold'],
+      ];
+      expect(await ranking()).toEqual(medals);
+
+      const again = await lab.ended(await lab.tasks.run(2, 'again', { datasetId: 1 }));
+      expect(again.scores, again.log).toEqual(scores);
+      await lab.leaderboard.reevaluate(1, (await lab.named('chance-detector')).id);
+      expect(await ranking()).toEqual(medals);
+    },
+  );
+});
