@@ -5,6 +5,7 @@ export default defineConfig({
   resolve: { alias: { '@contract': resolve('src-preload/contract') } },
   test: {
     include: ['{src-main,src-preload,src-renderer,scripts}/**/*.test.{ts,tsx,mjs}'],
+    maxWorkers: '100%',
     // These only end a hung test. Speed is not asserted.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { _electron, test as base, expect } from '@playwright/test';
+import { _electron, expect } from '@playwright/test';
 import { startUnmodifiedServer } from '../../src-main/platform/testing/unmodifiedServer';
 import { ELECTRON } from './cli';
+import { test as base } from './display';
 
 const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
 
