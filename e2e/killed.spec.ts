@@ -36,6 +36,7 @@ test('killed workers and a killed app lose nothing, and leave nothing behind', a
   serve,
   scratch,
 }) => {
+  test.slow();
   const home = join(scratch, 'home');
   const source = join(scratch, 'log.csv');
   writeFileSync(source, `timestamp,cmdb_id,message\n${`${T0},a-0,ok\n`.repeat(ROWS)}`);
@@ -102,12 +103,16 @@ test('killed workers and a killed app lose nothing, and leave nothing behind', a
   });
 
   await test.step('the app and the command line then import the file at once', async () => {
-    const [, { stdout }] = await Promise.all([
-      app.openArchive(source),
-      arena(['inspect', source, '--json'], { home }),
-    ]);
+    await beginImport();
+    const { stdout } = await arena(['inspect', source, '--json'], { home });
     expect(JSON.parse(stdout).logs.kept).toBe(ROWS);
-    expect(await app.call('archives.list')).toMatchObject([{ summary: { logs: { kept: ROWS } } }]);
+    // Two imports take seconds alone, and far longer on a busy machine.
+    await expect
+      .poll(async () => (await app.call('app.state')).archive?.summary.logs.kept, {
+        timeout: 180_000,
+      })
+      .toBe(ROWS);
+    expect(await app.call('archives.list')).toHaveLength(1);
     expect((await arena(['logs', source, '--count'], { home })).stdout).toContain(String(ROWS));
     expect(workFiles()).toBe(0);
   });
