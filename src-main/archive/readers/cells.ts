@@ -212,12 +212,15 @@ export class Cells {
 
   private number(column: string): string {
     const cell = this.raw(column);
-    const plain = `try_cast(${cell} AS DOUBLE)`;
+    const plain = this.share(`try_cast(${cell} AS DOUBLE)`);
     const [dot, comma] = [`spelled_number(${cell}, '.')`, `spelled_number(${cell}, ',')`];
     if (this.decimalMark === ',') return this.share(`coalesce(${comma}, ${plain})`);
     const isUnclear = `CASE WHEN contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
     if (this.decimalMark === null) this.check(isUnclear, 'ambiguous-number', column);
-    return this.share(`coalesce(${plain}, ${dot}, ${comma})`);
+    // Under a bare coalesce, DuckDB works out what both spellings share for every row.
+    return this.share(
+      `CASE WHEN ${plain} IS NULL AND ${cell} IS NOT NULL THEN coalesce(${dot}, ${comma}) ELSE ${plain} END`,
+    );
   }
 
   private check(when: string, code: ProblemCode, column: string): void {
