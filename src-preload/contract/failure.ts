@@ -2,6 +2,7 @@ import { appFailures } from './failures/app';
 import { archiveFailures } from './failures/archive';
 import { campaignFailures } from './failures/campaigns';
 import { labFailures } from './failures/lab';
+import { translateReason } from './failures/labReasons';
 import { platformFailures } from './failures/platform';
 import { scoringFailures } from './failures/scoring';
 import { userAdminFailures } from './failures/userAdmin';
@@ -26,8 +27,20 @@ export interface FailureData {
 
 export type Result<T> = { ok: true; value: T } | { ok: false; failure: FailureData };
 
+const QUOTES_SERVER = new Set<FailureCode>([
+  'server-refused',
+  'inject-failed',
+  'delete-failed',
+  'import-failed',
+]);
+
 export function describeFailure({ code, params }: FailureData, language: Language): string {
-  return fillText(FAILURE_TEXTS[code][language], params);
+  const { reason } = params;
+  const shown =
+    typeof reason === 'string' && QUOTES_SERVER.has(code)
+      ? { ...params, reason: translateReason(reason, language) }
+      : params;
+  return fillText(FAILURE_TEXTS[code][language], shown);
 }
 
 /** Something that can go wrong in normal use. Any other error is a programming mistake. */

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { describeFailure } from '@contract/failure';
 import { describe, expect, test } from 'vitest';
 import { storeOfPaths } from '../../archive/testing/stores';
 import { scratchFolder } from '../../testing/files';
@@ -184,7 +185,9 @@ describe('import', () => {
       [await withName('a/../../../escaped.txt'), refused(/not a safe path/)],
       [await withName('a\\..\\..\\escaped.txt'), refused(/not a safe path/)],
     ]) {
-      await expect(lab.upload('bad', source)).rejects.toMatchObject(expected);
+      const error = await lab.upload('bad', source).catch((thrown) => thrown);
+      expect(error).toMatchObject(expected);
+      expect(describeFailure(error, 'zh').replace('算法导入失败', '')).toMatch(/\p{Script=Han}/u);
     }
     expect(
       readdirSync(lab.dataDir, { recursive: true }).filter((name) => name.includes('/')),
