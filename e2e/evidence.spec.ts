@@ -175,6 +175,12 @@ test('the evidence of a live source', async ({ app, scratch, serve }) => {
     await saveReport(app, join(scratch, 'lab.html'));
     expect(await app.suggestedPath()).toContain('evidence-simulated-');
     expect(readFileSync(join(scratch, 'lab.html'), 'utf8')).toContain('This data is simulated.');
+
+    // Without the minutes before it, the saved fault would have nothing to be compared with.
+    await app.button('Save this window').click();
+    const from = new Date((start - 300) * 1000).toISOString().slice(0, 19).replace('T', ' ');
+    await expect(page.getByRole('dialog').getByLabel('From')).toHaveValue(from);
+    await app.button('Cancel').click();
   });
 
   await test.step('of a long window, a server is asked for the two ends', async () => {

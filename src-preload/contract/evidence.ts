@@ -1,7 +1,10 @@
 import { z } from 'zod';
-import { timeRangeSchema, type Micros, type Millis, type TimeRange } from './time';
+import { MINUTE, timeRangeSchema, type Micros, type Millis, type TimeRange } from './time';
 
 export { describeReason, describeVerdict } from './evidenceTexts';
+
+/** How far the evidence looks before and after its window. */
+export const EVIDENCE_MARGIN = 5 * MINUTE;
 
 /** All that a diagnosis is told. The other windows are only left out of the baseline. */
 export const evidenceInputSchema = z.object({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keepWithin, lastSearchable, rangeFromParams } from './range';
+import { keepWithin, lastSearchable, rangeFromParams, widen } from './range';
 
 test.each(['', 'from=5', 'from=&to=5', 'from=9&to=5', 'from=x&to=5', 'from=-1&to=5'])(
   'the address %j has no range',
@@ -14,6 +14,13 @@ test('a live search covers the last 15 minutes of a longer range', () => {
     end: 3_600_000,
   });
   expect(lastSearchable({ start: 5, end: 9 })).toEqual({ start: 5, end: 9 });
+});
+
+test('a widened range stops at now', () => {
+  const range = { start: 60_000, end: 90_000 };
+  expect(widen(range, 5000, 200_000)).toEqual({ start: 55_000, end: 95_000 });
+  expect(widen(range, 5000, 70_500)).toEqual({ start: 55_000, end: 70_000 });
+  expect(widen(range, 5000, 1000)).toEqual(range);
 });
 
 test('a range slides into its bounds before it shrinks', () => {

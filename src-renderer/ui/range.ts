@@ -21,6 +21,13 @@ export function lastOf(length: number, now: Millis): TimeRange {
 
 export const liveBounds = (now: Millis): TimeRange => timeRange(now - LIVE_HISTORY, now);
 
+/** Adds a margin on either side, as far as a live source has data. */
+export function widen({ start, end }: TimeRange, margin: number, now: Millis): TimeRange {
+  const bounds = lastOf(LIVE_HISTORY, now);
+  const [from, to] = [Math.max(start - margin, bounds.start), Math.min(end + margin, bounds.end)];
+  return from < to ? timeRange(from, to) : timeRange(start, end);
+}
+
 /** The part of a range that a live source searches for logs or traces. */
 export function lastSearchable(range: TimeRange): TimeRange {
   return timeRange(Math.max(range.start, range.end - LIVE_SEARCH_LIMIT), range.end);

@@ -1,4 +1,4 @@
-import type { ByPhase, EvidenceInput } from '@contract/evidence';
+import { EVIDENCE_MARGIN, type ByPhase, type EvidenceInput } from '@contract/evidence';
 import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Store } from '../../archive/store';
@@ -11,7 +11,6 @@ export const CELL = 5 * SECOND;
 /** A system is not yet itself for this long after a fault. */
 export const SETTLING = MINUTE;
 const LEAD_IN = MINUTE;
-const MARGIN = 5 * MINUTE;
 /** Later data may still bear the fault's mark, so it counts as this much further away. */
 const LATER_PENALTY = 4;
 
@@ -52,9 +51,9 @@ type Cell = z.infer<typeof cellSchema>;
 export function phaseRanges({ window, otherWindows }: EvidenceInput): ByPhase<TimeRange> {
   const later = otherWindows.map(({ start }) => start).filter((start) => start >= window.end);
   return {
-    before: timeRange(Math.max(0, window.start - MARGIN), window.start),
+    before: timeRange(Math.max(0, window.start - EVIDENCE_MARGIN), window.start),
     during: window,
-    after: timeRange(window.end, smallest([window.end + MARGIN, ...later])),
+    after: timeRange(window.end, smallest([window.end + EVIDENCE_MARGIN, ...later])),
   };
 }
 

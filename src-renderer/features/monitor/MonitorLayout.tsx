@@ -5,7 +5,7 @@ import { MINUTE, type TimeRange } from '@contract/time';
 import { useMemo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Navigate, NavLink, Outlet, useLocation } from 'react-router-dom';
-import { lastOf, lastSearchable, rangeFromParams, rangeToParams } from '../../ui/range';
+import { lastOf, lastSearchable, rangeFromParams, rangeToParams, widen } from '../../ui/range';
 import { serverNow, useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 import { RangeContext, type SharedRange } from '../../ui/useRange';
@@ -58,7 +58,11 @@ export function MonitorLayout(): JSX.Element {
   const rangeSearch = new URLSearchParams(
     [...new URLSearchParams(search)].filter(([name]) => RANGE_PARAMS.includes(name)),
   ).toString();
-  const saveWindow = (chosen: TimeRange): void => setSaving({ signal: 'all', range: chosen });
+  const saveWindow = (chosen: TimeRange): void =>
+    setSaving({
+      signal: 'all',
+      range: tab?.margin ? widen(chosen, tab.margin, serverNow()) : chosen,
+    });
 
   return (
     <RangeContext value={shared}>

@@ -1,3 +1,4 @@
+import { EVIDENCE_MARGIN } from '@contract/evidence';
 import type { Signal } from '@contract/manifest';
 import { DAY, HOUR, MINUTE, SECOND } from '@contract/time';
 import { PATHS } from '../../ui/links';
@@ -10,6 +11,8 @@ export interface MonitorTab {
   /** A live source searches at most 15 minutes here. */
   limited?: boolean;
   download?: Signal;
+  /** What the tab reads on either side of the range, and so what a saved window needs too. */
+  margin?: number;
 }
 
 const SEARCH_SHORTCUTS = [MINUTE, 5 * MINUTE, 15 * MINUTE];
@@ -23,7 +26,7 @@ const METRIC_WINDOWS = [
 export const TABS: MonitorTab[] = [
   { name: 'topology', path: PATHS.topology, shortcuts: SEARCH_SHORTCUTS, limited: true },
   { name: 'faults', path: PATHS.faults },
-  { name: 'evidence', path: PATHS.evidence, shortcuts: SEARCH_SHORTCUTS },
+  { name: 'evidence', path: PATHS.evidence, shortcuts: SEARCH_SHORTCUTS, margin: EVIDENCE_MARGIN },
   { name: 'logs', path: PATHS.logs, shortcuts: SEARCH_SHORTCUTS, limited: true, download: 'logs' },
   { name: 'metrics', path: PATHS.metrics, shortcuts: METRIC_WINDOWS, download: 'metrics' },
   {
