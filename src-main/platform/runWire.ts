@@ -117,6 +117,8 @@ export const runDetails = z
     algorithm_name: z.string(),
     status: taskStatus,
     failure,
+    training: z.boolean(),
+    built_in: z.boolean(),
     blind: z.boolean(),
     simulated: z.boolean(),
     dataset: z.object({ id: z.number(), name: z.string() }).nullable(),
@@ -127,13 +129,25 @@ export const runDetails = z
     limits: limits.nullable(),
     judgement: judgement.nullable(),
   })
-  .transform(({ task_id, algorithm_name, package_hash, dataset_hash, ...rest }): RunDetails => ({
-    ...rest,
-    taskId: task_id,
-    algorithmName: algorithm_name,
-    packageHash: package_hash,
-    datasetHash: dataset_hash,
-  }));
+  .transform(
+    ({
+      task_id,
+      algorithm_name,
+      training,
+      built_in,
+      package_hash,
+      dataset_hash,
+      ...rest
+    }): RunDetails => ({
+      ...rest,
+      taskId: task_id,
+      algorithmName: algorithm_name,
+      isTraining: training,
+      builtIn: built_in,
+      packageHash: package_hash,
+      datasetHash: dataset_hash,
+    }),
+  );
 
 export const placings = z.record(
   z.string(),

@@ -45,6 +45,8 @@ export interface RunDetails {
   status: TaskStatus;
   /** Why it failed. */
   failure: FailureData | null;
+  isTraining: boolean;
+  builtIn: boolean;
   blind: boolean;
   simulated: boolean;
   /** The stored data set that it ran on. Null for a range. */
@@ -79,7 +81,7 @@ export interface TaskInfo {
   start: Millis;
   /** The algorithm's own run time, without queueing and data collection. Null until it ends. */
   cost: Seconds | null;
-  /** Null for training. */
+  /** Null for training, and for the run of a record. */
   indicator: { name: string; fields: string[] } | null;
   scores: Scores | null;
   /** With the `run-details` capability. */

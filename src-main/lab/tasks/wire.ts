@@ -27,6 +27,8 @@ export function runWire(task: Task, algorithm: Algorithm, judgement: Judgement |
     algorithm_name: algorithm.name,
     status: task.status,
     failure: failureWire(task.failure),
+    training: task.isTraining,
+    built_in: algorithm.builtIn,
     blind: algorithm.blind,
     simulated: task.data.simulated,
     dataset: task.data.dataset,

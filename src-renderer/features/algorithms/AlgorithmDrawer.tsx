@@ -97,7 +97,10 @@ function AlgorithmFacts({ algorithm, typeName }: Omit<AlgorithmProps, 'onAction'
         ],
         [t('deploy.interpreter'), deployment?.interpreter],
         [t('timeLimit'), deployment && format.length(deployment.timeLimit)],
-        [t('evaluations:facts.limits'), deployment && <LimitTags limits={deployment.limits} />],
+        [
+          t('evaluations:facts.limits'),
+          deployment && <LimitTags limits={deployment.limits} builtIn={details?.builtIn} />,
+        ],
       ]}
     />
   );

@@ -65,13 +65,16 @@ export function RunFacts({ info }: { info: TaskInfo }): JSX.Element {
       />
       <Facts
         rows={[
-          [t('facts.check'), info.scores && check],
-          [t('facts.labels'), details && info.indicator && labels],
+          [t('facts.check'), (judgement ?? info.scores) && check],
+          [t('facts.labels'), details && !details.isTraining && labels],
           [t('facts.level'), judgement?.level && t(`levels.${judgement.level}`)],
           hash(t('facts.packageHash'), details?.packageHash),
           hash(t('facts.datasetHash'), details?.datasetHash),
           [t('facts.seed'), details?.seed],
-          [t('facts.limits'), details?.limits && <LimitTags limits={details.limits} />],
+          [
+            t('facts.limits'),
+            details?.limits && <LimitTags limits={details.limits} builtIn={details.builtIn} />,
+          ],
         ]}
       />
     </section>

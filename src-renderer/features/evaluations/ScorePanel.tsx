@@ -9,7 +9,7 @@ import { scoreGroups } from './scoreGroups';
 import { isActive } from './status';
 
 function whyNoResult({ indicator, details }: TaskInfo): string {
-  if (!indicator) return 'training';
+  if (details?.isTraining ?? !indicator) return 'training';
   if (!details) return 'unknown';
   return isActive(details.status) ? 'active' : 'ended';
 }
@@ -54,7 +54,7 @@ export function ScorePanel({ info }: { info: TaskInfo }): JSX.Element {
             group={group}
             mode={mode}
             asChart={view === 'chart'}
-            isAskedFor={index === 0 && groups.length > 1}
+            isAskedFor={info.indicator !== null && index === 0 && groups.length > 1}
           />
         ))}
       </div>

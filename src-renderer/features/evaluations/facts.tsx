@@ -54,17 +54,27 @@ export function Hash({ name, value }: { name: string; value: string }): JSX.Elem
   );
 }
 
+const SANDBOX_LIMITS: (keyof LimitsInForce)[] = ['files', 'network'];
+
 interface LimitTagsProps {
   limits: LimitsInForce;
   /** Makes those that are not in force stand out. */
   warns?: boolean;
+  /** The app's own code needs no sandbox, so the lack of one is not shown as a gap. */
+  builtIn?: boolean;
 }
 
-export function LimitTags({ limits, warns }: LimitTagsProps): JSX.Element {
+export function LimitTags({ limits, warns, builtIn }: LimitTagsProps): JSX.Element {
   const { t } = useTranslation('evaluations');
+  const shown = RUN_LIMITS.filter((limit) => !builtIn || !SANDBOX_LIMITS.includes(limit));
   return (
     <span className="tags">
-      {RUN_LIMITS.map((limit) => (
+      {builtIn && (
+        <Tag minimal icon="tick">
+          {t('limits.builtIn')}
+        </Tag>
+      )}
+      {shown.map((limit) => (
         <Tag
           key={limit}
           minimal={limits[limit] || !warns}

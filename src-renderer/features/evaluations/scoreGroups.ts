@@ -14,15 +14,17 @@ export interface ScoreGroup {
 
 const PLAIN_F1 = 'point_based_f1';
 
-/** The template's indicator, then the others of its type where the server has judged them. */
+/**
+ * The template's indicator, then the others of its type where the server has judged them. The run
+ * of a record has no template.
+ */
 export function scoreGroups(
   { indicator, scores, details }: TaskInfo,
   mode: ScoreMode,
 ): ScoreGroup[] {
-  if (!indicator) return [];
   const judgement = details?.judgement;
   if (!judgement) {
-    if (!scores) return [];
+    if (!indicator || !scores) return [];
     const fields = [...new Set([...indicator.fields, ...Object.keys(scores)])];
     const rows = fields.map((field) => ({ field, value: scores[field] ?? null }));
     return [{ indicator: indicator.name, rows }];
@@ -36,8 +38,8 @@ export function scoreGroups(
       interval: mode === 'textbook' ? judgement.intervals[name]?.[field] : undefined,
     })),
   });
-  const others = indicatorsOf(judgement.type).filter(({ name }) => name !== indicator.name);
-  return [indicator, ...others].flatMap(({ name, fields }) =>
+  const others = indicatorsOf(judgement.type).filter(({ name }) => name !== indicator?.name);
+  return (indicator ? [indicator, ...others] : others).flatMap(({ name, fields }) =>
     name === PLAIN_F1 && POINT_ADJUSTED in judgement.scores[mode]
       ? [group(name, fields), group(POINT_ADJUSTED, fields)]
       : [group(name, fields)],
