@@ -60,7 +60,7 @@ function Trace({ phase, trace, waterfall, longest }: TraceProps): JSX.Element {
               </span>
             )}
           </div>
-          <div className="span-track">
+          <div className="span-extent">
             <div
               style={{
                 marginLeft: percent(row.offset / longest),
