@@ -123,6 +123,8 @@ test('a campaign on a real server survives a killed app, and gets its HTTP label
     await expect(
       app.page.getByText('Saved faults overlap 2 slots of the plan: nightly'),
     ).toBeVisible();
+    await expect(app.page.locator('.fault-card[data-background]')).toHaveText([/nightly/]);
+    await expect(app.page.locator('.day-counts')).not.toContainText('Pod failure');
     await expect(app.button('Simulate now')).toHaveCount(0);
     await app.checkScreen('campaign-overlaps');
   });

@@ -68,6 +68,7 @@ test('faults are added, watched and deleted in the lab', async ({ launch }) => {
     );
     await app.checkScreen('form-errors');
     await panel.getByRole('button', { name: 'Cancel' }).click();
+    await expect(page.getByRole('button', { name: /^Stress/ })).toBeFocused();
     await open('Stress');
     await expect(field('Fault name')).toHaveValue('Cart CPU');
   });

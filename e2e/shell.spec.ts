@@ -42,6 +42,15 @@ test('routes, breadcrumbs, language, zone and theme, and what a restart remember
     }
   });
 
+  await test.step('after a change of screen, Tab goes on in the page', async () => {
+    await page.getByRole('link', { name: 'Archives' }).press('Enter');
+    await expect(app.button('Open files…')).toBeVisible();
+    await expect(page.getByRole('link', { name: 'Archives' })).not.toBeFocused();
+    await page.keyboard.press('Tab');
+    await expect(app.button('Open files…')).toBeFocused();
+    await app.goto('/home');
+  });
+
   await test.step('the command palette, Back and reload', async () => {
     await app.menu('palette');
     await page.getByPlaceholder(/Go to a screen/).fill('user cen');

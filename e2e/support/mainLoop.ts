@@ -71,7 +71,7 @@ export async function runMainLoop(launch, scratch) {
     );
     await app.button('Inject', panel).click();
     await expect(panel).toBeHidden();
-    await expect(page.getByRole('button', { name: /Scheduled, busy-cart$/ })).toBeVisible();
+    await expect(page.getByRole('button', { name: /Scheduled, busy-cart$/ })).toBeFocused();
   });
 
   await test.step('see it on the calendar and in the CPU chart of its pods', async () => {
@@ -81,6 +81,8 @@ export async function runMainLoop(launch, scratch) {
       .getByRole('navigation', { name: 'Main' })
       .getByRole('link', { name: 'Home' })
       .click();
+    // The page that is being left has the same card.
+    await expect(page.getByText(/faults? detected/)).toBeVisible();
     await page
       .locator('.day-column')
       .getByRole('button', { name: /Ended, busy-cart$/ })

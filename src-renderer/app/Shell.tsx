@@ -5,6 +5,7 @@ import { NavLink, Outlet } from 'react-router-dom';
 import { JobTray } from '../features/jobs';
 import { useAppState } from '../ui/appState';
 import { invoke, queryClient, useAppEvents } from '../ui/bridge';
+import { PageStart } from '../ui/focus';
 import { PATHS } from '../ui/links';
 import { Logo } from '../ui/Logo';
 import { AccountMenu } from './header/AccountMenu';
@@ -66,6 +67,7 @@ export function Shell(): JSX.Element {
           {t('noKeychain')}
         </Callout>
       )}
+      <PageStart />
       <main key={generation} className="shell-page">
         <Outlet />
       </main>

@@ -1,6 +1,7 @@
 import { Button, Classes, Dialog, DialogBody, DialogFooter, Drawer } from '@blueprintjs/core';
 import { useId, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useFocusReturn } from './focus';
 import { Form } from './Form';
 import { FailureNote } from './states';
 
@@ -33,6 +34,7 @@ export function Modal({
   children,
 }: OverlayProps & { width?: number }): JSX.Element {
   const id = useId();
+  useFocusReturn();
   return (
     // A stray click beside a form must not lose what was typed.
     <Dialog
@@ -105,6 +107,7 @@ export function SidePanel({
   children,
 }: SidePanelProps): JSX.Element {
   const id = useId();
+  useFocusReturn();
   return (
     <Drawer isOpen onClose={onClose} size={width} canOutsideClickClose={!holdsInput}>
       <div role="dialog" aria-modal aria-labelledby={id} className="stack grow" style={{ gap: 0 }}>

@@ -31,7 +31,11 @@ const SERIES_COLORS = Object.values(SERVICE_COLORS);
 const faultColors = new Map<string, string>(Object.entries(FAULT_COLORS));
 const serviceColors = new Map<string, string>(Object.entries(SERVICE_COLORS));
 
-export const faultColor = (type: string): string => faultColors.get(type) ?? UNKNOWN_FAULT;
+/** Other data sets name types their own way: `cpu_contention` takes the colour of `cpu`. */
+export function faultColor(type: string): string {
+  const kin = [type, ...type.toLowerCase().split(/[^a-z]+/)].find((name) => faultColors.has(name));
+  return faultColors.get(kin ?? '') ?? UNKNOWN_FAULT;
+}
 
 /** For things without a colour of their own, such as the pods on one chart. */
 export const seriesColor = (index: number): string =>

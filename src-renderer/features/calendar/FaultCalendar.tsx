@@ -13,11 +13,9 @@ import { DeleteFaultDialog } from './DeleteFaultDialog';
 import { FiringDetails } from './FiringDetails';
 import { follow, type Firing } from './firings';
 import { TimeGrid } from './TimeGrid';
-import type { Calendar, View } from './useCalendar';
+import { VIEWS, type Calendar, type View } from './useCalendar';
 import { useFirings } from './useFirings';
 import './calendar.css';
-
-const VIEWS: View[] = ['day', 'week'];
 
 interface FaultCalendarProps {
   calendar: Calendar;

@@ -33,7 +33,7 @@ export function FaultCard({
     height,
     left: `${(100 * lane) / lanes}%`,
     width: `${100 / lanes}%`,
-    '--fault': faultColor(fault.type),
+    '--fault': fault.isBackground ? 'var(--muted)' : faultColor(fault.type),
   } as CSSProperties;
   return (
     <div className="fault-slot" style={style}>
@@ -53,6 +53,9 @@ export function FaultCard({
           type="button"
           className={`fault-card ${fault.state}`}
           data-type={fault.type}
+          data-name={fault.name}
+          data-start={fault.start}
+          data-background={fault.isBackground}
           aria-keyshortcuts={fault.saved && 'Delete'}
           onClick={() => onOpen(fault)}
           onContextMenu={(event) => {

@@ -1,5 +1,12 @@
 import { DAY, HOUR, type TimeRange } from '@contract/time';
-import { useEffectEvent, useLayoutEffect, useRef, type CSSProperties, type JSX } from 'react';
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  type CSSProperties,
+  type JSX,
+} from 'react';
 import { useTranslation } from 'react-i18next';
 import { lengthOf } from '../../ui/range';
 import { useFormat } from '../../ui/useFormat';
@@ -8,7 +15,7 @@ import { dayOf, spanOfDays } from './days';
 import type { CardActions } from './FaultCard';
 import type { Firing } from './firings';
 import { TypeLabel } from './labels';
-import { heightOf, HOUR_HEIGHT, placeCards } from './placeCards';
+import { heightOf, HOUR_HEIGHT, placeCards, type Card } from './placeCards';
 import type { Calendar } from './useCalendar';
 import { useDayText } from './useDayText';
 
@@ -18,6 +25,12 @@ interface TimeGridProps extends CardActions {
   isLoading: boolean;
   onCreate?: (range: TimeRange) => void;
 }
+
+const countedByType = (cards: Card<Firing>[]): Map<string, Card<Firing>[]> =>
+  Map.groupBy(
+    cards.filter(({ fault }) => !fault.isBackground),
+    ({ fault }) => fault.type,
+  );
 
 export function TimeGrid({ calendar, firings, isLoading, ...actions }: TimeGridProps): JSX.Element {
   const { t } = useTranslation('calendar');
@@ -40,6 +53,17 @@ export function TimeGrid({ calendar, firings, isLoading, ...actions }: TimeGridP
     scroller.current.scrollTop = heightOf(time - column.span.start - 2 * HOUR);
   });
   useLayoutEffect(() => scrollToInterest(), [range.start, range.end, target, isLoading]);
+
+  // The card may come only with the next answer of the server.
+  const focused = useRef<Calendar['target']>(null);
+  useEffect(() => {
+    if (target?.name === undefined || focused.current === target) return;
+    const card = scroller.current?.querySelector<HTMLElement>(
+      `[data-start='${target.time}'][data-name='${CSS.escape(target.name)}']`,
+    );
+    if (card) focused.current = target;
+    card?.focus({ preventScroll: true });
+  }, [target, firings]);
 
   /** Each click on a count moves on to the day's next fault of that type. */
   const lastFound = useRef<HTMLElement>(undefined);
@@ -74,7 +98,7 @@ export function TimeGrid({ calendar, firings, isLoading, ...actions }: TimeGridP
               )}
             </button>
             <div className="day-counts">
-              {[...Map.groupBy(cards, ({ fault }) => fault.type)].map(([type, { length }]) => (
+              {[...countedByType(cards)].map(([type, { length }]) => (
                 <button
                   key={type}
                   type="button"

@@ -13,6 +13,8 @@ export interface Firing extends Fault {
   state: FiringState;
   /** The definition behind it, while the server still keeps that. */
   saved?: SavedFault;
+  /** Drawn in grey, as the setting of the faults that the view is about. */
+  isBackground?: boolean;
 }
 
 export const isDetected = ({ state }: Firing): boolean => state === 'active' || state === 'ended';

@@ -1,3 +1,4 @@
+import type { Archive } from '@contract/archive';
 import { SECOND, type Millis, type TimeRange } from '@contract/time';
 import { useEffect, useState } from 'react';
 import { useTimeZone } from '../../ui/appState';
@@ -9,7 +10,15 @@ import { FAULT_READS } from './useFirings';
 
 const REFRESH = 15 * SECOND;
 
-export type View = 'week' | 'day';
+export const VIEWS = ['day', 'week'] as const;
+export type View = (typeof VIEWS)[number];
+
+/** Several faults on a single day are too narrow to read in a week's column. */
+function firstView(archive: Archive | null, zone: string): View {
+  const [first, ...others] = archive?.summary.faults ?? [];
+  const last = others.at(-1);
+  return first && last && dayOf(first.start, zone) === dayOf(last.start, zone) ? 'day' : 'week';
+}
 
 /** What a page's month calendar, lists and main calendar share. */
 export interface Calendar {
@@ -22,11 +31,11 @@ export interface Calendar {
   day: Day;
   days: Day[];
   range: TimeRange;
-  /** The moment to scroll to. Each request is a new object. */
-  target: { time: Millis } | null;
+  /** The moment to scroll to, and a fault there to focus. Each request is a new object. */
+  target: { time: Millis; name?: string } | null;
   show: (change: { day?: Day; view?: View }) => void;
   step: (count: number) => void;
-  showTime: (time: Millis) => void;
+  showTime: (time: Millis, name?: string) => void;
 }
 
 /** Call once in a page: on a live source it also keeps that page's faults up to date. */
@@ -49,7 +58,7 @@ export function useCalendar(): Calendar {
   const origin = archive?.summary.faults[0]?.start ?? archive?.summary.range?.start ?? now;
   const asked = params.get('day') ?? '';
   const day = isDay(asked) ? asked : dayOf(origin, zone);
-  const view = params.get('view') === 'day' ? 'day' : 'week';
+  const view = VIEWS.find((one) => one === params.get('view')) ?? firstView(archive, zone);
   const days = view === 'day' ? [day] : weeksFrom(day, 1);
   return {
     now,
@@ -62,8 +71,8 @@ export function useCalendar(): Calendar {
     target,
     show: (change) => changeParams(change),
     step: (count) => changeParams({ day: addDays(day, count * days.length) }),
-    showTime: (time) => {
-      setTarget({ time });
+    showTime: (time, name) => {
+      setTarget({ time, name });
       changeParams({ day: dayOf(time, zone) });
     },
   };

@@ -114,7 +114,7 @@ export function CampaignFields(props: CampaignFieldsProps): JSX.Element {
               return (
                 <Field
                   key={field}
-                  label={t(`injection:fields.${field}`)}
+                  label={t([`effects.${field}`, `injection:fields.${field}`])}
                   error={problem && PROBLEM_TEXTS[problem][language]}
                 >
                   {(control) => (

@@ -81,7 +81,10 @@ export function PlanPreview({ spec, plan, calendar }: PlanPreviewProps): JSX.Ele
   ].map((fault, index) => ({
     ...fault,
     state: 'scheduled',
-    ...(index >= plan.slots.length && { service: t('preview.existing', { name: fault.service }) }),
+    ...(index >= plan.slots.length && {
+      service: t('preview.existing', { name: fault.service }),
+      isBackground: true,
+    }),
   }));
   const faults = plan.slots.filter(({ fault }) => fault).length;
   const ignore = (): void => undefined;
@@ -120,6 +123,7 @@ export function PlanPreview({ spec, plan, calendar }: PlanPreviewProps): JSX.Ele
         ) : (
           saved.data && <Overlaps plan={plan} others={others} />
         )}
+        {others.length > 0 && <span className="muted">{t('preview.hatched')}</span>}
         <Caveats spec={spec} />
       </div>
       <TimeGrid

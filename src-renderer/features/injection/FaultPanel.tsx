@@ -25,7 +25,7 @@ const TOAST_KEY = 'inject-fault';
 interface FaultPanelProps {
   draft: Draft;
   change: (fields: Partial<Draft>) => void;
-  onInjected: (firstFiring: Millis) => void;
+  onInjected: (firstFiring: Millis, name: string) => void;
   onClose: () => void;
 }
 
@@ -61,7 +61,7 @@ export function FaultPanel({ draft, change, onInjected, onClose }: FaultPanelPro
         t('notices.done', { name: definition.name, time: format.time(first) }),
         TOAST_KEY,
       );
-      onInjected(first);
+      onInjected(first, definition.name);
     } catch (error) {
       const reason = format.failure(error);
       const saysItAll = hasCode(error, 'inject-failed', 'outcome-unknown', 'write-crashed');

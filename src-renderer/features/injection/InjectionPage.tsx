@@ -58,10 +58,10 @@ export function InjectionPage(): JSX.Element {
     if (range.end <= serverNow()) toast.notice(t('notices.draggedInPast'));
     else edit(draggedFields(range, serverNow(), zone));
   };
-  const onInjected = (firstFiring: Millis): void => {
+  const onInjected = (firstFiring: Millis, name: string): void => {
     forgetPanel();
     setPanel(UNUSED);
-    calendar.showTime(firstFiring);
+    calendar.showTime(firstFiring, name);
   };
   return (
     <div className="page calendar-page">

@@ -3,8 +3,12 @@ import type { Shape } from 'plotly.js';
 import { faultColor } from '../palette';
 import type { TimeAxis } from './timeAxis';
 
+/** More dotted outlines than this would hide the data behind a pattern. */
+const MOST_DOTTED = 10;
+
 /** Shades the time of each fault, for `layout.shapes`. The outline keeps a short one visible. */
 export function faultBands(faults: Fault[], axis: TimeAxis): Partial<Shape>[] {
+  const isCrowded = faults.length > MOST_DOTTED;
   return faults.map((fault) => ({
     type: 'rect',
     layer: 'below',
@@ -15,6 +19,8 @@ export function faultBands(faults: Fault[], axis: TimeAxis): Partial<Shape>[] {
     y0: 0,
     y1: 1,
     fillcolor: `${faultColor(fault.type)}26`,
-    line: { color: faultColor(fault.type), width: 1, dash: 'dot' },
+    line: isCrowded
+      ? { color: `${faultColor(fault.type)}55`, width: 1 }
+      : { color: faultColor(fault.type), width: 1, dash: 'dot' },
   }));
 }
