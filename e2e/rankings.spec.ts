@@ -253,7 +253,6 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
     }),
   );
   const path = await writeExportZip(join(scratch, 'shop.zip'), { metrics, faults });
-  await app.enterLab();
   await app.openArchive(path);
   const { id } = await openArchive(app);
   const follow = async () => {
@@ -262,7 +261,11 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
   };
 
   await test.step('from a link to a record', async () => {
-    await follow();
+    await app.goto('/home');
+    await expect(page.getByRole('radio', { name: 'Day' })).toBeChecked();
+    await app.goto('/rankings');
+    await app.button('Back to the archive').click();
+    await app.button('Rank algorithms in the lab').click();
     await expect(dialog.getByLabel('Data set name')).toHaveValue('shop');
     await expect(dialog).toContainText('2 faults');
     await app.checkScreen('rankings-add-archive');
@@ -277,6 +280,16 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
     await expect(page.getByRole('main')).not.toContainText('simulated');
     await tick('Only cases with a miss', region('By case'));
     await expect(rows('By case')).toHaveText([/Packet loss · mail.*said cart/]);
+  });
+
+  await test.step("a record's run shows its scores", async () => {
+    await row('Runs', 'metric-ranker').getByRole('link').click();
+    await expect(page).toHaveURL(/evaluateDataDetail/);
+    await expect(page.locator('.score-cards')).toContainText(/accuracy@1\s*50\.00%/);
+    await expect(page.locator('.run-summary')).toContainText(/Checked.*Blind.*needs no sandbox/);
+    await expect(page.locator('.run-summary')).not.toContainText('reachable');
+    await page.goBack();
+    await expect(rows('By case')).toHaveCount(1);
   });
 
   await test.step('a miss opens the archive itself, or a copy once that is gone', async () => {

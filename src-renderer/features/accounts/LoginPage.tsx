@@ -94,6 +94,7 @@ export function LoginPage(): JSX.Element {
   const { t } = useTranslation('accounts');
   const navigate = useNavigate();
   const redirect = useSearchParams()[0].get('redirect');
+  const { archive } = useAppState();
   const enterLab = useAction('lab.enter');
   const onSuccess = (): void =>
     void navigate(redirect && /^\/(?![/\\])/.test(redirect) ? redirect : '/', { replace: true });
@@ -102,10 +103,18 @@ export function LoginPage(): JSX.Element {
     <div className="login">
       <header className="row">
         <Logo size={44} />
-        <div>
+        <div className="grow">
           <h1>Arena Workstation</h1>
           <span className="muted">{t('login.tagline')}</span>
         </div>
+        {archive && (
+          <Button
+            icon="arrow-left"
+            text={t('login.backToArchive')}
+            title={archive.name}
+            onClick={() => void navigate(PATHS.archives)}
+          />
+        )}
       </header>
       {redirect && (
         <Callout intent="primary" compact role="status">

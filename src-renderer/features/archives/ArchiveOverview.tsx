@@ -11,6 +11,7 @@ import { PAGE_SIZE, Pager } from '../../ui/Pager';
 import { faultColor } from '../../ui/palette';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { useFormat } from '../../ui/useFormat';
+import { RankArchiveButton } from './RankArchiveButton';
 
 const LEDGER_COLUMNS = ['read', 'kept', 'duplicates', 'rejected'] as const;
 
@@ -59,7 +60,9 @@ function FaultList({ faults }: { faults: Fault[] }): JSX.Element {
             <Link to={links.evidence(faultWindow(fault))}>
               {format.faultType(fault.type)} · {fault.service}
             </Link>{' '}
-            {format.time(fault.start)} · {format.length(fault.duration)}
+            <span className="muted">
+              {format.time(fault.start)} · {format.length(fault.duration)}
+            </span>
             <div className="mono muted">{fault.pods.join(', ')}</div>
           </li>
         ))}
@@ -76,7 +79,9 @@ function Problems({ summary }: { summary: ArchiveSummary }): JSX.Element {
     <Callout intent="warning" compact>
       <details open={summary.problemCount <= 5}>
         <summary>
-          {t('problems', { count: summary.problemCount, shown: summary.problems.length })}
+          {t('problems', { count: summary.problemCount })}
+          {summary.problemCount > summary.problems.length &&
+            t('listed', { shown: summary.problems.length })}
         </summary>
         <ul className="archive-problems">
           {summary.problems.map(({ file, line, message }, index) => (
@@ -113,8 +118,14 @@ export function ArchiveOverview({ archive }: { archive: Archive }): JSX.Element 
           {summary.manifest &&
             ` · ${t('savedFrom', { name: summary.manifest.source.name, step: summary.manifest.stepSeconds })}`}
         </span>
-        {summary.faults.length > 0 && <Link to={PATHS.audit}>{t('audit:open')}</Link>}
+        {summary.faults.length > 0 && (
+          <Link className="unbroken" to={PATHS.audit}>
+            {t('audit:open')}
+          </Link>
+        )}
+        <RankArchiveButton archive={archive} size="small" />
         <Button
+          className="unbroken"
           size="small"
           icon="cross"
           text={t('close')}

@@ -1,1 +1,2 @@
 export { ArchivesPage } from './ArchivesPage';
+export { RankArchiveButton } from './RankArchiveButton';

@@ -9,18 +9,15 @@ import { useNavigate } from 'react-router-dom';
 import { useCall } from '../../ui/bridge';
 import { run } from '../../ui/commands';
 import { PATHS } from '../../ui/links';
-import { useLiveSource, useSource } from '../../ui/source';
+import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
 import { useUrlParams } from '../../ui/useUrlParams';
+import { RankArchiveButton } from '../archives';
 import { useCalendar } from '../calendar';
-import { useRankArchive } from '../rankings';
 import { Audit } from './Audit';
 import './audit.css';
 
 function ArchiveAudit({ archive }: { archive: Archive }): JSX.Element {
-  const { t } = useTranslation('audit');
-  const live = useLiveSource();
-  const rank = useRankArchive();
   const { manifest, faults } = archive.summary;
   const rows = useMemo(
     () =>
@@ -33,15 +30,12 @@ function ArchiveAudit({ archive }: { archive: Archive }): JSX.Element {
       }),
     [manifest, faults],
   );
-  const canRank = faults.length > 0 && live?.can('stored-datasets') && live.may('rankings');
   return (
     <Audit
       heading={<h2 className="title clip">{archive.name}</h2>}
       rows={rows}
       now={millis(Infinity)}
-      action={
-        canRank && <Button intent="primary" text={t('rank')} onClick={() => rank(archive.id)} />
-      }
+      action={<RankArchiveButton archive={archive} intent="primary" />}
     />
   );
 }

@@ -47,6 +47,18 @@ function Departures({ row: { planned, recorded, differences } }: { row: AuditRow
   );
 }
 
+/** Where a signal is absent, "none visible" would say more than is known. */
+function Effect({ check }: { check: LabelCheck }): string {
+  const { t } = useTranslation('audit');
+  const { language } = useFormat();
+  const present = SIGNALS.filter((signal) => check.coverage[signal] > 0);
+  if (check.verdict !== 'no-effect' || [0, SIGNALS.length].includes(present.length)) {
+    return t(`verdicts.${check.verdict}`);
+  }
+  const names = present.map((signal) => t(`columns.${signal}`).toLowerCase());
+  return t('noneIn', { signals: new Intl.ListFormat(language).format(names) });
+}
+
 function Row({ row, check }: CheckedRow): JSX.Element {
   const { t } = useTranslation('audit');
   const format = useFormat();
@@ -95,7 +107,7 @@ function Row({ row, check }: CheckedRow): JSX.Element {
         );
       })}
       <td className={isOdd || check?.verdict === 'no-data' ? 'audit-concern' : undefined}>
-        {check && t(`verdicts.${check.verdict}`)}
+        {check && <Effect check={check} />}
       </td>
       <td>{check?.topSuspect}</td>
     </tr>

@@ -1,2 +1,1 @@
-export { useRankArchive } from './rankArchive';
 export { RankingsPage } from './RankingsPage';
