@@ -15,7 +15,7 @@ export const chanceDetector: BuiltInAlgorithm<'anomaly'> = {
   version: 1,
   description: {
     en: 'A baseline that raises an alarm in one step out of ten, at random.',
-    zh: '随机基线：每个时间步以十分之一的概率报警。',
+    zh: '随机基线：每个时间步以十分之一的概率告警。',
   },
   test({ range, seed }) {
     const random = seededRandom(seed, 'alarms');

@@ -37,15 +37,15 @@ function detector(
 
 export const metricDetector = detector('metric-detector', 'metric', {
   en: "Raises an alarm while a pod's resources, or the mesh's latency or refusals, are far from their median.",
-  zh: '当 Pod 的资源用量、服务网格的延迟或拒绝率远离其中位数时报警。',
+  zh: '当 Pod 的资源用量、服务网格的延迟或拒绝率远离其中位数时告警。',
 });
 
 export const traceDetector = detector('trace-detector', 'trace', {
   en: 'Raises an alarm while spans or calls take far longer than usual, or go unanswered.',
-  zh: '当 Span 或调用的耗时远超平常，或调用无人应答时报警。',
+  zh: '当 Span 或调用的耗时远超平常，或调用无人应答时告警。',
 });
 
 export const logDetector = detector('log-detector', 'log', {
   en: 'Raises an alarm while a pod logs errors, or far more or fewer lines than usual.',
-  zh: '当 Pod 输出错误日志，或日志行数远多于或远少于平常时报警。',
+  zh: '当 Pod 输出错误日志，或日志行数远多于或远少于平常时告警。',
 });

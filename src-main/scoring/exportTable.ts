@@ -55,7 +55,7 @@ const zh: typeof en = {
   algorithm: '算法',
   labels: '标签',
   blind: '盲测',
-  checked: '可见，已核对',
+  checked: '非盲测，已核验',
   selfReported: '自报',
   overlaps: '训练与测试数据重叠',
   packageHash: '算法包哈希',

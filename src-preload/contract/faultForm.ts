@@ -44,7 +44,7 @@ export const PROBLEM_TEXTS = {
     en: 'Use at most 63 lower-case letters, digits and inner hyphens.',
     zh: '最多 63 个字符，只能包含小写字母、数字和位于中间的连字符。',
   },
-  app: { en: 'Choose a service of the shop.', zh: '请选择商城中的服务。' },
+  app: { en: 'Choose a service of the shop.', zh: '请选择商店中的服务。' },
   pods: {
     en: 'Choose one or more pods of that service, each once.',
     zh: '请至少选择该服务的一个 Pod，且不要重复。',

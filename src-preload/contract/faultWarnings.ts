@@ -74,7 +74,7 @@ const silentLink: Check = ({ app, effect }) =>
     [edge.join(), edge.toReversed().join()].includes(`${app},${effect.targetapp}`),
   ) && {
     en: `${app} never talks to ${effect.targetapp} in the bundled shop, so the fault may have no effect.`,
-    zh: `在自带的商城中，${app} 与 ${effect.targetapp} 之间没有通信，故障可能不会产生影响。`,
+    zh: `在自带的商店中，${app} 与 ${effect.targetapp} 之间没有通信，故障可能不会产生影响。`,
   };
 
 const CHECKS = [

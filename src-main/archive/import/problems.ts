@@ -80,7 +80,7 @@ const NOTICES = {
   },
   'summary-table': {
     en: 'Skipped: a summary table, not the telemetry of a pod.',
-    zh: '已跳过：这是汇总表，不是某个 Pod 的遥测数据。',
+    zh: '已跳过：这是汇总表，不是某个 Pod 的监控数据。',
   },
   'bad-manifest': {
     en: 'Skipped: the manifest is not valid.',

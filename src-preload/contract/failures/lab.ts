@@ -115,7 +115,7 @@ export const labFailures = {
   },
   'dataset-empty': {
     en: 'There is no telemetry in that range.',
-    zh: '该时间范围内没有遥测数据。',
+    zh: '该时间范围内没有监控数据。',
   },
   'dataset-name-taken': {
     en: 'A data set of that name exists already.',

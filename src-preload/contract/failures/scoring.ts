@@ -63,7 +63,7 @@ export const scoringFailures = {
   },
   'algorithm-no-examples': {
     en: 'The training range has no fault with telemetry around it. Choose a range with faults.',
-    zh: '训练范围内没有带遥测数据的故障。请选择包含故障的范围。',
+    zh: '训练范围内没有带监控数据的故障。请选择包含故障的范围。',
   },
   'algorithm-no-signal': {
     en: '{name} reads {signals} data, and the data set has none in its range.',

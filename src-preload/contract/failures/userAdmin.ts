@@ -8,7 +8,7 @@ export const userAdminFailures = {
   },
   'owner-only': {
     en: 'Only the owner can change the owner’s account.',
-    zh: '只有所有者本人可以修改所有者账户。',
+    zh: '只有所有者本人可以修改所有者账号。',
   },
   'user-gone': { en: 'That user no longer exists.', zh: '该用户已不存在。' },
   'role-gone': { en: 'That role no longer exists.', zh: '该角色已不存在。' },
