@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from '../support/app';
 
-const LIGHT = { theme: 'light' };
+const LOOK = { language: 'en', theme: 'light' };
 
 async function shoot({ page }, name) {
   await page.mouse.move(0, 0);
@@ -15,7 +15,7 @@ const open = ({ page }, name) =>
 
 test('a fault, its evidence and its archive', async ({ app, scratch }) => {
   const { page } = app;
-  await app.call('app.setPreferences', { language: 'en', ...LIGHT });
+  await app.call('app.setPreferences', LOOK);
   await app.enterLab();
   await app.moveLabClock({ set: Math.ceil(Date.now() / 86_400_000) * 86_400 + 12 * 3600 });
 
@@ -24,14 +24,12 @@ test('a fault, its evidence and its archive', async ({ app, scratch }) => {
   const panel = page.getByRole('dialog', { name: 'Add a fault' });
   await panel.getByLabel('Source app').selectOption('cartservice');
   await app.fill({ 'Fault name': 'cart-down', Duration: '2m' }, panel);
-  await panel.getByRole('radio', { name: 'As soon as possible' }).click();
   await expect(panel).toContainText('Fires once');
   await shoot(app, 'inject');
   await app.button('Inject', panel).click();
   await expect(panel).toBeHidden();
 
   await app.moveLabClock({ advance: 10 * 60 });
-  await open(app, 'Home');
   await page
     .locator('.day-column')
     .getByRole('button', { name: /Ended, cart-down$/ })
@@ -52,11 +50,13 @@ test('a fault, its evidence and its archive', async ({ app, scratch }) => {
   await expect(page.getByText('Saved cart-down.zip')).toBeVisible();
   await app.openArchive(zip);
   await shoot(app, 'archive');
+  await page.getByRole('link', { name: 'Pod failure · cartservice' }).click();
+  await expect(verdict).toBeVisible();
 });
 
 test('the starter ranking', async ({ app }) => {
   const { page } = app;
-  await app.call('app.setPreferences', { language: 'en', ...LIGHT });
+  await app.call('app.setPreferences', LOOK);
   await app.enterLab();
   await open(app, 'Rankings');
   await app.button('Rank the built-in algorithms').click();
