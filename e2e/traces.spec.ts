@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
+import { unpackSpans } from '../src-preload/contract/packedSpans';
 import { expect, test } from './support/app';
 import { SAMPLE } from './support/cli';
 import { graphOn } from './support/graph';
@@ -358,7 +359,8 @@ test('traces of a server and of the lab', async ({ app, scratch, serve }) => {
     await expect(screen.cards).toContainText(['1 span']);
     await expect(title).toHaveText('GET /checkout');
     await expect(rows).toHaveCount(2);
-    expect(await app.call('traces.spans', { source, id: 'ab'.repeat(16) })).toHaveLength(2);
+    const packed = await app.call('traces.spans', { source, id: 'ab'.repeat(16) });
+    expect(unpackSpans(packed)).toHaveLength(2);
     expect(asked).toEqual(['ab'.repeat(16)]);
 
     await screen.openById('cd');

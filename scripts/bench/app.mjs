@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { _electron } from '@playwright/test';
 import { ROOT } from '../lib/run.mjs';
 import { ELECTRON } from './measure.mjs';
@@ -70,8 +71,10 @@ export async function visit(page, route, selector) {
  * Lets the page finish its last work, so that none of it counts towards the next.
  * @param {Page} page
  */
-export const rest = (page) =>
-  page.evaluate(() => new Promise((idle) => requestIdleCallback(() => idle(null))));
+export async function rest(page) {
+  await sleep(400);
+  await page.evaluate(() => new Promise((idle) => requestIdleCallback(() => idle(null))));
+}
 
 /**
  * What a process holds, with the pages it shares counted in part, where the system says.

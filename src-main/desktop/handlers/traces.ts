@@ -1,4 +1,5 @@
 import type { traceCalls } from '@contract/calls/traces';
+import { packSpans } from '@contract/packedSpans';
 import { millis, systemClock, type Clock, type TimeRange } from '@contract/time';
 import type { PlatformClient } from '../../platform';
 import type { LiveWindow } from '../LiveStores';
@@ -23,11 +24,11 @@ export function traceHandlers({ telemetry, sessions }: Services): Handlers<typeo
     'traces.topology': ({ source, range }) =>
       telemetry.query(source, { signals: ['traces', 'metrics'], range }, 'topology', range),
     'traces.spans': async ({ source, id }) => {
-      if (source.kind === 'archive') return telemetry.queryStore(source.id, 'traceSpans', id);
+      if (source.kind === 'archive') return telemetry.packedSpans(source.id, id);
       const client = await sessions.client(source.id);
       const read = readers.get(client) ?? cachedSpanReader(client.monitoring, serverClock);
       readers.set(client, read);
-      return read(id);
+      return packSpans(await read(id));
     },
   };
 }

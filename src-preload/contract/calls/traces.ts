@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { PackedSpans } from '../packedSpans';
 import { sourceSchema } from '../source';
 import { timeRangeSchema } from '../time';
 import type { Topology } from '../topology';
@@ -6,7 +7,6 @@ import {
   MAX_TRACE_ID_LENGTH,
   traceFilterSchema,
   traceSearchSchema,
-  type Span,
   type TraceList,
   type TraceOperation,
   type TraceScatter,
@@ -22,8 +22,8 @@ export const traceCalls = {
   /** What the filters offer, the most frequent first. */
   'traces.operations': takes(inRange).returns<TraceOperation[]>(),
   /** The whole trace, whatever the range. */
-  'traces.spans': takes(from.extend({ id: z.string().min(1).max(MAX_TRACE_ID_LENGTH) })).returns<
-    Span[]
-  >(),
+  'traces.spans': takes(
+    from.extend({ id: z.string().min(1).max(MAX_TRACE_ID_LENGTH) }),
+  ).returns<PackedSpans>(),
   'traces.topology': takes(inRange).returns<Topology>(),
 };

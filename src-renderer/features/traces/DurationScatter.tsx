@@ -2,7 +2,7 @@ import { Button } from '@blueprintjs/core';
 import { micros, microsToMillis, timeRange } from '@contract/time';
 import type { TraceFilter, TraceSummary } from '@contract/traces';
 import type { Data, Layout, ScatterData } from 'plotly.js';
-import { useMemo, type JSX } from 'react';
+import { useEffect, useMemo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useIsDark } from '../../ui/appState';
 import { useCall } from '../../ui/bridge';
@@ -22,6 +22,8 @@ import { shortOperation } from './spanText';
 
 /** From this many points on, the narrow chart draws them small. */
 const CROWD = 100;
+/** Moving the ring draws every point again, so the chosen trace gets a head start. */
+const RING_DELAY_MS = 300;
 
 interface PlotProps {
   selected: string | null;
@@ -69,8 +71,18 @@ export function DurationScatter(props: DurationScatterProps): JSX.Element {
 // A logarithmic axis has no place for zero.
 const heightOf = ({ duration }: TraceSummary): number => Math.max(1, duration);
 
+function useRinged(selected: string | null): string | null {
+  const [ringed, setRinged] = useState(selected);
+  useEffect(() => {
+    const timer = setTimeout(() => setRinged(selected), RING_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [selected]);
+  return ringed;
+}
+
 function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): JSX.Element {
-  const { traces, isWide, selected, onOpen } = props;
+  const { traces, isWide, onOpen } = props;
+  const ringed = useRinged(props.selected);
   const { t } = useTranslation('traces');
   const { zone } = useFormat();
   const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
@@ -103,11 +115,11 @@ function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): J
         { color: colors.danger, size: 6, symbol: 'x' },
       ),
       points(
-        traces.filter(({ id }) => id === selected),
+        traces.filter(({ id }) => id === ringed),
         { color: colors.text, size: 11, symbol: 'circle-open', line: { width: 2 } },
       ),
     ];
-  }, [traces, selected, axis, colors, isWide]);
+  }, [traces, ringed, axis, colors, isWide]);
 
   const layout = useMemo((): Partial<Layout> => {
     const ticks = logTicks(traces.map(heightOf));

@@ -1,6 +1,6 @@
 import { SegmentedControl } from '@blueprintjs/core';
 import { hasCode } from '@contract/failure';
-import type { Span } from '@contract/traces';
+import { unpackSpans, type PackedSpans } from '@contract/packedSpans';
 import { buildTraceTree, type SpanNode } from '@contract/traceTree';
 import { useMemo, useState, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -42,10 +42,15 @@ export function TracePanel(props: TracePanelProps): JSX.Element {
   );
 }
 
-function Trace({ spans, traceId, spanId, onSpan }: TracePanelProps & { spans: Span[] }): ReactNode {
+function Trace({
+  spans,
+  traceId,
+  spanId,
+  onSpan,
+}: TracePanelProps & { spans: PackedSpans }): ReactNode {
   const { t } = useTranslation('traces');
   const [params, changeParams] = useUrlParams();
-  const nodes = useMemo(() => buildTraceTree(spans), [spans]);
+  const nodes = useMemo(() => buildTraceTree(unpackSpans(spans)), [spans]);
   const [findText, setFindText] = useState('');
   const matches = useMemo(() => findSpans(nodes, findText), [nodes, findText]);
   const matchSet = useMemo(() => new Set(matches), [matches]);
