@@ -54,7 +54,8 @@ async function measure(name, work, hours) {
   tell(`Measuring ${name}${hours ? ` at ${hours} hours` : ''}`);
   try {
     for (const row of await work()) {
-      tell(`  ${row.work}: ${amount(row.ours, row.unit)}`);
+      const peer = row.peer ? `, against ${amount(row.peer.value, row.unit)}` : '';
+      tell(`  ${row.work}: ${amount(row.ours, row.unit)}${peer}`);
       rows.push({ ...row, hours });
     }
   } catch (error) {

@@ -1,5 +1,4 @@
 import { SECOND, toIso, type Millis } from '@contract/time';
-import { stringify } from 'csv-stringify/sync';
 import type { Firing } from '../faults/firings';
 import { groundTruthRows } from '../faults/wire';
 import { paced } from '../http/streams';
@@ -27,9 +26,15 @@ export const simulatedNotice = ({ seed, origin }: { seed: number; origin: Millis
 /** The platform writes these columns as floats: `33.0`, never `33`. */
 const float = (value: number): string => (Number.isInteger(value) ? `${value}.0` : String(value));
 
+// csv-stringify takes three times as long, which is seconds for each hour exported.
+const cell = (value: string | number): string | number =>
+  typeof value === 'string' && /[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
+
 async function* csv(header: string, rows: Iterable<(string | number)[]>): AsyncGenerator<string> {
   yield `${header}\n`;
-  for await (const batch of paced(rows)) yield stringify(batch);
+  for await (const batch of paced(rows)) {
+    yield batch.map((row) => `${row.map(cell).join(',')}\n`).join('');
+  }
 }
 
 export function logCsv(logs: IteratorObject<ShopLog>): AsyncIterable<string> {
