@@ -7,14 +7,17 @@ const carriesFiles = (event: DragEvent): boolean => event.dataTransfer.types.inc
 export function DropZone({ children }: { children: ReactNode }): JSX.Element {
   const { t } = useTranslation('app');
   const [isOver, setOver] = useState(false);
+  const accept = (event: DragEvent): void => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    setOver(true);
+  };
   return (
     <div
       className="shell"
-      onDragOver={(event) => {
-        if (!carriesFiles(event)) return;
-        event.preventDefault();
-        setOver(true);
-      }}
+      // Both, or a drop is refused just after the pointer reaches another element.
+      onDragEnter={accept}
+      onDragOver={accept}
       onDragLeave={(event) => event.relatedTarget === null && setOver(false)}
       onDrop={(event) => {
         if (!carriesFiles(event)) return;
