@@ -1,17 +1,34 @@
 import { Button, Menu, MenuDivider, MenuItem, PopoverNext } from '@blueprintjs/core';
-import type { JSX } from 'react';
+import { useEffect, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useNavigate } from 'react-router-dom';
+import { useLocation, useNavigate } from 'react-router-dom';
 import { useAppState } from '../../ui/appState';
 import { run } from '../../ui/commands';
 import { PATHS } from '../../ui/links';
 import { useRoleName } from '../../ui/useRoleName';
 import { ACCOUNT_NAVIGATION, isAllowed } from '../navigation';
 
+/** Waits until Home is drawn, so that the next user is not sent to the last one's screen. */
+function useSignOut(): () => void {
+  const navigate = useNavigate();
+  const isHome = useLocation().pathname === PATHS.home;
+  const [isAsked, setAsked] = useState(false);
+  useEffect(() => {
+    if (!isAsked || !isHome) return;
+    setAsked(false);
+    run('session.signOut', null);
+  }, [isAsked, isHome]);
+  return () => {
+    setAsked(true);
+    void navigate(PATHS.home);
+  };
+}
+
 export function AccountMenu(): JSX.Element {
   const { t } = useTranslation('app');
   const roleName = useRoleName();
   const navigate = useNavigate();
+  const signOut = useSignOut();
   const state = useAppState();
   const { session } = state;
   if (!session) {
@@ -26,10 +43,6 @@ export function AccountMenu(): JSX.Element {
   }
 
   const role = roleName(session.roles[0] ?? 'user');
-  const signOut = async (): Promise<void> => {
-    await navigate(PATHS.home);
-    run('session.signOut', null);
-  };
   return (
     <PopoverNext
       placement="bottom-end"
@@ -46,7 +59,7 @@ export function AccountMenu(): JSX.Element {
             ),
           )}
           <MenuDivider />
-          <MenuItem icon="log-out" text={t('logout')} onClick={() => void signOut()} />
+          <MenuItem icon="log-out" text={t('logout')} onClick={signOut} />
         </Menu>
       }
     >
