@@ -1,5 +1,4 @@
 import { Failure } from '@contract/failure';
-import type { PackedSpans } from '@contract/packedSpans';
 import { LIVE_SEARCH_LIMIT, type SourceRef } from '@contract/source';
 import { MINUTE } from '@contract/time';
 import type { QueryInput, QueryName, QueryOutput } from '../archive/queries';
@@ -42,9 +41,5 @@ export class Telemetry {
     context?: WorkContext,
   ): Promise<QueryOutput<Name>> {
     return (await this.worker.call('query', { id, name, input }, context)) as QueryOutput<Name>;
-  }
-
-  packedSpans(id: string, traceId: string): Promise<PackedSpans> {
-    return this.worker.call('packedSpans', { id, traceId });
   }
 }

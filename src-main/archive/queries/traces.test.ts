@@ -1,9 +1,10 @@
+import { unpackSpans } from '@contract/packedSpans';
 import { expect, test } from 'vitest';
 import { T0 } from '../testing/exports';
 import { storeOf } from '../testing/stores';
 import { traceQueries } from './traces';
 
-const { searchTraces, traceScatter, traceOperations, traceSpans } = traceQueries;
+const { searchTraces, traceScatter, traceOperations, traceSpans, packedSpans } = traceQueries;
 const at = (seconds) => (T0 + seconds) * 1e6;
 const range = { start: T0 * 1000, end: (T0 + 100) * 1000 };
 const ALL = {
@@ -74,6 +75,7 @@ test('offers the operations of the range, and gives a trace whole', async () => 
     { service: 'frontend', operation: "it's 100%" },
   ]);
   expect(await traceSpans(store, 'c')).toHaveLength(3);
+  expect(unpackSpans(await packedSpans(store, 'c'))).toEqual(await traceSpans(store, 'c'));
   await expect(traceSpans(store, '%')).rejects.toMatchObject({ code: 'trace-not-found' });
 });
 

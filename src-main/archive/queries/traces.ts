@@ -1,4 +1,5 @@
 import { Failure } from '@contract/failure';
+import type { PackedSpans } from '@contract/packedSpans';
 import { micros, type TimeRange } from '@contract/time';
 import type {
   Span,
@@ -129,7 +130,11 @@ function traceOperations(
   );
 }
 
-async function traceSpans(store: Store, id: string, options?: QueryOptions): Promise<Span[]> {
+async function boundsOf(
+  store: Store,
+  id: string,
+  options?: QueryOptions,
+): Promise<{ from: number; to: number }> {
   const [bounds] = await store.all(
     'SELECT start_us AS "from", start_us + duration_us AS "to" FROM traces WHERE trace_id = ?',
     [id],
@@ -137,6 +142,11 @@ async function traceSpans(store: Store, id: string, options?: QueryOptions): Pro
     options,
   );
   if (!bounds) throw new Failure('trace-not-found', { id });
+  return bounds;
+}
+
+async function traceSpans(store: Store, id: string, options?: QueryOptions): Promise<Span[]> {
+  const bounds = await boundsOf(store, id, options);
   return store.all(
     `SELECT span_id AS id, parent_id AS parent, service, pod, operation, type,
        start_us AS start, duration_us AS duration, status
@@ -147,4 +157,25 @@ async function traceSpans(store: Store, id: string, options?: QueryOptions): Pro
   );
 }
 
-export const traceQueries = { searchTraces, traceScatter, traceOperations, traceSpans, topology };
+/** What `packSpans` makes of `traceSpans`, without an object for each span on the way. */
+async function packedSpans(store: Store, id: string, options?: QueryOptions): Promise<PackedSpans> {
+  const { packed } = await store.one(
+    `SELECT '[' || string_agg(
+       json_array(span_id, parent_id, service, pod, operation, type, start_us, duration_us, status),
+       ',' ORDER BY start_us, rowid) || ']' AS packed
+     FROM spans WHERE ${STARTS_IN_RANGE} AND trace_id = $id`,
+    { id, ...(await boundsOf(store, id, options)) },
+    z.object({ packed: z.string() }),
+    options,
+  );
+  return packed as PackedSpans;
+}
+
+export const traceQueries = {
+  searchTraces,
+  traceScatter,
+  traceOperations,
+  traceSpans,
+  packedSpans,
+  topology,
+};

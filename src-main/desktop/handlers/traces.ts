@@ -24,7 +24,7 @@ export function traceHandlers({ telemetry, sessions }: Services): Handlers<typeo
     'traces.topology': ({ source, range }) =>
       telemetry.query(source, { signals: ['traces', 'metrics'], range }, 'topology', range),
     'traces.spans': async ({ source, id }) => {
-      if (source.kind === 'archive') return telemetry.packedSpans(source.id, id);
+      if (source.kind === 'archive') return telemetry.queryStore(source.id, 'packedSpans', id);
       const client = await sessions.client(source.id);
       const read = readers.get(client) ?? cachedSpanReader(client.monitoring, serverClock);
       readers.set(client, read);

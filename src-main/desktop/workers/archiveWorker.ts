@@ -1,7 +1,5 @@
-import { packSpans } from '@contract/packedSpans';
 import { ArchiveLibrary } from '../../archive/library';
 import { runQuery, type QueryName } from '../../archive/queries';
-import { traceQueries } from '../../archive/queries/traces';
 import type { WorkContext } from '../../jobs/work';
 import { findHome } from '../../storage/home';
 import { trackPartFiles } from '../../storage/partFiles';
@@ -22,8 +20,6 @@ const methods = {
     { id, name, input }: { id: string; name: QueryName; input: unknown },
     context: WorkContext,
   ) => library.withStore(id, (store) => runQuery(store, name, input, context)),
-  packedSpans: async ({ id, traceId }: { id: string; traceId: string }) =>
-    packSpans(await library.withStore(id, (store) => traceQueries.traceSpans(store, traceId))),
   close: () => library.close(),
 };
 export type ArchiveMethods = typeof methods;
