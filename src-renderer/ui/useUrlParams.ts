@@ -5,14 +5,17 @@ import { useNavigate, useSearchParams } from 'react-router-dom';
 export type ParamChanges = Record<string, string | number | readonly string[] | null>;
 export type ChangeParams = (changes: ParamChanges, options?: { replace?: boolean }) => void;
 
+/** The address is ahead of the last render when two changes come in quick succession. */
+export const currentParams = (): URLSearchParams =>
+  new URLSearchParams(window.location.hash.split('?')[1]);
+
 /** Linkable choices live in the URL, so Back works. A change keeps the other parameters. */
 export function useUrlParams(): [URLSearchParams, ChangeParams] {
   const [params] = useSearchParams();
   const navigate = useNavigate();
   const change = useCallback<ChangeParams>(
     (changes, options) => {
-      // The address is ahead of the last render when two changes come in quick succession.
-      const next = new URLSearchParams(window.location.hash.split('?')[1]);
+      const next = currentParams();
       for (const [name, values] of Object.entries(changes)) {
         next.delete(name);
         for (const value of [values ?? []].flat()) next.append(name, String(value));

@@ -8,7 +8,7 @@ import { lengthOf } from '../../ui/range';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
-import { useUrlParams } from '../../ui/useUrlParams';
+import { currentParams, useUrlParams } from '../../ui/useUrlParams';
 import { Checklist } from './Checklist';
 import { CursorProvider } from './CursorProvider';
 import { MetricCard } from './MetricCard';
@@ -25,7 +25,7 @@ function Dashboard({ catalog }: { catalog: MetricCatalog }): JSX.Element {
   const selection = useMemo(() => readSelection(params, catalog), [params, catalog]);
   const { pods, metrics, split } = selection;
   const choose = (changes: Partial<Selection>): void =>
-    changeParams(selectionParams({ ...selection, ...changes }));
+    changeParams(selectionParams({ ...readSelection(currentParams(), catalog), ...changes }));
 
   return (
     <div className="page metrics-page">
