@@ -35,6 +35,7 @@ test('the real sample, given at start, shows the same figures as the command lin
   });
 
   await page.getByRole('link', { name: 'Pod failure · cartservice' }).click();
+  await page.getByRole('link', { name: 'All its metrics' }).first().click();
   await page
     .getByRole('region', { name: 'container_threads', exact: true })
     .scrollIntoViewIfNeeded();
