@@ -25,11 +25,27 @@ function scaleOf(field: string): Interval {
 }
 
 /** Wilson's interval for a score as a share of its scale. No mean on that scale varies more. */
-function cautiousInterval(field: string, value: number, trials: number): Interval {
+export function cautiousInterval(field: string, value: number, trials: number): Interval {
   const [least, most] = scaleOf(field);
   const [low, high] = wilson((value - least) / (most - least), trials);
   return [least + low * (most - least), least + high * (most - least)];
 }
+
+export const mapScores = (
+  all: IndicatorScores,
+  intervalOf: (indicator: string, field: string, value: number | null) => Interval,
+): IndicatorIntervals =>
+  Object.fromEntries(
+    Object.entries(all).map(([indicator, scores]) => [
+      indicator,
+      Object.fromEntries(
+        Object.entries(scores).map(([field, value]) => [
+          field,
+          intervalOf(indicator, field, value),
+        ]),
+      ),
+    ]),
+  );
 
 /** Percentile intervals of every score, from resampling the units. One unit gives none. */
 export function bootstrap<Unit>(
@@ -48,10 +64,5 @@ export function bootstrap<Unit>(
     // When all units end alike, so do the resamples, and seven hits would pass for certainty.
     return high - low > NO_WIDTH ? [low, high] : cautiousInterval(field, low, units.length);
   };
-  return Object.fromEntries(
-    Object.entries(score([...units])).map(([indicator, scores]) => [
-      indicator,
-      Object.fromEntries(Object.keys(scores).map((field) => [field, intervalOf(indicator, field)])),
-    ]),
-  );
+  return mapScores(score([...units]), intervalOf);
 }

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { blindCases, judgeRun } from '.';
 import { numberFaults } from './cases';
-import { wilson } from './intervals';
+import { bootstrap, wilson } from './intervals';
+import { scoreRanks } from './rootCause';
 import { anomaly, CLASSES, DATA_SET, fault, marks, row, T0, tops } from './testing/results';
 
 const judge = (type, result, more) => judgeRun({ ...DATA_SET, type, result, blind: true, ...more });
@@ -150,6 +151,21 @@ describe('intervals', () => {
     expect(intervals.mean_average_rank.mar).toEqual([1, expect.closeTo(6 - 5 * low)]);
   });
 
+  test('equal scores get equal intervals, and a worse rank never a better bound', () => {
+    const faults = Array.from({ length: 7 }, (_, minute) => fault(minute, 'cart', 'cpu'));
+    const withSecondPlaces = (count) => {
+      const result = blindCases(faults).map((one, index) => ({
+        case: one.case,
+        ...(index < count ? tops('mail', 'cart') : tops('cart')),
+      }));
+      return judge('rca', result, { faults }).intervals;
+    };
+    const [perfect, worse] = [0, 1].map(withSecondPlaces);
+    expect(first(worse)).toEqual([expect.closeTo(48.69), expect.closeTo(97.43)]);
+    expect(worse.average_accuracy_at_k['avg@1']).toEqual(first(worse));
+    expect(worse.mean_average_rank.mar[1]).toBeGreaterThan(perfect.mean_average_rank.mar[1]);
+  });
+
   test("Wilson's match the published values", () => {
     // Newcombe (1998), Statistics in Medicine 17, table II.
     const rounded = (hits, trials) => wilson(hits / trials, trials).map((end) => end.toFixed(4));
@@ -158,12 +174,8 @@ describe('intervals', () => {
   });
 
   test('resampled ones follow the seed and agree with the standard error', () => {
-    const faults = Array.from({ length: 100 }, (_, minute) => fault(minute, 'cart', 'cpu'));
-    const result = blindCases(faults).map((one, index) => ({
-      case: one.case,
-      ...tops(index % 2 ? 'cart' : 'mail'),
-    }));
-    const intervals = (seed) => judge('rca', result, { faults, seed }).intervals;
+    const units = Array.from({ length: 100 }, (_, index) => (index % 2 ? 1 : null));
+    const intervals = (seed) => bootstrap(units, scoreRanks, seed);
     // Ranks of 1 and 6 have a mean of 3.5 and a standard error of 0.25.
     const [low, high] = intervals(1).mean_average_rank.mar;
     expect([low, high]).toEqual([expect.closeTo(3.01, 0.8), expect.closeTo(3.99, 0.8)]);

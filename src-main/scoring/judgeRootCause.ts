@@ -4,12 +4,11 @@ import {
   type CaseResult,
   type IndicatorIntervals,
   type IndicatorScores,
-  type Interval,
   type RootCauseLevel,
 } from '@contract/scores';
 import { serviceOf } from '@contract/shop';
 import { matchRows, numberFaults, type NumberedFault } from './cases';
-import { bootstrap, byFault, wilson } from './intervals';
+import { byFault, cautiousInterval, mapScores } from './intervals';
 import { checkColumns, readLabel, readRows } from './reading';
 import { rankOf, readLabelledRows, readTops, scoreRanks, scoreRootCauseResult } from './rootCause';
 import type { Judge } from './run';
@@ -39,18 +38,12 @@ function caseResult(one: NumberedFault, truth: string[], answer: string[] = []):
 const scoreCases = (cases: CaseResult[]): IndicatorScores =>
   scoreRanks(cases.map(({ rank }) => rank));
 
-function intervalsOf(cases: CaseResult[], seed: number): IndicatorIntervals {
-  const faults = byFault(cases);
-  const accuracies = Object.entries(scoreCases(cases).accuracy_at_k ?? {}).map(
-    ([field, percent]): [string, Interval] => {
-      const [low, high] = wilson((percent ?? 0) / 100, faults.length);
-      return [field, [100 * low, 100 * high]];
-    },
+/** Every one of these scores is a mean on a fixed scale. */
+function intervalsOf(cases: CaseResult[]): IndicatorIntervals {
+  const trials = byFault(cases).length;
+  return mapScores(scoreCases(cases), (_indicator, field, value) =>
+    cautiousInterval(field, value ?? 0, trials),
   );
-  return {
-    ...bootstrap(faults, (drawn) => scoreCases(drawn.flat()), seed),
-    accuracy_at_k: Object.fromEntries(accuracies),
-  };
 }
 
 const unscored = (): IndicatorScores =>
@@ -62,7 +55,7 @@ const unscored = (): IndicatorScores =>
   );
 
 /** Rows carry a ground-truth label each. The reference scores take those on trust. */
-export const judgeLabelledRootCause: Judge = ({ result, faults, seed }) => {
+export const judgeLabelledRootCause: Judge = ({ result, faults }) => {
   const rows = readLabelledRows(result);
   const labels = rows.map(({ label }) => label);
   const level = levelOf(labels, faults);
@@ -76,11 +69,11 @@ export const judgeLabelledRootCause: Judge = ({ result, faults, seed }) => {
   );
   const reference = rows.length > 0 ? scoreRootCauseResult(result, 'reference') : unscored();
   const scores = { textbook: scoreCases(cases), reference };
-  return { level, scores, intervals: intervalsOf(cases, seed), cases, ignoredRows };
+  return { level, scores, intervals: intervalsOf(cases), cases, ignoredRows };
 };
 
 /** Rows name their case. At pod level, any pod of the fault is right. */
-export const judgeBlindRootCause: Judge = ({ result, faults, seed }) => {
+export const judgeBlindRootCause: Judge = ({ result, faults }) => {
   const table = readRows(result, '[{"case", "top1", …, "top5"}]');
   checkColumns(table, ['top1']);
   const rows = table.map((row, index) => ({
@@ -96,5 +89,5 @@ export const judgeBlindRootCause: Judge = ({ result, faults, seed }) => {
     caseResult(one, truthOf(one.fault, level), matches[index]?.answer),
   );
   const scores = { textbook: scoreCases(cases), reference: scoreCases(cases) };
-  return { level, scores, intervals: intervalsOf(cases, seed), cases, ignoredRows };
+  return { level, scores, intervals: intervalsOf(cases), cases, ignoredRows };
 };
