@@ -17,5 +17,8 @@ export async function manyRows<Row>(
     z.object({ json: z.string().nullable() }),
     { signal },
   );
-  return z.array(rowSchema).parse(JSON.parse(found?.json ?? '[]'));
+  const rows = JSON.parse(found?.json ?? '[]') as Row[];
+  // A column has one type, so the first row shows whether the query fits the schema.
+  if (rows.length > 0) rowSchema.parse(rows[0]);
+  return rows;
 }

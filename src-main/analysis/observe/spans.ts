@@ -27,7 +27,7 @@ const rowSchema = z.object({
   duration: z.number(),
   service: z.string(),
   operation: z.string(),
-  type: z.enum(['request', 'external']).nullable().catch(null),
+  type: z.enum(['request', 'external']).nullable(),
   isError: z.boolean(),
 });
 
@@ -53,7 +53,8 @@ export async function loadSpans(scope: BlindScope, sample: Sample): Promise<Span
   const rows = await manyRows(
     scope,
     `SELECT trace_id AS traceId, span_id AS id, parent_id AS parentId, start_us::DOUBLE AS start,
-       duration_us::DOUBLE AS duration, service, operation, type, is_error AS isError
+       duration_us::DOUBLE AS duration, service, operation, is_error AS isError,
+       if(type IN ('request', 'external'), type, NULL) AS type
      FROM spans
      WHERE ${withinSql('start_us', [timeRange(start, end + LONGEST_TRACE)], 1000)}
        AND trace_id IN (${sampledTracesSql(sample)})`,

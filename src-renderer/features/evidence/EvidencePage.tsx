@@ -3,13 +3,12 @@ import { lazy, Suspense, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
-import { Loading, QueryView } from '../../ui/states';
+import { Loading } from '../../ui/states';
 import { useRange } from '../../ui/useRange';
 import './evidence.css';
 
 // The graph library is large. This way it loads while the analysis runs, and not before it starts.
-const loading = import('./LoadedPage');
-const LoadedPage = lazy(async () => ({ default: (await loading).LoadedPage }));
+const Outcome = lazy(async () => ({ default: (await import('./LoadedPage')).Outcome }));
 
 export function EvidencePage(): JSX.Element {
   const { t } = useTranslation('evidence');
@@ -21,13 +20,9 @@ export function EvidencePage(): JSX.Element {
   return (
     <div className="page scroll evidence-page" key={`${range.start}-${range.end}`}>
       {page.isPending && !archive && <p className="muted fetching">{t('fetching')}</p>}
-      <QueryView query={page}>
-        {(evidence) => (
-          <Suspense fallback={<Loading />}>
-            <LoadedPage evidence={evidence} />
-          </Suspense>
-        )}
-      </QueryView>
+      <Suspense fallback={<Loading />}>
+        <Outcome page={page} />
+      </Suspense>
     </div>
   );
 }

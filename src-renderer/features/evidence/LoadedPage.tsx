@@ -1,11 +1,13 @@
 import { Button } from '@blueprintjs/core';
 import type { EvidencePage } from '@contract/evidencePage';
 import { systemClock } from '@contract/time';
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { invoke } from '../../ui/bridge';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { useSource } from '../../ui/source';
+import { QueryView } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
@@ -14,7 +16,7 @@ import { Sections } from './Sections';
 import type { View } from './view';
 import './charts.css';
 
-export function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Element {
+function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Element {
   const { t } = useTranslation('evidence');
   const format = useFormat();
   const { name, simulated } = useSource();
@@ -50,4 +52,8 @@ export function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Elemen
     </>
   );
   return <Sections view={view} actions={actions} />;
+}
+
+export function Outcome({ page }: { page: UseQueryResult<EvidencePage> }): JSX.Element {
+  return <QueryView query={page}>{(evidence) => <LoadedPage evidence={evidence} />}</QueryView>;
 }
