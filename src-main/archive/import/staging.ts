@@ -39,7 +39,7 @@ const SETTINGS = {
   // be split keeps a second core busy waiting for it.
   threads: '1',
   async_threads: '0',
-  memory_limit: '1000MB',
+  memory_limit: '850MB',
   // The one checkpoint comes at the end. A store that did not get there is thrown away.
   checkpoint_threshold: '1TB',
 };
