@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -5,7 +6,8 @@ export default defineConfig({
   resolve: { alias: { '@contract': resolve('src-preload/contract') } },
   test: {
     include: ['{src-main,src-preload,src-renderer,scripts}/**/*.test.{ts,tsx,mjs}'],
-    maxWorkers: '100%',
+    // One more than the cores, since many tests wait for a process or a time limit.
+    maxWorkers: availableParallelism() + 1,
     // These only end a hung test. Speed is not asserted.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -43,16 +43,31 @@ const stages = {
 
 await runScript(async () => {
   const [only, ...args] = process.argv.slice(2);
-  const chosen = Object.entries(stages).filter(([name]) => only === undefined || name === only);
-  if (chosen.length === 0) throw new SetupError(`Stages: ${Object.keys(stages).join(', ')}`);
+  if (only !== undefined && !(only in stages)) {
+    throw new SetupError(`Stages: ${Object.keys(stages).join(', ')}`);
+  }
 
   ensureSystemPackages(ALL_PACKAGES);
   ensureDependencies();
   const electron = ensureElectron({ quiet: only !== undefined });
-  for (const [name, stage] of chosen) {
-    tell(`\n== ${name}`);
-    const code = await stage(args, electron);
-    if (code !== 0) return code;
-  }
-  return 0;
+  /** @type {string[]} */
+  const failed = [];
+  /** @param {string[]} names */
+  const inTurn = async (...names) => {
+    for (const [name, stage] of Object.entries(stages).filter(([one]) => names.includes(one))) {
+      tell(`\n== ${name}`);
+      const code = await stage(args, electron);
+      if (code === 0) continue;
+      failed.push(name);
+      return code;
+    }
+    return 0;
+  };
+  if (only !== undefined) return inTurn(only);
+
+  // The checks use one core, so the unit tests run beside them.
+  const [checks, unit] = await Promise.all([inTurn('format', 'lint', 'types'), inTurn('unit')]);
+  const code = checks || unit || (await inTurn('e2e'));
+  if (code !== 0) tell(`\nFailed: ${failed.join(', ')}`);
+  return code;
 });

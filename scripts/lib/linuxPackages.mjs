@@ -91,7 +91,7 @@ export function makeDeb(folder) {
     fs.chmodSync(inside(`opt/${NAME}/chrome-sandbox`), 0o4755);
 
     const file = join(dirname(folder), `${NAME}_${VERSION}_${DEBIAN_ARCH}.deb`);
-    pack('dpkg-deb', ['--root-owner-group', '-Zzstd', '-z9', '--build', root, file]);
+    pack('dpkg-deb', ['--root-owner-group', '-Zzstd', '--build', root, file]);
   } finally {
     fs.rmSync(root, { recursive: true, force: true });
   }
