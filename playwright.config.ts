@@ -3,7 +3,7 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'e2e',
   // Each worker needs a display of its own: see e2e/support/display.ts.
-  workers: process.env.ARENA_VIRTUAL_DISPLAY ? 3 : 1,
+  workers: process.env.ARENA_VIRTUAL_DISPLAY ? 2 : 1,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -91,6 +91,7 @@ test("an archive's faults are laid out at its own time", async ({ launch, scratc
     await expect(page.locator('.bp6-datepicker')).toBeHidden();
     await expect(button('2025-02-28')).toHaveAttribute('data-adjacent');
     await button('2025-03-09, 2 faults').click();
+    await expect(title).toHaveText('2025-03-09');
     await page.keyboard.press('ArrowDown');
     await expect(button('2025-03-16, 1 fault')).toBeFocused();
     await button('Next month').click();
