@@ -2,7 +2,7 @@ import { appFailures } from './failures/app';
 import { archiveFailures } from './failures/archive';
 import { campaignFailures } from './failures/campaigns';
 import { labFailures } from './failures/lab';
-import { translateReason } from './failures/labReasons';
+import { reasonInChinese } from './failures/labReasons';
 import { platformFailures } from './failures/platform';
 import { scoringFailures } from './failures/scoring';
 import { userAdminFailures } from './failures/userAdmin';
@@ -27,18 +27,11 @@ export interface FailureData {
 
 export type Result<T> = { ok: true; value: T } | { ok: false; failure: FailureData };
 
-const QUOTES_SERVER = new Set<FailureCode>([
-  'server-refused',
-  'inject-failed',
-  'delete-failed',
-  'import-failed',
-]);
-
 export function describeFailure({ code, params }: FailureData, language: Language): string {
   const { reason } = params;
   const shown =
-    typeof reason === 'string' && QUOTES_SERVER.has(code)
-      ? { ...params, reason: translateReason(reason, language) }
+    typeof reason === 'string' && language === 'zh'
+      ? { ...params, reason: reasonInChinese(code, reason) }
       : params;
   return fillText(FAILURE_TEXTS[code][language], shown);
 }

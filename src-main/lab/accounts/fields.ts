@@ -8,7 +8,7 @@ export const nameField = z
   .trim()
   .min(1)
   .max(100)
-  .regex(/^[^\p{Cc}\p{Cf}]*$/u, 'must have no control characters');
+  .regex(/^[^\p{Cc}\p{Cf}]*$/u, 'must not hold control characters');
 
 export const newPasswordField = z
   .string()

@@ -71,9 +71,9 @@ async function readSettings(config: SourceFile | undefined): Promise<PackageSett
     // PyYAML reads version 1.1, in which `yes` is true, and lets a key repeat.
     settings = parseYaml(source, { version: '1.1', uniqueKeys: false, logLevel: 'error' });
   } catch (error) {
-    throw new BadInput(
-      `config.yaml is not YAML: ${(error as Error).message.split('\n', 1).join()}`,
-    );
+    // The first line ends in a colon where an excerpt follows.
+    const [problem = ''] = (error as Error).message.split('\n', 1);
+    throw new BadInput(`config.yaml is not YAML: ${problem.replace(/:$/, '.')}`);
   }
   if (typeof settings !== 'object' || Array.isArray(settings)) {
     throw new BadInput('config.yaml must hold keys with values.');

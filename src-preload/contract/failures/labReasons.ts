@@ -1,5 +1,6 @@
-import { fillText, type Bilingual, type Language } from '../language';
+import { fillText, type Bilingual } from '../language';
 import { archiveFailures } from './archive';
+import { labFailures } from './lab';
 
 /** What the lab says of bad input. The protocol carries only the English sentence. */
 const LAB_REASONS: Bilingual[] = [
@@ -29,7 +30,15 @@ const LAB_REASONS: Bilingual[] = [
   },
   { en: 'The package unpacks to over {most} GiB.', zh: '算法包解压后超过 {most} GiB。' },
   { en: 'config.yaml is over 1 MiB.', zh: 'config.yaml 超过 1 MiB。' },
-  { en: 'config.yaml is not YAML: {detail}', zh: 'config.yaml 不是有效的 YAML：{detail}' },
+  // The parser explains itself only in English.
+  {
+    en: 'config.yaml is not YAML: {detail} at line {line}, column {column}.',
+    zh: 'config.yaml 不是有效的 YAML，请检查第 {line} 行第 {column} 列附近的缩进、引号和括号。',
+  },
+  {
+    en: 'config.yaml is not YAML: {detail}',
+    zh: 'config.yaml 不是有效的 YAML，请检查其中的锚点（&）和别名（*）。',
+  },
   { en: 'config.yaml must hold keys with values.', zh: 'config.yaml 的内容必须是键值对。' },
   {
     en: 'blind in config.yaml must be true or false.',
@@ -50,37 +59,99 @@ const LAB_REASONS: Bilingual[] = [
     zh: '该任务属于评估记录，只能随记录一起删除。',
   },
 
-  { en: '{field} is missing.', zh: '缺少 {field}。' },
-  { en: '{field} is not valid.', zh: '{field} 无效。' },
-  { en: '{field} must not be empty.', zh: '{field} 不能为空。' },
-  { en: '{field} must be an e-mail address.', zh: '{field} 必须是邮箱地址。' },
-  { en: '{field} must be a full path.', zh: '{field} 必须是完整路径。' },
-  { en: '{field} must be at most {most} characters.', zh: '{field} 最多 {most} 个字符。' },
-  { en: '{field} must be at most {most} items.', zh: '{field} 最多 {most} 项。' },
-  { en: '{field} must be at most {most}.', zh: '{field} 不能大于 {most}。' },
-  { en: '{field} must be at least {least}.', zh: '{field} 不能小于 {least}。' },
+  { en: '{field} is missing.', zh: '缺少“{field}”。' },
+  { en: '{field} is not valid.', zh: '“{field}”无效。' },
+  { en: '{field} must not be empty.', zh: '“{field}”不能为空。' },
+  { en: '{field} must be an e-mail address.', zh: '“{field}”必须是邮箱地址。' },
+  {
+    en: '{field} must not hold control characters.',
+    zh: '“{field}”不能包含控制字符或不可见字符。',
+  },
+  { en: '{field} must be a full path.', zh: '“{field}”必须是完整路径。' },
+  { en: '{field} must be at most {most} characters.', zh: '“{field}”最多 {most} 个字符。' },
+  { en: '{field} must be at most {most} items.', zh: '“{field}”最多 {most} 项。' },
+  { en: '{field} must be at most {most}.', zh: '“{field}”不能大于 {most}。' },
+  { en: '{field} must be at least {least}.', zh: '“{field}”不能小于 {least}。' },
 
   {
     en: 'This host name is not allowed. Start the lab with --allow-host NAME.',
     zh: '不允许使用该主机名。请在启动实验室时加上 --allow-host NAME。',
   },
+  { en: "The lab's disk is full.", zh: '实验室的磁盘已满。' },
   { en: 'The lab could not answer.', zh: '实验室未能处理该请求。' },
 ];
 
+/** What a route says before its reason, on the lab and on a real server. */
+const PREFIXES: Bilingual[] = [
+  { en: 'error: {reason}', zh: '{reason}' },
+  { en: 'Failed to retrieve historical faults:{reason}', zh: '无法读取历史故障：{reason}' },
+  { en: 'Fetch fault injection plan failed:{reason}', zh: '无法读取待执行的故障：{reason}' },
+  { en: 'Fetch faults failed:{reason}', zh: '无法读取已保存的故障：{reason}' },
+  { en: 'Container start failed. {reason}', zh: '容器启动失败：{reason}' },
+  { en: 'Container restart failed!{reason}', zh: '容器重启失败：{reason}' },
+  { en: 'Query log failed:{reason}', zh: '无法读取日志：{reason}' },
+  { en: 'Interrupt failed:{reason}', zh: '中断失败：{reason}' },
+];
+
+// The lab reads an upload with the archive's reader, and passes its failures on.
+const REFUSALS = [...PREFIXES, ...LAB_REASONS, ...Object.values(archiveFailures)];
+
+/** The runner's own words. What a package raised stays as it is. */
+const RUNNER_REASONS: Bilingual[] = [
+  { en: 'the class Algorithm in {path}.', zh: '{path} 中的 Algorithm 类。' },
+  { en: 'the method {name}.', zh: '{name} 方法。' },
+  { en: 'exit code {code}', zh: '退出码 {code}' },
+  labFailures['run-crashed'],
+  labFailures['run-timed-out'],
+  labFailures['run-out-of-memory'],
+  labFailures['run-lab-stopped'],
+];
+
+/** The sentences that each failure may have as its reason. */
+const QUOTED: Record<string, Bilingual[] | undefined> = {
+  'server-refused': REFUSALS,
+  'inject-failed': REFUSALS,
+  'delete-failed': REFUSALS,
+  'import-failed': REFUSALS,
+  'package-lacks': RUNNER_REASONS,
+  'package-broken': RUNNER_REASONS,
+  'run-crashed': RUNNER_REASONS,
+};
+
+/** The fields that users type into, as the Chinese forms label them. */
+const FIELD_LABELS = new Map([
+  ['name', '名称'],
+  ['username', '用户名'],
+  ['email', '邮箱'],
+  ['algorithm_name', '算法名称'],
+  ['template_name', '模板名称'],
+  ['task_name', '任务名称'],
+  ['record_name', '记录名称'],
+  ['dataset_name', '数据集名称'],
+  ['start_time', '开始时间'],
+]);
+
 function patternOf(sentence: string): RegExp {
   const literal = sentence.replace(/[.*+?^$()[\]|\\]/g, '\\$&');
-  return new RegExp(`^(?:error: )?${literal.replace(/\{(\w+)\}/g, '(?<$1>.+?)')}$`);
+  const groups = literal.replace('{field}', '(?<field>\\w+)').replace(/\{(\w+)\}/g, '(?<$1>.+?)');
+  return new RegExp(`^${groups}$`);
 }
 
-/** A server's reason in the user's language if it is one of the lab's, and otherwise as it came. */
-export function translateReason(reason: string, language: Language): string {
-  if (language === 'en') return reason;
-  // The lab reads an upload with the archive's reader, and passes its failures on.
-  for (const text of [...LAB_REASONS, ...Object.values(archiveFailures)]) {
-    const match = patternOf(text.en).exec(reason);
+function translate(sentence: string, known: Bilingual[]): string {
+  for (const { en, zh } of known) {
+    const match = patternOf(en).exec(sentence);
     if (!match) continue;
-    const isUpload = match.groups?.file === 'The upload';
-    return fillText(text[language], { ...match.groups, ...(isUpload && { file: '上传的文件' }) });
+    const { reason, field, file } = match.groups ?? {};
+    return fillText(zh, {
+      ...match.groups,
+      ...(reason && { reason: translate(reason, known) }),
+      ...(field && { field: FIELD_LABELS.get(field) ?? field }),
+      ...(file === 'The upload' && { file: '上传的文件' }),
+    });
   }
-  return reason;
+  return sentence;
 }
+
+/** The reason of a failure in Chinese if it is one of the lab's, and otherwise as it came. */
+export const reasonInChinese = (code: string, reason: string): string =>
+  translate(reason, QUOTED[code] ?? []);
