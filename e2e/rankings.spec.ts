@@ -95,6 +95,10 @@ test('the starter fills the rankings, which export and lead to evidence', async 
     await expect(rows('Scores').last()).toContainText(/chance-ranker.*Strawberry/);
     await expect(rows('By fault type')).toHaveCount(7);
     await expect(rows('By case')).toHaveCount(7);
+    const ranked = await rows('Scores').locator('th .clip').allInnerTexts();
+    for (const table of ['By fault type', 'By case']) {
+      expect((await region(table).locator('thead th').allInnerTexts()).slice(2)).toEqual(ranked);
+    }
     await expect(rows('Runs').first()).toContainText(/Finished[0-9a-f]{128}0/);
     await app.checkScreen('rankings-root-cause');
     await region('Runs').scrollIntoViewIfNeeded();

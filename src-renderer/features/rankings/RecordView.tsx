@@ -19,7 +19,7 @@ import { MedalName, MEDALS } from './marks';
 import { RANKING_READS, useDatasets, usePolled } from './reads';
 import { RunTable } from './RunTable';
 import { ScoreTable, useStandingName } from './ScoreTable';
-import { columnGroups, hasScores } from './tables';
+import { byPlace, columnGroups, hasScores, inOrderOf } from './tables';
 
 type RecordQuery = CallInput<'records.detail'>;
 
@@ -53,11 +53,15 @@ function Tables({ query, detail }: { query: RecordQuery; detail: RecordDetail })
   const nameOf = useStandingName();
   const [params, changeParams] = useUrlParams();
   const [repeated, setRepeated] = useState<Standing>();
-  const { type, record, standings, comparison } = detail;
+  const { type, record } = detail;
   const dataset = useDatasets().data?.find(({ id }) => id === record.datasetId);
   const groups = columnGroups(detail, query.mode);
   const all = groups.map(({ indicator }) => indicator);
   const indicators = all.filter((name) => !params.getAll('hide').includes(name));
+
+  const shown = groups.filter(({ indicator }) => indicators.includes(indicator));
+  const standings = byPlace(detail.standings, shown);
+  const comparison = inOrderOf(detail.comparison, standings);
 
   const exportButtons = (table: ComparisonTable): JSX.Element[] =>
     FORMAT_NAMES.map(([format, text]) => (
@@ -96,7 +100,7 @@ function Tables({ query, detail }: { query: RecordQuery; detail: RecordDetail })
         </div>
         <ScoreTable
           standings={standings}
-          groups={groups.filter(({ indicator }) => indicators.includes(indicator))}
+          groups={shown}
           mode={query.mode}
           onReevaluate={may('evaluateData') ? setRepeated : undefined}
         />

@@ -7,7 +7,7 @@ import { useTranslation } from 'react-i18next';
 import { useFormat } from '../../ui/useFormat';
 import { formatScore, isActive, StatusTag, useIndicatorTexts } from '../evaluations';
 import { Place, TrustTag } from './marks';
-import { byPlace, hasScores, trustOf, type ColumnGroup } from './tables';
+import { hasScores, trustOf, type ColumnGroup } from './tables';
 
 export function useStandingName(): (standing: Standing) => string {
   const { t } = useTranslation('rankings');
@@ -136,7 +136,7 @@ export function ScoreTable({
           </tr>
         </thead>
         <tbody>
-          {byPlace(standings, groups).map((standing) => {
+          {standings.map((standing) => {
             const { algorithmId, name, details } = standing;
             const label = t('reevaluate.named', { name: nameOf(standing) });
             return (

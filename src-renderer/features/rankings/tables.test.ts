@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byPlace, columnGroups, medalRows, trustOf } from './tables';
+import { byPlace, columnGroups, inOrderOf, medalRows, trustOf } from './tables';
 
 test('the board goes by total, then better medals, then fewer strawberries', () => {
   const row = (algorithmName, gold, silver, copper, strawberry) => ({
@@ -26,6 +26,20 @@ test('rows go by the first shown indicator, and unscored ones last', () => {
     ).map(({ name }) => name);
   expect(order('a', 'b')).toEqual(['y', 'x', 'z', 'none']);
   expect(order('b')).toEqual(['z', 'y', 'x', 'none']);
+});
+
+test('the columns of a comparison follow the rows, and each cell its column', () => {
+  const comparison = {
+    algorithms: ['x', 'y', 'z'],
+    matrix: [{ case: '1', cells: [['of x'], [], ['of z', 'also of z']] }],
+    faultTypes: [{ type: 'cpu', cells: [{ hits: 0 }, null, { hits: 2 }] }],
+  };
+  const rows = ['z', 'x', 'without cases', 'y', null].map((name) => ({ name }));
+  expect(inOrderOf(comparison, rows)).toEqual({
+    algorithms: ['z', 'x', 'y'],
+    matrix: [{ case: '1', cells: [['of z', 'also of z'], ['of x'], []] }],
+    faultTypes: [{ type: 'cpu', cells: [{ hits: 2 }, { hits: 0 }, null] }],
+  });
 });
 
 test("a server's own indicators get columns, but no places", () => {

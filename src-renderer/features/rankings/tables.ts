@@ -1,6 +1,6 @@
 // The order of rows and the choice of columns.
 import type { AlgorithmMedals, MedalCounts, RecordDetail, Standing } from '@contract/leaderboard';
-import { indicatorsOf, POINT_ADJUSTED, type ScoreMode } from '@contract/scores';
+import { indicatorsOf, POINT_ADJUSTED, type Comparison, type ScoreMode } from '@contract/scores';
 import type { Trust } from './marks';
 
 export interface MedalRow extends MedalCounts {
@@ -55,6 +55,19 @@ export function byPlace(standings: Standing[], groups: ColumnGroup[]): Standing[
       groups.map(({ indicator }) => placeOf(a, indicator) - placeOf(b, indicator)).find(Boolean) ??
       0,
   );
+}
+
+/** The same comparison, with its columns in the order of these rows. */
+export function inOrderOf(comparison: Comparison, rows: Standing[]): Comparison {
+  const { algorithms, matrix, faultTypes } = comparison;
+  const order = rows.map(({ name }) => algorithms.findIndex((column) => column === name));
+  const arrange = <Cell>(cells: Cell[]): Cell[] =>
+    order.flatMap((index) => (index < 0 ? [] : cells.slice(index, index + 1)));
+  return {
+    algorithms: arrange(algorithms),
+    matrix: matrix.map((row) => ({ ...row, cells: arrange(row.cells) })),
+    faultTypes: faultTypes.map((row) => ({ ...row, cells: arrange(row.cells) })),
+  };
 }
 
 export const hasScores = ({ scores }: Standing): boolean => Object.keys(scores).length > 0;
