@@ -139,10 +139,12 @@ test('from a calendar card to the log rows behind the top suspect', async ({ app
     await expect(verdict.getByRole('definition')).toHaveText('None');
   });
 
-  await test.step('a whole archive has nothing to compare with, and offers its faults', async () => {
+  await test.step('a whole archive invites to choose one of its faults, or a window', async () => {
     await app.goto('/dataMonitor/evidence');
-    await expect(verdict.getByRole('heading')).toHaveText('Not enough data');
-    await app.checkScreen('evidence-no-data');
+    await expect(region('Choose a fault or a window')).toContainText('drag over the timeline');
+    await expect(region('Timeline')).toContainText('Log lines a minute');
+    await expect(verdict).toHaveCount(0);
+    await app.checkScreen('evidence-whole');
     await expect(page.getByRole('link', { name: 'HTTP abort · ads' })).toHaveAttribute(
       'href',
       `#${evidenceOf(between(300, 420))}`,
@@ -190,6 +192,7 @@ test('the evidence of a live source', async ({ app, scratch, serve }) => {
     await app.goto(evidenceOf({ start: start * 1000, end: (start + 3600) * 1000 }));
     await expect(verdict.getByRole('heading')).toHaveText('Not enough data', FETCHED);
     await expect(verdict).toContainText('CPU · emailservice');
+    await app.checkScreen('evidence-no-data');
     await expect(region('Timeline')).toContainText(/not fetched.*Log lines a minute/);
     const asked = server.requests
       .filter(({ path }) => path === '/log')

@@ -1,14 +1,13 @@
 import { Button, Callout, HTMLTable } from '@blueprintjs/core';
 import type { Archive, ArchiveSummary } from '@contract/archive';
-import { faultWindow, type Fault } from '@contract/faults';
-import { useState, type JSX } from 'react';
+import type { Fault } from '@contract/faults';
+import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
 import { run } from '../../ui/commands';
+import { FaultLinks } from '../../ui/FaultLinks';
 import { formatCount } from '../../ui/formatting';
-import { links, PATHS } from '../../ui/links';
-import { PAGE_SIZE, Pager } from '../../ui/Pager';
-import { faultColor } from '../../ui/palette';
+import { PATHS } from '../../ui/links';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { useFormat } from '../../ui/useFormat';
 import { RankArchiveButton } from './RankArchiveButton';
@@ -47,27 +46,12 @@ function LedgerTable({ summary }: { summary: ArchiveSummary }): JSX.Element {
 
 function FaultList({ faults }: { faults: Fault[] }): JSX.Element {
   const { t } = useTranslation('archives');
-  const format = useFormat();
-  const [page, setPage] = useState(1);
+
   return (
     <div className="stack">
       <h3 className="title">{t('faults')}</h3>
       {faults.length === 0 && <span className="muted">{t('noFaults')}</span>}
-      <ul className="archive-faults" aria-label={t('faults')}>
-        {faults.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((fault, index) => (
-          <li key={index}>
-            <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
-            <Link to={links.evidence(faultWindow(fault))}>
-              {format.faultType(fault.type)} · {fault.service}
-            </Link>{' '}
-            <span className="muted">
-              {format.time(fault.start)} · {format.length(fault.duration)}
-            </span>
-            <div className="mono muted">{fault.pods.join(', ')}</div>
-          </li>
-        ))}
-      </ul>
-      {faults.length > PAGE_SIZE && <Pager page={page} total={faults.length} onPage={setPage} />}
+      <FaultLinks faults={faults} label={t('faults')} />
     </div>
   );
 }

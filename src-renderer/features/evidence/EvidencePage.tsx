@@ -5,6 +5,8 @@ import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
 import { Loading } from '../../ui/states';
 import { useRange } from '../../ui/useRange';
+import { Invitation } from './Invitation';
+import { isWholeArchive } from './wholeArchive';
 import './evidence.css';
 
 // The graph library is large. This way it loads while the analysis runs, and not before it starts.
@@ -17,12 +19,23 @@ export function EvidencePage(): JSX.Element {
   // Coming back from the rows behind a reason does not run the analysis again.
   const staleTime = archive ? Infinity : MINUTE;
   const page = useCall('evidence.page', { source: ref, window: range }, { staleTime });
+  const isWhole = archive !== null && isWholeArchive(range, archive.summary);
+  const outcome = (
+    <Suspense fallback={<Loading />}>
+      <Outcome page={page} timelineOnly={isWhole} />
+    </Suspense>
+  );
   return (
     <div className="page scroll evidence-page" key={`${range.start}-${range.end}`}>
       {page.isPending && !archive && <p className="muted fetching">{t('fetching')}</p>}
-      <Suspense fallback={<Loading />}>
-        <Outcome page={page} />
-      </Suspense>
+      {isWhole ? (
+        <div className="evidence evidence-top">
+          <Invitation faults={archive.summary.faults} />
+          {outcome}
+        </div>
+      ) : (
+        outcome
+      )}
     </div>
   );
 }

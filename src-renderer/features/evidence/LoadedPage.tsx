@@ -13,10 +13,17 @@ import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
 import { NoteButton, useNotes } from '../notes';
 import { Sections } from './Sections';
-import type { View } from './view';
+import { Timeline } from './sections/Timeline';
+import { ViewContext, type View } from './view';
 import './charts.css';
 
-function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Element {
+function LoadedPage({
+  evidence,
+  timelineOnly,
+}: {
+  evidence: EvidencePage;
+  timelineOnly: boolean;
+}): JSX.Element {
   const { t } = useTranslation('evidence');
   const format = useFormat();
   const { name, simulated } = useSource();
@@ -26,6 +33,13 @@ function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Element {
     ({ target }) => target.time >= axis.start && target.time <= axis.end,
   );
   const view: View = { evidence, notes, t, format, onChoose: setRange };
+  if (timelineOnly) {
+    return (
+      <ViewContext value={view}>
+        <Timeline />
+      </ViewContext>
+    );
+  }
 
   async function saveReport(): Promise<void> {
     const { renderReport } = await import('./report/renderReport');
@@ -54,6 +68,14 @@ function LoadedPage({ evidence }: { evidence: EvidencePage }): JSX.Element {
   return <Sections view={view} actions={actions} />;
 }
 
-export function Outcome({ page }: { page: UseQueryResult<EvidencePage> }): JSX.Element {
-  return <QueryView query={page}>{(evidence) => <LoadedPage evidence={evidence} />}</QueryView>;
+interface OutcomeProps {
+  page: UseQueryResult<EvidencePage>;
+  /** For a range that is only there to choose a window from. */
+  timelineOnly: boolean;
+}
+
+export function Outcome({ page, ...rest }: OutcomeProps): JSX.Element {
+  return (
+    <QueryView query={page}>{(evidence) => <LoadedPage evidence={evidence} {...rest} />}</QueryView>
+  );
 }

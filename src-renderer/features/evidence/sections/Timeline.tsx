@@ -116,9 +116,11 @@ export function Timeline(): JSX.Element {
           {cursor === null ? t('shift') : <strong>{clock(cursor)}</strong>}
         </div>
         {rows(traffic)}
-        <h4 className="lanes-group">
-          {t(metrics.length > 0 ? 'timeline.moved' : 'timeline.still')}
-        </h4>
+        {evidence.verdict !== 'no-data' && (
+          <h4 className="lanes-group">
+            {t(metrics.length > 0 ? 'timeline.moved' : 'timeline.still')}
+          </h4>
+        )}
         {rows(metrics.slice(0, METRICS_SHOWN))}
         {metrics.length > METRICS_SHOWN && (
           <More label={t('more', { amount: metrics.length - METRICS_SHOWN })}>
