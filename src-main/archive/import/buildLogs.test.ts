@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratchFolder } from '../../testing/files';
+import { arenaReader } from '../readers/arena';
 import { rowsOf } from '../testing/results';
 import { buildLogs } from './buildLogs';
 import { openStaging } from './staging';
@@ -10,12 +11,12 @@ test('logs sorted in slices of time keep their order, messages and count', async
   // 6,000 rows in no order, three at each time, and then all of them again.
   await database.run(`
     INSERT INTO staged.logs BY NAME
-    SELECT 0 AS file, line, false AS rejected, line * 37 % 2000 * 1000 AS time_us,
+    SELECT line AS place, 'cart-0' AS pod, false AS rejected, line * 37 % 2000 * 1000 AS time_us,
       (line % 6000)::VARCHAR AS log_id, 'm' || line % 6000 % 1500 AS message
     FROM range(12000) AS lines(line) ORDER BY hash(line)`);
 
   const onSlice = vi.fn();
-  expect(await buildLogs({ database }, { sliceRows: 2000, onSlice })).toBe(6000);
+  expect(await buildLogs({ database }, arenaReader, { sliceRows: 2000, onSlice })).toBe(6000);
   expect(onSlice.mock.calls.length).toBeGreaterThan(3);
   const expected = Array.from({ length: 6000 }, (_, line) => ({
     time_ms: (line * 37) % 2000,

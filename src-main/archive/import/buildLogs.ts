@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Reader } from '../readers/reader';
 import type { Staging } from './staging';
+import { timeSlices, withinSlice, type TimeSlice } from './timeSlices';
 
 /** Escape sequences that set colours or move the cursor. */
 const COLOUR_CODE = String.raw`\x1b\[[0-?]*[ -/]*[@-~]`;
@@ -23,11 +25,6 @@ const LEVEL_CASES = Object.entries(LEVELS)
   .join(' ');
 
 const ROW_ID = 'coalesce(log_id, stamp)';
-
-const SLICE_ROWS = 500_000;
-/** Each slice may read every staged row, if the source is in no order at all. */
-const MOST_SLICES = 32;
-const SAMPLE_STEP = 1000;
 
 const MESSAGES = `
   CREATE TABLE numbered_messages AS
@@ -57,16 +54,22 @@ interface Slicing {
 /** Fills `messages` and `logs`, and gives the number of rows kept. */
 export async function buildLogs(
   staging: Staging,
-  { sliceRows = SLICE_ROWS, onSlice }: Slicing = {},
+  reader: Reader,
+  { sliceRows, onSlice }: Slicing = {},
 ): Promise<number> {
   const { database } = staging;
   await database.run(MESSAGES, staging);
-  const starts = await sliceStarts(staging, sliceRows);
+  await database.run(
+    `CREATE TABLE pods AS SELECT pod, ${reader.serviceSql('pod')} AS service
+     FROM (SELECT DISTINCT pod FROM staged.logs)`,
+    staging,
+  );
+  const slices = await timeSlices(staging, 'logs', sliceRows);
   await database.session(async (run) => {
     await run('BEGIN');
-    for (const [index, start] of starts.entries()) {
-      await run(sliceSql(start, starts[index + 1] ?? Number.MAX_SAFE_INTEGER));
-      onSlice?.(1 / starts.length);
+    for (const slice of slices) {
+      await run(sliceSql(slice));
+      onSlice?.(1 / slices.length);
     }
     await run('COMMIT');
   }, staging);
@@ -75,28 +78,13 @@ export async function buildLogs(
   return (await database.one('SELECT count(*) AS kept FROM store.logs', [], counted)).kept;
 }
 
-/** Cuts time into slices of about `sliceRows`, which can be sorted without spilling to disk. */
-async function sliceStarts(staging: Staging, sliceRows: number): Promise<number[]> {
-  const sample = await staging.database.all(
-    `SELECT time_us AS time FROM staged.logs
-     WHERE rowid % ${SAMPLE_STEP} = 0 AND NOT rejected ORDER BY time`,
-    [],
-    z.object({ time: z.int() }),
-    staging,
-  );
-  const step = Math.ceil(Math.max(sliceRows / SAMPLE_STEP, sample.length / MOST_SLICES));
-  const cuts = sample.filter((_, index) => index > 0 && index % step === 0);
-  return [Number.MIN_SAFE_INTEGER, ...new Set(cuts.map(({ time }) => time))];
-}
-
-/** Appends the rows from `start` to before `end`. A row and its repeats share their time. */
-function sliceSql(start: number, end: number): string {
+/** Appends the rows of one slice. */
+function sliceSql(slice: TimeSlice): string {
   return `
     SET VARIABLE kept = (SELECT count(*) FROM store.logs);
     INSERT INTO store.logs
     WITH slice AS NOT MATERIALIZED (
-      SELECT rowid AS place, * FROM staged.logs
-      WHERE time_us >= ${start} AND time_us < ${end} AND NOT rejected
+      FROM staged.logs WHERE ${withinSlice(slice)} AND NOT rejected
     ),
     -- Grouping every row would take most of the import's time, so only repeated ids are compared.
     repeated AS (
@@ -105,16 +93,16 @@ function sliceSql(start: number, end: number): string {
         SELECT hash(${ROW_ID}) AS id FROM slice GROUP BY id HAVING count(*) > 1
       )
       QUALIFY row_number() OVER (
-        PARTITION BY ${ROW_ID}, time_us, pod, message, span_id ORDER BY file, line
+        PARTITION BY ${ROW_ID}, time_us, pod, message, span_id ORDER BY place
       ) > 1
     ),
     known AS (
       SELECT message, message_id, level FROM numbered_messages JOIN store.messages USING (message_id)
-      WHERE last_us >= ${start} AND first_us < ${end}
+      WHERE last_us >= ${slice.start} AND first_us < ${slice.end}
     )
     SELECT getvariable('kept') + row_number() OVER () - 1, * FROM (
       SELECT time_us // 1000, log_id, pod, service, level, message_id, trace_id, span_id
-      FROM slice ANTI JOIN repeated USING (place) JOIN known USING (message)
-      ORDER BY time_us, file, line
+      FROM slice ANTI JOIN repeated USING (place) JOIN known USING (message) JOIN pods USING (pod)
+      ORDER BY time_us, place
     )`;
 }

@@ -40,7 +40,7 @@ export async function buildStore(
 
   const tables = plan.readings.filter((reading) => 'form' in reading);
   if (onProgress && progress.total >= PREVIEW_FROM_BYTES) {
-    progress.show(await readFirstLogs(tables, folder, signal));
+    progress.show(await readFirstLogs(tables, plan.reader, folder, signal));
   }
 
   const path = join(folder, 'store.duckdb');

@@ -1,5 +1,6 @@
 import { DAY, millis, timeRange, toIso, type Millis, type TimeRange } from '@contract/time';
 import { z } from 'zod';
+import { FILE, locate } from './places';
 import type { Problems } from './problems';
 import type { Staging, TableFile, TableSignal } from './staging';
 
@@ -9,14 +10,8 @@ const FEW_ROWS = 2;
 /** Where today's times land when they are read in too small a unit. */
 const END_OF_1970 = 365 * DAY;
 
-const daySchema = z.object({
-  file: z.int(),
-  line: z.int(),
-  count: z.int(),
-  first: z.int(),
-  last: z.int(),
-});
-export type Day = z.infer<typeof daySchema>;
+const daySchema = z.object({ place: z.int(), count: z.int(), first: z.int(), last: z.int() });
+export type Day = z.infer<typeof daySchema> & ReturnType<typeof locate>;
 
 const rowsOf = (days: Day[]): number => days.reduce((sum, day) => sum + day.count, 0);
 
@@ -29,15 +24,16 @@ interface Bulk {
 const folderOf = (name: string): string => name.slice(0, name.lastIndexOf('/') + 1);
 
 /** Counts a signal's staged rows by file and day. */
-export function countDays(staging: Staging, signal: TableSignal): Promise<Day[]> {
-  return staging.database.all(
-    `SELECT file, arg_min(line, ms) AS line, count(*) AS count, min(ms) AS first, max(ms) AS last
-     FROM (SELECT file, line, time_us // 1000 AS ms FROM staged.${signal} WHERE NOT rejected)
+export async function countDays(staging: Staging, signal: TableSignal): Promise<Day[]> {
+  const days = await staging.database.all(
+    `SELECT arg_min(place, ms) AS place, count(*) AS count, min(ms) AS first, max(ms) AS last
+     FROM (SELECT place, ${FILE} AS file, time_us // 1000 AS ms FROM staged.${signal} WHERE NOT rejected)
      GROUP BY file, ms // ${DAY}`,
     [],
     daySchema,
     staging,
   );
+  return days.map((day) => ({ ...day, ...locate(day.place, staging.lines) }));
 }
 
 /** Finds where the bulk of the rows lie, and reports the few that lie far away. */

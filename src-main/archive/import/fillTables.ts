@@ -5,10 +5,16 @@ import { buildLogs } from './buildLogs';
 import { buildMetrics } from './buildMetrics';
 import { buildSpans } from './buildSpans';
 import { countDays, type Day } from './bulkRange';
-import { Problems } from './problems';
+import type { Problems } from './problems';
 import type { ImportProgress } from './progress';
 import { stageTables } from './stageTable';
-import { auditRows, type Staging, type TableSignal } from './staging';
+import {
+  auditRows,
+  startStaging,
+  type ImportTarget,
+  type Staging,
+  type TableSignal,
+} from './staging';
 
 type Figures = Pick<ArchiveSummary, 'logs' | 'spans' | 'metrics'>;
 
@@ -21,7 +27,7 @@ interface Filled {
 
 /** Imports the three signals side by side. Settles only once all of them have stopped. */
 export async function fillTables(
-  target: Omit<Staging, 'problems' | 'unstaged'>,
+  target: ImportTarget,
   reader: Reader,
   progress: ImportProgress,
 ): Promise<Filled> {
@@ -35,7 +41,7 @@ export async function fillTables(
   const problems: Problems[] = [];
 
   async function fill<T>(table: TableSignal, build: (staging: Staging) => Promise<T>): Promise<T> {
-    const staging = { ...target, files, signal, unstaged: 0, problems: new Problems() };
+    const staging = startStaging({ ...target, files, signal });
     problems.push(staging.problems);
     try {
       await stageTables(staging, table);
@@ -50,7 +56,7 @@ export async function fillTables(
     }
   }
 
-  const logs = fill('logs', (staging) => fillLogs(staging, progress));
+  const logs = fill('logs', (staging) => fillLogs(staging, reader, progress));
   const spans = fill('spans', fillSpans);
   const metrics = fill('points', (staging) => fillMetrics(staging, reader));
   await Promise.allSettled([logs, spans, metrics]);
@@ -73,10 +79,14 @@ function watched(file: SourceFile, signal: AbortSignal, progress: ImportProgress
   };
 }
 
-async function fillLogs(staging: Staging, progress: ImportProgress): Promise<Figures['logs']> {
+async function fillLogs(
+  staging: Staging,
+  reader: Reader,
+  progress: ImportProgress,
+): Promise<Figures['logs']> {
   const rows = await auditRows(staging, 'logs');
   const onSlice = (share: number): void => progress.addBuilt('logs', share);
-  return ledger(rows, rows.read > 0 ? await buildLogs(staging, { onSlice }) : 0);
+  return ledger(rows, rows.read > 0 ? await buildLogs(staging, reader, { onSlice }) : 0);
 }
 
 async function fillSpans(staging: Staging): Promise<Figures['spans']> {

@@ -1,12 +1,12 @@
 import type { FirstLog } from '@contract/progress';
 import { millisSchema } from '@contract/time';
 import { z } from 'zod';
+import type { Reader } from '../readers/reader';
 import { HEAD_BYTES } from '../sources/files';
 import { toUtf8 } from '../text/decode';
 import { buildLogs } from './buildLogs';
-import { Problems } from './problems';
 import { stageTables } from './stageTable';
-import { openStaging, type TableFile } from './staging';
+import { openStaging, startStaging, type TableFile } from './staging';
 
 const ROWS = 12;
 const CHARACTERS = 300;
@@ -16,6 +16,7 @@ const rowSchema = z.object({ time: millisSchema, pod: z.string(), text: z.string
 /** Imports only the start of the first log file, to have rows to show while the rest is read. */
 export async function readFirstLogs(
   tables: TableFile[],
+  reader: Reader,
   folder: string,
   signal: AbortSignal,
 ): Promise<FirstLog[]> {
@@ -25,9 +26,9 @@ export async function readFirstLogs(
   const database = await openStaging(folder, { store: ':memory:', staged: ':memory:' });
   try {
     // The import proper reports the problems of these rows.
-    const staging = { database, folder, files, signal, unstaged: 0, problems: new Problems() };
+    const staging = startStaging({ database, folder, files, signal });
     await stageTables(staging, 'logs');
-    await buildLogs(staging);
+    await buildLogs(staging, reader);
     return await database.all(
       `SELECT time_ms AS time, pod, left(text, ${CHARACTERS}) AS text
        FROM store.logs JOIN store.messages USING (message_id) ORDER BY position LIMIT ${ROWS}`,

@@ -1,14 +1,17 @@
-import { open, rm, type FileHandle } from 'node:fs/promises';
-import { join } from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 import { sqlText, type RunSql } from '../database';
 import { MIB } from '../limits';
 import { Cells } from '../readers/cells';
 import { CsvFramer } from '../text/csvFramer';
 import type { CsvLayout } from '../text/csvLayout';
 import { toUtf8 } from '../text/decode';
+import { BatchFiles } from './batchFiles';
+import { placeOfRecord, placeSql, type Stretch } from './places';
 import { stagingSql, type Staging, type TableFile, type TableSignal } from './staging';
 
 const BATCH_BYTES = 64 * MIB;
+/** Each file adds a branch to the batch's query. */
+const MOST_FILES_IN_BATCH = 256;
 /** DuckDB wants buffers that hold the longest row, and is quickest with small ones. */
 const LEAST_BUFFER_BYTES = 2 * MIB;
 
@@ -34,18 +37,20 @@ class TableStager {
   /** By the query that reads them, so that many small files of one layout load in one go. */
   private readonly batches = new Map<string, Batch>();
   private loading: Promise<void> = Promise.resolve();
-  private batchCount = 0;
+  private readonly batchFiles: BatchFiles;
 
   constructor(
     private readonly staging: Staging,
     private readonly signal: TableSignal,
     private readonly run: RunSql,
-  ) {}
+  ) {
+    this.batchFiles = new BatchFiles(staging.folder, signal);
+  }
 
   async add({ file, form, layout }: TableFile, fileNumber: number): Promise<void> {
     const { problems } = this.staging;
     const cells = new Cells(layout, form.numberColumns, form.isMetricColumn);
-    const framer = new CsvFramer(file.name, layout, fileNumber, {
+    const framer = new CsvFramer(file.name, layout, {
       onRejected: (line, problem) => {
         this.staging.unstaged += cells.stagedPerRow;
         problems.add(file.name, line, problem);
@@ -55,11 +60,17 @@ class TableStager {
     const shape = { layout, select: cells.query(form.select(cells)) };
     const key = JSON.stringify([layout.delimiter, layout.header, shape.select]);
     const onGuess = (): void => problems.add(file.name, null, 'guessed-encoding');
+    const { lines } = framer;
+    this.staging.lines.set(fileNumber, lines);
+    const frame = (chunk: Buffer | null): Promise<void> => {
+      const first = lines.recordCount;
+      const text = framer.push(chunk);
+      const place = placeOfRecord(fileNumber, first);
+      return this.write(key, shape, { text, place, count: lines.recordCount - first });
+    };
     const chunks = file.read({ overwrite: true });
-    for await (const chunk of toUtf8(chunks, { file: file.name, onGuess })) {
-      await this.write(key, shape, framer.push(chunk));
-    }
-    await this.write(key, shape, framer.push(null));
+    for await (const chunk of toUtf8(chunks, { file: file.name, onGuess })) await frame(chunk);
+    await frame(null);
   }
 
   async finish(): Promise<void> {
@@ -75,27 +86,34 @@ class TableStager {
     ]);
   }
 
-  private async write(key: string, shape: Shape, records: Buffer): Promise<void> {
-    if (records.length === 0) return;
+  private async write(key: string, shape: Shape, { text, place, count }: Records): Promise<void> {
+    if (count === 0) return;
     let batch = this.batches.get(key);
     if (!batch) {
-      const path = join(this.staging.folder, `${this.signal}-${this.batchCount++}.csv`);
-      batch = { ...shape, path, handle: await open(path, 'w'), bytes: 0, longestWrite: 0 };
+      const file = await this.batchFiles.take();
+      batch = { ...shape, ...file, bytes: 0, longestWrite: 0, count: 0, stretches: [] };
       this.batches.set(key, batch);
     }
-    await batch.handle.writeFile(records);
-    batch.bytes += records.length;
-    batch.longestWrite = Math.max(batch.longestWrite, records.length);
-    if (batch.bytes >= BATCH_BYTES) await this.load(key);
+    await batch.handle.writeFile(text);
+    const { stretches, count: start } = batch;
+    const last = stretches.at(-1);
+    if (!last || last.place - last.start !== place - start) stretches.push({ start, place });
+    batch.count += count;
+    batch.bytes += text.length;
+    batch.longestWrite = Math.max(batch.longestWrite, text.length);
+    if (batch.bytes >= BATCH_BYTES || stretches.length >= MOST_FILES_IN_BATCH) await this.load(key);
   }
 
   private async load(key: string): Promise<void> {
     const batch = this.batches.get(key);
     if (!batch) return;
+    await batch.handle.truncate(batch.bytes);
     await batch.handle.close();
     this.batches.delete(key);
     await this.loading;
-    this.loading = this.run(stagingSql(this.signal, selectSql(batch))).then(() => rm(batch.path));
+    this.loading = this.run(stagingSql(this.signal, selectSql(batch))).then(() =>
+      this.batchFiles.giveBack(batch.path),
+    );
     // A failure is raised when the next load's turn comes.
     this.loading.catch(() => undefined);
   }
@@ -106,23 +124,33 @@ interface Shape {
   select: string;
 }
 
+interface Records {
+  text: Buffer;
+  /** That of the first. */
+  place: number;
+  count: number;
+}
+
 interface Batch extends Shape {
   path: string;
   handle: FileHandle;
   bytes: number;
   /** No row is longer than this. */
   longestWrite: number;
+  count: number;
+  stretches: Stretch[];
 }
 
-function selectSql({ layout, select, path, longestWrite }: Batch): string {
+function selectSql({ layout, select, path, longestWrite, stretches }: Batch): string {
   const cells = layout.header.map((_, index) => `c${index}: 'VARCHAR'`).join(', ');
   // DuckDB reads a path as a pattern.
   const literalPath = path.replace(/[*?[]/g, '[$&]');
   const size = Math.max(longestWrite + 1024, LEAST_BUFFER_BYTES);
   return `
     WITH cells AS (
+      SELECT *, row_number() OVER () - 1 AS record, ${placeSql(stretches, 'record')} AS place
       FROM read_csv(
-        ${sqlText(literalPath)}, columns = {file: 'INTEGER', line: 'BIGINT', ${cells}},
+        ${sqlText(literalPath)}, columns = {${cells}},
         delim = ${sqlText(layout.delimiter)}, quote = '"', escape = '"', new_line = '\\n',
         header = false, auto_detect = false, hive_partitioning = false, parallel = false,
         max_line_size = ${size}, buffer_size = ${size}

@@ -6,13 +6,19 @@ import { CELL_MACROS } from '../readers/cells';
 import type { TableReading } from '../readers/reader';
 import { SCHEMA } from '../schema';
 import type { SourceFile } from '../sources/files';
-import { PROBLEM_CODES, type Problems } from './problems';
+import type { LineIndex } from '../text/lineIndex';
+import { locate } from './places';
+import { PROBLEM_CODES, Problems } from './problems';
 
 export type TableSignal = 'logs' | 'spans' | 'points';
 export type TableFile = TableReading & { file: SourceFile };
 
 /** Where a staged row came from, and what is wrong with it. */
-export const PLACE = { file: 'INTEGER', line: 'BIGINT', problem: 'VARCHAR', rejected: 'BOOLEAN' };
+export const PLACE = {
+  place: 'BIGINT',
+  problem: 'VARCHAR',
+  rejected: 'BOOLEAN USING COMPRESSION rle',
+};
 const PLACE_COLUMNS = Object.entries(PLACE).map(([name, type]) => `${name} ${type}`);
 
 /**
@@ -25,10 +31,10 @@ const PLACE_COLUMNS = Object.entries(PLACE).map(([name, type]) => `${name} ${typ
 const STAGING_SCHEMA = `
   CREATE TABLE staged.logs (
     ${PLACE_COLUMNS.join()}, time_us BIGINT, log_id VARCHAR USING COMPRESSION uncompressed,
-    pod VARCHAR, service VARCHAR, message VARCHAR, trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
+    pod VARCHAR, message VARCHAR, trace_id VARCHAR, span_id VARCHAR, stamp VARCHAR
   );
   ${PLACE_COLUMNS.map((column) => `ALTER TABLE store.spans ADD ${column};`).join(' ')}
-  CREATE VIEW staged.spans AS SELECT *, start_us AS time_us FROM store.spans;
+  CREATE VIEW staged.spans AS SELECT *, rowid, start_us AS time_us FROM store.spans;
   CREATE TABLE staged.points (
     ${PLACE_COLUMNS.join()}, time_us BIGINT, kpi_name VARCHAR, cmdb_id VARCHAR, value DOUBLE
   );
@@ -40,6 +46,8 @@ const SETTINGS = {
   threads: '1',
   async_threads: '0',
   memory_limit: '850MB',
+  // Rows are compressed while they are still in the processor's cache.
+  write_buffer_row_group_count: '1',
   // The one checkpoint comes at the end. A store that did not get there is thrown away.
   checkpoint_threshold: '1TB',
 };
@@ -74,21 +82,32 @@ export function stagingSql(signal: TableSignal, select: string): string {
     SELECT * RENAME (time_us AS start_us), status NOT IN (0, 200) AS is_error FROM (${select})`;
 }
 
-/** The import of one signal. The store being written is attached to `database` as `store`. */
-export interface Staging {
+/** The store being written is attached to `database` as `store`. */
+export interface ImportTarget {
   database: Database;
   folder: string;
-  /** A staged row's `file` is a place in this list. */
+  /** Files are known by their number in this list. */
   files: TableFile[];
-  /** Rows that were too broken to be staged. */
-  unstaged: number;
-  problems: Problems;
   signal: AbortSignal;
 }
 
+/** The import of one signal. */
+export interface Staging extends ImportTarget {
+  lines: Map<number, LineIndex>;
+  /** Rows that were too broken to be staged. */
+  unstaged: number;
+  problems: Problems;
+}
+
+export const startStaging = (target: ImportTarget): Staging => ({
+  ...target,
+  lines: new Map(),
+  unstaged: 0,
+  problems: new Problems(),
+});
+
 const problemRow = z.object({
-  file: z.int(),
-  line: z.int(),
+  place: z.int(),
   code: z.enum(PROBLEM_CODES),
   column: z.string(),
   value: z.string(),
@@ -101,7 +120,7 @@ export async function auditRows(
 ): Promise<{ read: number; rejected: number }> {
   const { database, problems, files, unstaged } = staging;
   // A row of a wide table is staged once for each of its values.
-  const noted = `SELECT DISTINCT file, line, problem FROM staged.${signal} WHERE problem IS NOT NULL`;
+  const noted = `SELECT DISTINCT place, problem FROM staged.${signal} WHERE problem IS NOT NULL`;
   const counts = await database.one(
     `SELECT count(*) AS staged, count(*) FILTER (rejected) AS rejected,
        (SELECT count(*) FROM (${noted})) AS noted
@@ -112,15 +131,16 @@ export async function auditRows(
   );
   if (counts.noted > 0) {
     const rows = await database.all(
-      `SELECT file, line, unnest(
+      `SELECT place, unnest(
          regexp_extract(problem, '(?s)^(\\S+) ?(\\S*) ?(.*)', ['code', 'column', 'value'])
        )
-       FROM (${noted}) ORDER BY file, line, problem LIMIT ?`,
+       FROM (${noted}) ORDER BY place, problem LIMIT ?`,
       [LIMITS.listedProblems],
       problemRow,
       staging,
     );
-    for (const { file, line, code, ...params } of rows) {
+    for (const { place, code, ...params } of rows) {
+      const { file, line } = locate(place, staging.lines);
       problems.add(files[file]?.file.name ?? '', line, code, params);
     }
     problems.count += counts.noted - rows.length;

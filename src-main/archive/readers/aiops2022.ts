@@ -38,7 +38,6 @@ const logs: TableForm = {
       time_us: cells.time('timestamp', SECOND_US),
       log_id: `nullif(${cells.optionalText('log_id')}, '#NAME?')`,
       pod,
-      service: serviceSql(pod),
       message: `coalesce(${cells.raw('value')}, '')`,
     };
   },
@@ -159,5 +158,6 @@ export const aiops2022Reader: Reader = {
     return labelReading(file, await readLabelTable(file, layout), faultSchema);
   },
   seriesSql,
+  serviceSql,
   serviceOf,
 };

@@ -11,7 +11,6 @@ const logs: TableForm = {
   select(cells) {
     const time = cells.time('timestamp', SECOND_US);
     const date = `epoch_us(try_cast(${cells.raw('date')} AS TIMESTAMP))`;
-    const pod = cells.text('cmdb_id');
     return {
       // A spreadsheet rounds the timestamp to whole seconds, but leaves the date as it is.
       time_us: `CASE
@@ -20,8 +19,7 @@ const logs: TableForm = {
         ELSE ${time} END`,
       // A spreadsheet takes an id that starts with a hyphen for a broken formula.
       log_id: `nullif(${cells.optionalText('log_id')}, '#NAME?')`,
-      pod,
-      service: serviceSql(pod),
+      pod: cells.text('cmdb_id'),
       message: `coalesce(${cells.freeText('message')}, '')`,
     };
   },
@@ -36,14 +34,15 @@ const spans: TableForm = {
   numberColumns: ['timestamp', 'duration'],
   select(cells) {
     const owner = cells.text('cmdb_id');
+    const service = cells.share(serviceSql(owner));
     return {
       time_us: cells.time('timestamp', 1),
       duration_us: cells.duration('duration', 1),
       trace_id: cells.id('trace_id'),
       span_id: cells.id('span_id'),
       parent_id: cells.id('parent_span', { optional: true }),
-      service: serviceSql(owner),
-      pod: `nullif(${owner}, ${serviceSql(owner)})`,
+      service,
+      pod: `nullif(${owner}, ${service})`,
       operation: `coalesce(${cells.optionalText('operation_name')}, '')`,
       type: cells.optionalText('type'),
       status: cells.status('status_code'),
@@ -99,4 +98,5 @@ export const arenaReader: Reader = {
     (await recogniseGroundTruth(file, head)) ??
     findLayout(head, [spans, arenaPoints, logs], file.name),
   seriesSql,
+  serviceSql,
 };

@@ -105,8 +105,7 @@ export class Cells {
 
   /** A Unix time, in microseconds. */
   time(column: string, microsPerUnit: number): string {
-    this.text(column);
-    const value = this.number(column);
+    const value = this.requiredNumber(column);
     const micros =
       microsPerUnit === SECOND_US
         ? `${value} * if(${value} >= ${FIRST_MILLIS}, 1000, ${SECOND_US})`
@@ -139,8 +138,7 @@ export class Cells {
 
   /** In microseconds. */
   duration(column: string, microsPerUnit: number): string {
-    this.text(column);
-    const micros = `${this.number(column)} * ${microsPerUnit}`;
+    const micros = `${this.requiredNumber(column)} * ${microsPerUnit}`;
     return this.wholeNumber(column, micros, MOST_MICROS / 1000, 'bad-number');
   }
 
@@ -157,9 +155,13 @@ export class Cells {
     const cell = this.raw(column);
     const value = this.number(column);
     const isGap = `lower(trim(${cell})) IN ('', 'null', 'none', 'na', 'n/a', '#n/a', '-')`;
-    this.check(`${value} IS NULL AND NOT ${isGap}`, 'bad-number', column);
+    this.check(`CASE WHEN ${value} IS NULL THEN NOT ${isGap} END`, 'bad-number', column);
     // Python writes 1e+16 for an exact value; only spreadsheets write a capital E.
-    this.check(`contains(${cell}, 'E') AND is_rounded(${cell})`, 'rounded-value', column);
+    this.check(
+      `CASE WHEN contains(${cell}, 'E') THEN is_rounded(${cell}) END`,
+      'rounded-value',
+      column,
+    );
     return `(CASE WHEN isfinite(${value}) THEN ${value} END)`;
   }
 
@@ -175,7 +177,7 @@ export class Cells {
     const named = Object.entries(columns).map(([name, sql]) => `${sql} AS "${name}"`);
     return `
       SELECT *, problem IS NOT NULL${isNotice} AS rejected FROM (
-        SELECT file, line, CASE ${cases.join(' ')} END AS problem, ${named.join(', ')}
+        SELECT place, CASE ${cases.join(' ')} END AS problem, ${named.join(', ')}
         FROM (${this.rows()})
       )`;
   }
@@ -203,19 +205,35 @@ export class Cells {
   }
 
   private wholeNumber(column: string, value: string, most: number, code: ProblemCode): string {
-    const isValid = `${value} BETWEEN 0 AND ${most}`;
+    const whole = this.share(
+      `CASE WHEN ${value} BETWEEN 0 AND ${most} THEN (${value})::BIGINT END`,
+    );
     this.check(`is_rounded(${this.raw(column)})`, 'lost-precision', column);
     const isFilled = `trim(${this.raw(column)}) <> ''`;
-    this.check(`CASE WHEN ${isValid} THEN false ELSE ${isFilled} END`, code, column);
-    return `(CASE WHEN ${isValid} THEN (${value})::BIGINT END)`;
+    this.check(`CASE WHEN ${whole} IS NULL THEN ${isFilled} END`, code, column);
+    return whole;
+  }
+
+  private requiredNumber(column: string): string {
+    const isEmpty = `coalesce(trim(${this.raw(column)}), '') = ''`;
+    this.check(
+      `CASE WHEN ${this.plainNumber(column)} IS NULL THEN ${isEmpty} END`,
+      'empty-cell',
+      column,
+    );
+    return this.number(column);
+  }
+
+  private plainNumber(column: string): string {
+    return this.share(`try_cast(${this.raw(column)} AS DOUBLE)`);
   }
 
   private number(column: string): string {
     const cell = this.raw(column);
-    const plain = this.share(`try_cast(${cell} AS DOUBLE)`);
+    const plain = this.plainNumber(column);
     const [dot, comma] = [`spelled_number(${cell}, '.')`, `spelled_number(${cell}, ',')`];
     if (this.decimalMark === ',') return this.share(`coalesce(${comma}, ${plain})`);
-    const isUnclear = `CASE WHEN contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
+    const isUnclear = `CASE WHEN ${plain} IS NULL AND contains(${cell}, ',') THEN ${dot} <> ${comma} END`;
     if (this.decimalMark === null) this.check(isUnclear, 'ambiguous-number', column);
     // Under a bare coalesce, DuckDB works out what both spellings share for every row.
     return this.share(

@@ -32,7 +32,6 @@ const logs: TableForm = {
       time_us: cells.nanoTime('timeunixnano', `epoch_us(try_cast(${fields}[2] AS TIMESTAMP))`),
       stamp: cells.raw('timeunixnano'),
       pod,
-      service: serviceSql(pod),
       message: `coalesce(rtrim(${fields}[1], chr(13) || chr(10)), ${line}, '')`,
       trace_id: cells.id('traceid', { optional: true }),
       span_id: cells.id('spanid', { optional: true }),
@@ -119,4 +118,5 @@ export const nezhaReader: Reader = {
     return table && { ...table, isReference };
   },
   seriesSql: plainSeriesSql,
+  serviceSql,
 };

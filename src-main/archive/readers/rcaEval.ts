@@ -21,7 +21,6 @@ const logs: TableForm = {
   select: (cells) => ({
     time_us: cells.nanoTime('timestamp'),
     pod: cells.text('container_name'),
-    service: cells.optionalText('container_name'),
     message: `coalesce(${cells.raw('message')}, '')`,
   }),
 };
@@ -107,4 +106,6 @@ export const rcaEvalReader: Reader = {
     return recogniseMetrics(file, head) ?? findLayout(head, [spans, logs], file.name);
   },
   seriesSql: plainSeriesSql,
+  // Containers are named after their service.
+  serviceSql: (container) => container,
 };

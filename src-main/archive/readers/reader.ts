@@ -48,6 +48,8 @@ export interface Reader {
   recognise(file: SourceFile, head: string): Recognition | Promise<Recognition>;
   /** A SELECT from `keys(kpi_name, cmdb_id)` that gives the columns of `series` but its id. */
   seriesSql: string;
+  /** SQL for the service of a pod that wrote log rows. */
+  serviceSql: (pod: string) => string;
   /** The service of a pod that a label names, where the usual rule does not hold. */
   serviceOf?: (pod: string) => string;
 }

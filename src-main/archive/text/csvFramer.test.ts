@@ -13,14 +13,16 @@ const awkward = fc.string({
 
 function frame(body, chunkBytes) {
   const rejected = [];
-  const framer = new CsvFramer('f', LAYOUT, 7, { onRejected: (line) => rejected.push(line) });
+  const framer = new CsvFramer('f', LAYOUT, { onRejected: (line) => rejected.push(line) });
   const bytes = Buffer.from(`a,b\n${body}`);
   let output = '';
   for (let at = 0; at < bytes.length; at += chunkBytes) {
     output += framer.push(bytes.subarray(at, at + chunkBytes));
   }
   output += framer.push(null);
-  return { rows: parse(output, { record_delimiter: '\n' }), rejected };
+  const rows = parse(output, { record_delimiter: '\n' });
+  expect(framer.lines.recordCount).toBe(rows.length);
+  return { rows: rows.map((row, record) => [framer.lines.lineOf(record), ...row]), rejected };
 }
 
 test('well-formed records come through whole, with their line', () => {
@@ -35,7 +37,7 @@ test('well-formed records come through whole, with their line', () => {
       const texts = records.map((record) => stringify([record], { quoted_match: /\r/ }));
       const lineOf = (index) => texts.slice(0, index).join('').split('\n').length + 1;
       expect(frame(texts.join(''), chunkBytes)).toEqual({
-        rows: records.map((record, index) => ['7', String(lineOf(index)), ...record]),
+        rows: records.map((record, index) => [lineOf(index), ...record]),
         rejected: [],
       });
     }),
@@ -47,7 +49,7 @@ test('any text gives strict CSV, wherever the chunks end', () => {
   fc.assert(
     fc.property(fc.array(awkward), fc.integer({ min: 1, max: 9 }), (parts, chunkBytes) => {
       const whole = frame(parts.join(''), Infinity);
-      expect(whole.rows.filter((row) => row.length !== 4)).toEqual([]);
+      expect(whole.rows.filter((row) => row.length !== 3)).toEqual([]);
       expect(frame(parts.join(''), chunkBytes)).toEqual(whole);
     }),
     { seed: 2, numRuns: 2000 },

@@ -1,13 +1,11 @@
 import { Failure } from '@contract/failure';
 import { isUtf8 } from 'node:buffer';
 import { LIMITS, MIB } from '../limits';
+import { ByteSearch, CR, LF, QUOTE } from './byteSearch';
 import type { CsvLayout } from './csvLayout';
+import { LineIndex } from './lineIndex';
 
-const QUOTE = 0x22;
-const LF = 0x0a;
-const CR = 0x0d;
 const SPACE = 0x20;
-const ZERO = 0x30;
 
 export type FramingProblem = 'cell-count' | 'broken-quotes';
 
@@ -29,32 +27,31 @@ class Scan {
 }
 
 /**
- * Cuts UTF-8 CSV into records, and passes on the whole ones as strict CSV, each led by its file
- * and line number. DuckDB parses the cells, but cannot say on which line a row was once a cell has spanned
- * lines, and loses the rows that follow a stray quote. Parsers that can are ten times slower.
+ * Cuts UTF-8 CSV into records, passes on the whole ones as strict CSV, and notes their lines.
+ * DuckDB parses the cells, but cannot say on which line a row was once a cell has spanned lines,
+ * and loses the rows that follow a stray quote. Parsers that can are ten times slower.
  */
 export class CsvFramer {
+  readonly lines = new LineIndex();
   private readonly delimiter: number;
   private readonly lineEnd: number;
-  private readonly lead: Buffer;
-  private readonly isSpecial = new Uint8Array(256);
   private readonly found = new Scan();
   /** The input, then the output: a record is copied far quicker within one buffer than between two. */
   private space = Buffer.alloc(0);
   private rest: Buffer = Buffer.alloc(0);
   private line = 1;
   private written = 0;
+  /** A run of records that need no change, which is copied in one go. */
+  private runStart = 0;
+  private runEnd = 0;
 
   constructor(
     private readonly file: string,
     private readonly layout: CsvLayout,
-    fileNumber: number,
     private readonly events: FramerEvents,
   ) {
-    this.lead = Buffer.from(`${fileNumber}${layout.delimiter}`);
     this.delimiter = layout.delimiter.charCodeAt(0);
     this.lineEnd = layout.lineEnd.charCodeAt(0);
-    for (const byte of [this.delimiter, QUOTE, LF, CR]) this.isSpecial[byte] = 1;
   }
 
   /** Gives the records that `chunk` completes, valid until the next call. Null ends the file. */
@@ -64,6 +61,7 @@ export class CsvFramer {
       input.subarray(0, chunk ? input.lastIndexOf(this.lineEnd) + 1 : undefined),
     );
     const found = this.found;
+    const search = new ByteSearch(input, this.delimiter);
     let start = 0;
     while (start < input.length) {
       if (this.line <= this.layout.headerLine) {
@@ -73,7 +71,7 @@ export class CsvFramer {
         this.line++;
         continue;
       }
-      this.scan(input, start);
+      this.scan(input, search, start);
       const isTooLong = found.end - start > LIMITS.lineBytes;
       if (isTooLong && found.innerLines === 0) {
         const limit = LIMITS.lineBytes / MIB;
@@ -92,12 +90,13 @@ export class CsvFramer {
         this.line += found.innerLines + 1;
       }
     }
+    this.copyRun();
     this.rest = input.subarray(start);
     return this.space.subarray(input.length, this.written);
   }
 
   private takeIn(chunk: Buffer): Buffer {
-    this.written = 0;
+    this.written = this.runStart = this.runEnd = 0;
     this.reserve(this.rest.length + chunk.length);
     this.written += this.rest.copy(this.space);
     this.written += chunk.copy(this.space, this.written);
@@ -110,46 +109,41 @@ export class CsvFramer {
     this.space = Buffer.concat([this.space.subarray(0, this.written)], 2 * needed);
   }
 
-  private scan(input: Buffer, start: number): void {
-    const { delimiter, lineEnd, isSpecial, found } = this;
+  private scan(input: Buffer, search: ByteSearch, start: number): void {
+    const { delimiter, lineEnd, found } = this;
     const length = input.length;
-    let cells = 1;
     let innerLines = 0;
     let isLoose = false;
     let isBroken = false;
-    let cellStart = start;
-    let at = start;
-    for (; at < length; at++) {
-      at = skipPlain(input, at, isSpecial);
-      if (at === length) break;
-      const byte = input[at];
-      if (byte === delimiter) {
-        cells++;
-        cellStart = at + 1;
-      } else if (byte === lineEnd) {
-        break;
-      } else if (byte !== QUOTE) {
+    search.delimiters = 0;
+    let at = search.next(start);
+    for (; at < length && input[at] !== lineEnd; at = search.next(at + 1)) {
+      if (input[at] !== QUOTE) {
         if (input[at + 1] !== lineEnd) isLoose = true;
-      } else if (isBroken || (at !== cellStart && !isPadding(input, cellStart, at))) {
-        isLoose = true;
-      } else {
-        if (at !== cellStart) isLoose = true;
-        for (at++; at < length; at++) {
-          const inner = input[at];
-          if (inner === lineEnd) innerLines++;
-          else if (inner === QUOTE) {
-            if (input[at + 1] !== QUOTE) break;
-            at++;
-          }
-        }
-        if (at >= length) isBroken = true;
-        for (; input[at + 1] === SPACE; at++) isLoose = true;
-        const next = input[at + 1] ?? lineEnd;
-        if (next !== delimiter && next !== lineEnd && next !== CR) isBroken = true;
+        continue;
       }
+      let cellStart = at;
+      while (cellStart > start && input[cellStart - 1] === SPACE) cellStart--;
+      const opensCell = !isBroken && (cellStart === start || input[cellStart - 1] === delimiter);
+      if (!opensCell || cellStart !== at) isLoose = true;
+      if (!opensCell) continue;
+
+      const outside = search.delimiters;
+      for (at = search.next(at + 1); at < length; at = search.next(at + 1)) {
+        if (input[at] === lineEnd) innerLines++;
+        else if (input[at] === QUOTE) {
+          if (input[at + 1] !== QUOTE) break;
+          at++;
+        }
+      }
+      search.delimiters = outside;
+      if (at >= length) isBroken = true;
+      for (; input[at + 1] === SPACE; at++) isLoose = true;
+      const next = input[at + 1] ?? lineEnd;
+      if (next !== delimiter && next !== lineEnd && next !== CR) isBroken = true;
     }
     found.end = Math.min(at, length);
-    found.cells = cells;
+    found.cells = search.delimiters + 1;
     found.innerLines = innerLines;
     found.isLoose = isLoose;
     found.isBroken = isBroken;
@@ -162,8 +156,8 @@ export class CsvFramer {
     if (this.isBlank(input, start, end)) return null;
     const hasBadBytes = !isClean && !isUtf8(input.subarray(start, end));
     if (this.found.cells === width && !this.found.isLoose && !hasBadBytes) {
-      const at = this.addRecord(end - start);
-      this.space.copyWithin(at, start, end);
+      this.passUnchanged(input, start, end);
+      this.lines.add(this.line);
       return null;
     }
     const cells = splitCells(input.toString('utf8', start, end), this.layout.delimiter);
@@ -171,54 +165,43 @@ export class CsvFramer {
     if (cells.length < width || cells.slice(width).some((cell) => cell.trim())) return 'cell-count';
     if (hasBadBytes) this.events.onBadBytes(this.line);
     const quoted = cells.slice(0, width).map((cell) => `"${cell.replaceAll('"', '""')}"`);
-    const strict = Buffer.from(quoted.join(this.layout.delimiter));
-    const at = this.addRecord(strict.length);
-    strict.copy(this.space, at);
+    const strict = Buffer.from(`${quoted.join(this.layout.delimiter)}\n`);
+    this.copyRun();
+    this.reserve(strict.length);
+    this.written += strict.copy(this.space, this.written);
+    this.lines.add(this.line);
     return null;
   }
 
   private isBlank(input: Buffer, start: number, end: number): boolean {
     for (let at = start; at < end; at++) {
       const byte = input[at] as number;
-      if (byte > SPACE && this.isSpecial[byte] === 0) return false;
+      if (byte > SPACE && byte !== this.delimiter && byte !== QUOTE) return false;
     }
     return true;
   }
 
-  /** Writes all that goes around a record of this length, and tells where the record belongs. */
-  private addRecord(bytes: number): number {
-    const { lead, line } = this;
-    let digits = 1;
-    for (let bound = 10; bound <= line; bound *= 10) digits++;
-    this.reserve(lead.length + digits + bytes + 2);
-    const { space } = this;
-    let next = this.written;
-    for (let at = 0; at < lead.length; at++) space[next++] = lead[at] as number;
-    for (let left = line, at = next + digits - 1; at >= next; at--) {
-      const digit = left % 10;
-      space[at] = ZERO + digit;
-      left = (left - digit) / 10;
+  private passUnchanged(input: Buffer, start: number, end: number): void {
+    if (start !== this.runEnd) {
+      this.copyRun();
+      this.runStart = start;
     }
-    next += digits;
-    space[next++] = this.delimiter;
-    space[next + bytes] = LF;
-    this.written = next + bytes + 1;
-    return next;
+    const hasLf = input[end] === LF;
+    this.runEnd = hasLf ? end + 1 : end;
+    if (!hasLf) {
+      this.copyRun();
+      this.space[this.written++] = LF;
+    }
   }
-}
 
-/** Nearly all of an import's bytes pass through this loop, which is why it stands alone. */
-function skipPlain(input: Buffer, start: number, isSpecial: Uint8Array): number {
-  const length = input.length;
-  let at = start;
-  while (at < length && isSpecial[input[at] as number] === 0) at++;
-  return at;
-}
-
-function isPadding(input: Buffer, start: number, end: number): boolean {
-  let at = end;
-  while (at > start && input[at - 1] === SPACE) at--;
-  return at === start;
+  /** Leaves room for one more byte. */
+  private copyRun(): void {
+    const bytes = this.runEnd - this.runStart;
+    this.reserve(bytes + 1);
+    this.space.copyWithin(this.written, this.runStart, this.runEnd);
+    this.written += bytes;
+    this.runStart = this.runEnd;
+  }
 }
 
 /** Splits a record by the same rules as `scan`. Null when its quotes make no sense. */

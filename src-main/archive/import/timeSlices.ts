@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Staging, TableSignal } from './staging';
+
+const SLICE_ROWS = 250_000;
+/** Each slice may read every staged row, if the source is in no order at all. */
+const MOST_SLICES = 32;
+const SAMPLE_STEP = 1000;
+
+/** From `start` to before `end`, in microseconds. */
+export interface TimeSlice {
+  start: number;
+  end: number;
+}
+
+/**
+ * Cuts all of time into slices of about `sliceRows` staged rows. So few can be grouped and sorted
+ * within the processor's cache, and a row and its repeats always share a slice.
+ */
+export async function timeSlices(
+  staging: Staging,
+  signal: TableSignal,
+  sliceRows = SLICE_ROWS,
+): Promise<TimeSlice[]> {
+  const sample = await staging.database.all(
+    `SELECT time_us AS time FROM staged.${signal}
+     WHERE rowid % ${SAMPLE_STEP} = 0 AND NOT rejected ORDER BY time`,
+    [],
+    z.object({ time: z.int() }),
+    staging,
+  );
+  const step = Math.ceil(Math.max(sliceRows / SAMPLE_STEP, sample.length / MOST_SLICES));
+  const cuts = sample.filter((_, index) => index > 0 && index % step === 0);
+  const starts = [Number.MIN_SAFE_INTEGER, ...new Set(cuts.map(({ time }) => time))];
+  return starts.map((start, index) => ({
+    start,
+    end: starts[index + 1] ?? Number.MAX_SAFE_INTEGER,
+  }));
+}
+
+export const withinSlice = ({ start, end }: TimeSlice, column = 'time_us'): string =>
+  `${column} >= ${start} AND ${column} < ${end}`;
