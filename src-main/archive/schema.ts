@@ -6,7 +6,7 @@ export const STORE_VERSION = 3;
  *
  * There are no indexes. Each table is written in the order given below, and DuckDB skips the blocks
  * that a constant filter on that order rules out. A query still needs its own ORDER BY.
- * Some columns are left uncompressed: ids for a quicker import, `folded` for a quicker search.
+ * Some columns are left uncompressed: ids and `folded` are quicker to import and to search that way.
  */
 export const SCHEMA = `
   -- One row, about the store itself.
@@ -55,7 +55,7 @@ export const SCHEMA = `
 
   -- One row per trace, in order of start_us, then trace_id.
   CREATE TABLE traces (
-    trace_id VARCHAR,
+    trace_id VARCHAR USING COMPRESSION uncompressed,
     start_us BIGINT,      -- the earliest start of any span
     duration_us BIGINT,   -- from there to the latest end
     root_service VARCHAR, -- of the earliest span without a parent, else of the earliest span
