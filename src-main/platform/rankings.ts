@@ -15,7 +15,7 @@ import {
   type ScoreMode,
 } from '@contract/scores';
 import type { PlatformClient } from '.';
-import { awardMedals, compareRuns, medalBoard } from '../scoring';
+import { awardMedals, compareRuns, medalBoard, placingsOf } from '../scoring';
 
 export interface RankingQuery {
   typeId: number;
@@ -65,21 +65,17 @@ async function reportedStandings(
     client.leaderboard.results(record.id),
     client.algorithms.list(),
   ]);
-  const awards = Object.entries(type ? awardMedals(type, results) : {});
+  const awards = type ? awardMedals(type, results) : {};
   const ids = new Set([...record.algorithmIds, ...results.map(({ algorithmId }) => algorithmId)]);
   return Array.from(ids, (algorithmId) => {
     const result = results.find((one) => one.algorithmId === algorithmId);
-    const placings = awards.flatMap(([indicator, places]) =>
-      places
-        .filter((placing) => placing.algorithmId === algorithmId)
-        .map(({ place, medal }) => [indicator, { place, medal }] as const),
-    );
+
     return {
       algorithmId,
       name: algorithms.find(({ id }) => id === algorithmId)?.name ?? null,
       reported: result !== undefined,
       scores: result?.byIndicator ?? {},
-      placings: Object.fromEntries(placings),
+      placings: placingsOf(awards, algorithmId),
     };
   });
 }

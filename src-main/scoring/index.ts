@@ -2,6 +2,6 @@ export { blindCases } from './cases';
 export { compareRuns } from './comparison';
 export { exportTable } from './exportTable';
 export { judgeRun } from './judge';
-export { awardMedals, medalBoard, type ScoredAlgorithm } from './medals';
+export { awardMedals, medalBoard, placingsOf, type ScoredAlgorithm } from './medals';
 export type { RunToJudge } from './run';
 export { scoreResult } from './scoreResult';

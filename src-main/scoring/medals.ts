@@ -1,5 +1,5 @@
 import type { Choice } from '@contract/algorithms';
-import type { AlgorithmMedals, MedalCounts } from '@contract/leaderboard';
+import type { AlgorithmMedals, MedalCounts, Standing } from '@contract/leaderboard';
 import {
   indicatorsOf,
   type AlgorithmType,
@@ -55,6 +55,20 @@ export function awardMedals(
 ): Record<string, Placing[]> {
   return Object.fromEntries(
     indicatorsOf(type).map((indicator) => [indicator.name, placingsBy(indicator, record)]),
+  );
+}
+
+/** One algorithm's share of the awards, by indicator. */
+export function placingsOf(
+  awards: Record<string, Placing[]>,
+  algorithmId: number,
+): Standing['placings'] {
+  return Object.fromEntries(
+    Object.entries(awards).flatMap(([indicator, places]) =>
+      places
+        .filter((placing) => placing.algorithmId === algorithmId)
+        .map(({ place, medal }) => [indicator, { place, medal }] as const),
+    ),
   );
 }
 

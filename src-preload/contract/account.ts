@@ -7,7 +7,8 @@ export interface Identity {
   email: string | null;
 }
 
-export interface UserProfile {
+/** What users say about themselves. */
+export interface ProfileFields {
   name: string;
   email: string;
   phone: string;
@@ -15,12 +16,15 @@ export interface UserProfile {
   description: string;
   /** Empty, or a `data:` URL. */
   avatar: string;
+}
+
+export interface UserProfile extends ProfileFields {
   roles: string[];
   createdAt: Millis | null;
   editedAt: Millis | null;
 }
 
-export type UserProfileChange = Partial<Omit<UserProfile, 'roles' | 'createdAt' | 'editedAt'>>;
+export type UserProfileChange = Partial<ProfileFields>;
 
 /** Which routes the user may open. */
 export type Authority = Record<'home' | 'userCenter' | Permission, boolean>;

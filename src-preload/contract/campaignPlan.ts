@@ -1,4 +1,5 @@
 import { MOST_SLOTS, type CampaignSpec, type Plan, type Slot } from './campaigns';
+import { pick, shuffle, type Draw } from './draws';
 import { Failure } from './failure';
 import type { FaultDefinition } from './faultDefinition';
 import { readFaultForm } from './faultForm';
@@ -10,7 +11,6 @@ import { millis, MINUTE, secondsToMillis, timeRange, type Millis } from './time'
 /** Quiet time before the first slot, to serve as its baseline. */
 const LEAD_IN = 5 * MINUTE;
 
-type Draw = (count: number) => number;
 type Combination = [Template, App];
 
 /** Whole numbers below `count`: a counter, scrambled. The window has no synchronous hash. */
@@ -22,13 +22,6 @@ function drawsFrom(seed: number): Draw {
     bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
     return Math.floor((((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32) * count);
   };
-}
-
-const pick = <T>(draw: Draw, choices: readonly T[]): T => choices[draw(choices.length)] as T;
-
-function shuffle<T>(draw: Draw, items: readonly T[]): T[] {
-  const left = [...items];
-  return items.flatMap(() => left.splice(draw(left.length), 1));
 }
 
 /** In a fixed order, however they were ticked. Redis speaks no HTTP, so it gets no such fault. */

@@ -4,9 +4,9 @@ import { APPS, CALL_GRAPH, podsOf, type App } from '@contract/shop';
 import { DAY, millis, MINUTE, seconds, timeRange, type TimeRange } from '@contract/time';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { CONTAINER_METRICS, createShop, ISTIO_METRICS } from '../../lab/shop';
+import { shopWith } from '../../lab/shop';
 import { keyFor, pick, stream, type Random } from '../../lab/shop/random';
-import { logCsv, metricCsv, traceCsv } from '../../lab/telemetry/exportFiles';
+import { logCsv, METRIC_FILES, metricCsv, traceCsv } from '../../lab/telemetry/exportFiles';
 import { zipStream } from '../../lab/telemetry/zip';
 
 const ORIGIN = Date.UTC(2025, 0, 1);
@@ -79,23 +79,19 @@ function drawFault(template: Template, random: Random): LabTrial['fault'] {
 /** Writes the trial's telemetry as the lab would export it, without ground truth. */
 export async function writeLabTrial(path: string, trial: LabTrial): Promise<void> {
   const { window, fault } = trial;
-  const shop = createShop({
-    seed: trial.shopSeed,
-    origin: millis(ORIGIN),
-    faults: ({ start, end }) =>
-      fault && window.start <= end && window.end > start ? [{ ...window, ...fault }] : [],
-  });
+  const shop = shopWith(
+    { seed: trial.shopSeed, origin: millis(ORIGIN) },
+    fault ? [{ ...window, ...fault }] : [],
+  );
   const range = timeRange(window.start - LEAD_IN, window.end + LEAD_OUT);
-  const metricFiles = (folder: string, names: readonly string[]): Parameters<typeof zipStream>[0] =>
-    names.map((name) => ({
-      name: `metric/metric/${folder}/kpi_${name}.csv`,
-      text: metricCsv(Iterator.from(shop.metricRows(name, range, seconds(trial.step)))),
-    }));
+
   const entries = [
     { name: 'log/log.csv', text: logCsv(Iterator.from(shop.logs(range))) },
     { name: 'trace/trace.csv', text: traceCsv(Iterator.from(shop.traces(range))) },
-    ...metricFiles('container', CONTAINER_METRICS),
-    ...metricFiles('istio', ISTIO_METRICS),
+    ...METRIC_FILES.map(({ metric, folder }) => ({
+      name: `metric/metric/${folder}/kpi_${metric}.csv`,
+      text: metricCsv(Iterator.from(shop.metricRows(metric, range, seconds(trial.step)))),
+    })),
   ];
   await pipeline(zipStream(entries, new Date(range.end)), createWriteStream(path));
 }

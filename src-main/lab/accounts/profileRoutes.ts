@@ -5,7 +5,7 @@ import { BadInput, data, parse, Refusal, type Answer } from '../http/answers';
 import type { Call, Route } from '../http/route';
 import { Attempts } from './attempts';
 import type { Caller } from './credentials';
-import { EMAIL_TAKEN, emailField, NAME_TAKEN, nameField } from './fields';
+import { emailField, nameField } from './fields';
 import type { User, Users } from './users';
 
 const RENAMES_PER_USER = 10;
@@ -67,9 +67,7 @@ export function profileRoutes(users: Users, now: Clock): Route[] {
     }
     // A clash shows that an account exists, so nobody may try many.
     if (name !== user.name || email !== user.email) renames.take(String(user.id));
-    const isOther = (found?: User): boolean => found !== undefined && found.id !== user.id;
-    if (isOther(users.find('name', name))) throw new Refusal(NAME_TAKEN);
-    if (isOther(users.find('email', email))) throw new Refusal(EMAIL_TAKEN);
+    users.refuseTaken(user.id, { name, email });
     return info(users.edit(user, changes));
   }
 

@@ -1,20 +1,14 @@
+import type { ProfileFields, UserProfileChange } from '@contract/account';
 import type { Permission } from '@contract/capabilities';
 import type { Clock, Millis } from '@contract/time';
+import { Refusal } from '../http/answers';
 import type { Database } from '../store/database';
+import { EMAIL_TAKEN, NAME_TAKEN } from './fields';
 
 export const OWNER_ID = 1;
 
-export interface Profile {
-  name: string;
-  /** Empty until the owner, who starts without one, sets it. */
-  email: string;
-  phone: string;
-  department: string;
-  description: string;
-  avatar: string;
-}
-
-export interface User extends Profile {
+/** The owner's `email` is empty until they set it. */
+export interface User extends ProfileFields {
   id: number;
   passwordHash: string | null;
   createdAt: Millis;
@@ -48,6 +42,13 @@ export class Users {
     ) as User | undefined;
   }
 
+  /** Refuses a name or an address that anyone but user `id` has. */
+  refuseTaken(id: number | null, { name, email }: Pick<User, 'name' | 'email'>): void {
+    const isOther = (found?: User): boolean => found !== undefined && found.id !== id;
+    if (isOther(this.find('name', name))) throw new Refusal(NAME_TAKEN);
+    if (isOther(this.find('email', email))) throw new Refusal(EMAIL_TAKEN);
+  }
+
   addGuest(name: string, email: string, passwordHash: string): void {
     const now = this.now();
     this.database.transaction(() => {
@@ -73,7 +74,7 @@ export class Users {
   }
 
   /** Returns the user as saved. */
-  edit(user: User, changes: Partial<Profile>): User {
+  edit(user: User, changes: UserProfileChange): User {
     const edited = { ...user, ...changes, editedAt: this.now() };
     const { name, email, phone, department, description, avatar, editedAt, id } = edited;
     this.database.run(

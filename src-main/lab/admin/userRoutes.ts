@@ -1,16 +1,10 @@
 import { toIso } from '@contract/time';
 import { z } from 'zod';
 import type { Caller } from '../accounts/credentials';
-import {
-  EMAIL_TAKEN,
-  emailField,
-  NAME_TAKEN,
-  nameField,
-  newPasswordField,
-} from '../accounts/fields';
+import { emailField, nameField, newPasswordField } from '../accounts/fields';
 import { hashPassword } from '../accounts/secrets';
 import { OWNER_ID, type User, type Users } from '../accounts/users';
-import { BadInput, data, parse, Refusal, type Answer } from '../http/answers';
+import { BadInput, data, parse, type Answer } from '../http/answers';
 import type { Call, Route } from '../http/route';
 import type { Database } from '../store/database';
 import { broken } from './rules';
@@ -57,9 +51,7 @@ export function userRoutes(database: Database, users: Users): Route[] {
     if (id !== OWNER_ID || email !== '') parse(z.object({ email: emailField }), { email });
     if (ownRoles.some((role) => !database.get('SELECT 1 FROM roles WHERE name = ?', role)))
       throw broken('role-gone');
-    const isOther = (found?: User): boolean => found !== undefined && found.id !== id;
-    if (isOther(users.find('name', name))) throw new Refusal(NAME_TAKEN);
-    if (isOther(users.find('email', email))) throw new Refusal(EMAIL_TAKEN);
+    users.refuseTaken(id, { name, email });
   }
 
   async function save({ json }: Call, caller: Caller): Promise<Answer> {

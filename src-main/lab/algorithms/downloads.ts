@@ -7,7 +7,7 @@ import PLAIN_CONFIG from '../../../resources/templates/nosplit/config.yaml?raw';
 import SPLIT_ALGORITHM from '../../../resources/templates/split/algorithm_app/algorithm.py?raw';
 import SPLIT_CONFIG from '../../../resources/templates/split/config.yaml?raw';
 import { blindCases } from '../../scoring';
-import type { Answer } from '../http/answers';
+import { attachment, type Answer } from '../http/answers';
 import { faultsOf, groundTruthFile, telemetryFiles } from '../jobs/tree';
 import { scenarioWindow } from '../jobs/windows';
 import { simulatedNotice } from '../telemetry/exportFiles';
@@ -18,14 +18,7 @@ const ENTRY_TIME = new Date(2025, 0, 1);
 
 function download(name: string, folder: string, entries: ZipEntry[]): Answer {
   const inFolder = entries.map((entry) => ({ ...entry, name: `${folder}/${entry.name}` }));
-  return {
-    status: 200,
-    headers: {
-      'content-type': 'application/octet-stream',
-      'content-disposition': `attachment; filename="${name}.zip"`,
-    },
-    body: zipStream(inFolder, ENTRY_TIME),
-  };
+  return attachment(`${name}.zip`, zipStream(inFolder, ENTRY_TIME), 'application/octet-stream');
 }
 
 export function template(isSplit: boolean): Answer {

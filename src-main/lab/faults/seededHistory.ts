@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { pick, shuffle, type Draw } from '@contract/draws';
 import type { FaultEffect } from '@contract/faultDefinition';
 import { TEMPLATES, type Template } from '@contract/faults';
 import { APPS, CALL_GRAPH, podsOf, type App } from '@contract/shop';
@@ -11,20 +12,11 @@ const ROUNDS = 6;
 /** Kept quiet at the end of each fault's slot, the last one included. */
 const QUIET_MINUTES = 30;
 
-type Draw = (count: number) => number;
-
 /** Whole numbers below `count`, the same for the same seed. */
 function drawsFrom(seed: number): Draw {
   let drawn = 0;
   return (count) =>
     createHash('sha256').update(`${seed} ${drawn++}`).digest().readUInt32BE() % count;
-}
-
-const pick = <T>(draw: Draw, choices: readonly T[]): T => choices[draw(choices.length)] as T;
-
-function shuffle<T>(draw: Draw, items: readonly T[]): T[] {
-  const left = [...items];
-  return items.flatMap(() => left.splice(draw(left.length), 1));
 }
 
 /** The past that a new lab starts with: faults of every template, well apart. */

@@ -51,6 +51,11 @@ export function list(items: Iterable<unknown>): Answer {
   return { status: 200, headers: JSON_HEADERS, body: Readable.from(text(), { objectMode: false }) };
 }
 
+export function attachment(name: string, body: Readable, type = 'application/zip'): Answer {
+  const headers = { 'content-type': type, 'content-disposition': `attachment; filename="${name}"` };
+  return { status: 200, headers, body };
+}
+
 /** Checks input, and names the first field that is wrong. */
 export function parse<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input, { error: plainReason });

@@ -4,7 +4,7 @@ import type { DatasetType } from '@contract/algorithms';
 import { groupFaultRows, TEMPLATES, type Fault } from '@contract/faults';
 import { SECOND, seconds } from '@contract/time';
 import { unlessEmpty } from '../http/streams';
-import { createShop } from '../shop';
+import { shopWith } from '../shop';
 import { logCsv, METRIC_FILES, metricCsv, traceCsv } from '../telemetry/exportFiles';
 import type { ZipEntry } from '../telemetry/zip';
 import type { ShopWindow } from './protocol';
@@ -46,11 +46,7 @@ export function* telemetryFiles(
   { seed, origin, firings, range }: ShopWindow,
   signals: readonly DatasetType[],
 ): Generator<TreeFile> {
-  const shop = createShop({
-    seed,
-    origin,
-    faults: ({ start, end }) => firings.filter((one) => one.start <= end && one.end > start),
-  });
+  const shop = shopWith({ seed, origin }, firings);
   if (signals.includes('log')) {
     const rows = unlessEmpty(shop.logs(range));
     yield { name: 'log/log.csv', text: logCsv(rows ?? [].values()), rowsOf: rows && 'log' };

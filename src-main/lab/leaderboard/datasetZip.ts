@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { SIMULATED_MARK } from '@contract/manifest';
 import type { Bench } from '../bench';
-import type { Answer } from '../http/answers';
+import { attachment, type Answer } from '../http/answers';
 import { treeIn } from '../jobs/tree';
 import { zipStream, type ZipEntry } from '../telemetry/zip';
 
@@ -25,12 +25,5 @@ export async function datasetZip({ datasets, folders }: Bench, id: number): Prom
       text: textOf(path),
     }));
   if (simulated) entries.push({ name: SIMULATED_MARK, text: ['This data set is simulated.\n'] });
-  return {
-    status: 200,
-    headers: {
-      'content-type': 'application/zip',
-      'content-disposition': `attachment; filename="dataset-${id}.zip"`,
-    },
-    body: zipStream(entries, new Date(range.end)),
-  };
+  return attachment(`dataset-${id}.zip`, zipStream(entries, new Date(range.end)));
 }

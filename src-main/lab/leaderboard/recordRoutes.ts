@@ -1,6 +1,6 @@
 import { indicatorsOf, type AlgorithmType, type Judgement, type ScoreMode } from '@contract/scores';
 import { z } from 'zod';
-import { awardMedals, medalBoard, type ScoredAlgorithm } from '../../scoring';
+import { awardMedals, medalBoard, placingsOf, type ScoredAlgorithm } from '../../scoring';
 import type { Caller } from '../accounts/credentials';
 import { choiceWire } from '../algorithms/wire';
 import type { Bench } from '../bench';
@@ -86,23 +86,19 @@ export function recordRoutes(bench: Bench): Route[] {
     const form = parse(z.object({ record_id: id, mode }), query);
     const record = bench.records.get(form.record_id);
     const rows = rowsOf(record, form.mode);
-    const awards = Object.entries(awardMedals(record.type, rows));
+    const awards = awardMedals(record.type, rows);
     return data(
       rows.map(({ algorithmId, task, judgement }) => {
         const scores = (judgement ? indicatorsOf(record.type) : []).map((one): [string, object] => [
           one.name,
           scoresWire(one, judgement?.scores[form.mode][one.name]),
         ]);
-        const placings = awards.flatMap(([indicator, places]) =>
-          places
-            .filter((placing) => placing.algorithmId === algorithmId)
-            .map(({ place, medal }): [string, object] => [indicator, { place, medal }]),
-        );
+
         return {
           algorithm: String(algorithmId),
           ...Object.fromEntries(scores),
           details: runWire(task, bench.algorithms.get('id', algorithmId), judgement),
-          placings: Object.fromEntries(placings),
+          placings: placingsOf(awards, algorithmId),
         };
       }),
     );

@@ -5,7 +5,7 @@ import { ISTIO_METRIC_TABLE } from './istioMetrics';
 import { Metrics } from './metrics';
 import { Timeline } from './timeline';
 import { Traffic } from './traffic';
-import type { Shop, ShopOptions } from './types';
+import type { Shop, ShopFault, ShopOptions } from './types';
 
 /** Goes up with any change that gives other telemetry for the same seed, time and faults. */
 export const SHOP_MODEL_VERSION = 1;
@@ -28,3 +28,10 @@ export function createShop(options: ShopOptions): Shop {
     metricRows: (name, range, step) => metrics.rows(name, range, step),
   };
 }
+
+/** A shop whose faults are all known beforehand. */
+export const shopWith = (options: Omit<ShopOptions, 'faults'>, faults: ShopFault[]): Shop =>
+  createShop({
+    ...options,
+    faults: ({ start, end }) => faults.filter((one) => one.start <= end && one.end > start),
+  });

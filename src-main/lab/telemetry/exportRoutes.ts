@@ -2,7 +2,7 @@ import { SIMULATED_MARK, type Signal } from '@contract/manifest';
 import { DAY, SECOND, seconds } from '@contract/time';
 import { z } from 'zod';
 import type { Firings } from '../faults/firings';
-import { BadInput, parse, type Answer } from '../http/answers';
+import { attachment, BadInput, parse, type Answer } from '../http/answers';
 import { readRange } from '../http/ranges';
 import type { Call, Route } from '../http/route';
 import { paced, unlessEmpty } from '../http/streams';
@@ -37,14 +37,10 @@ export function exporters(
   const mark = simulatedNotice(telemetry.identity);
 
   function zip(name: string, entries: ZipEntry[], now = telemetry.now()): Answer {
-    return {
-      status: 200,
-      headers: {
-        'content-type': 'application/zip',
-        'content-disposition': `attachment; filename="simulated-${name}.zip"`,
-      },
-      body: zipStream([...entries, { name: SIMULATED_MARK, text: mark }], new Date(now)),
-    };
+    return attachment(
+      `simulated-${name}.zip`,
+      zipStream([...entries, { name: SIMULATED_MARK, text: mark }], new Date(now)),
+    );
   }
 
   function faults({ query }: Call): Answer {

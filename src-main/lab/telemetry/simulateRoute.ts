@@ -7,7 +7,7 @@ import type { Firing } from '../faults/firings';
 import { parse } from '../http/answers';
 import { readRange } from '../http/ranges';
 import { post } from '../http/route';
-import { createShop } from '../shop';
+import { shopWith } from '../shop';
 import { exporters } from './exportRoutes';
 import { Telemetry } from './telemetry';
 
@@ -24,10 +24,7 @@ export const simulateRoute = post('/simulate', 'faultInjection', (call) => {
     })
     .sort((a, b) => a.start - b.start);
   const identity = { seed, origin: millis(Math.max(0, range.start - HOUR)) };
-  const shop = createShop({
-    ...identity,
-    faults: ({ start, end }) => firings.filter((one) => one.start <= end && one.end > start),
-  });
+  const shop = shopWith(identity, firings);
   const startingIn = (): Firing[] =>
     firings.filter(({ start }) => start >= range.start && start < range.end);
   return exporters(new Telemetry(shop, identity, () => range.end), { startingIn })[signal](call);
