@@ -140,6 +140,17 @@ test('downloads run in the tray, and a failure or a cancel never replaces a file
   };
   const exportLogs = server.routes['GET /logextract'];
 
+  await test.step('a shortcut fills the range', async () => {
+    await begin('log');
+    await app.button('Last 5 minutes').click();
+    const typed = async (end) =>
+      Date.parse(`${await dialog.getByLabel(end, { exact: true }).inputValue()}Z`);
+    expect((await typed('To')) - (await typed('From'))).toBe(300_000);
+    expect(await typed('From')).not.toBe(START * 1000);
+    await app.checkScreen('download-shortcuts');
+    await app.button('Cancel').click();
+  });
+
   await test.step('a zip that is cut short', async () => {
     server.routes['GET /logextract'] = async (request) =>
       zipFile((await exportLogs(request)).body.subarray(0, -30));

@@ -1,4 +1,4 @@
-import { Button, Callout } from '@blueprintjs/core';
+import { Callout } from '@blueprintjs/core';
 import { useReducer, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { NavLink, Outlet } from 'react-router-dom';
@@ -6,6 +6,7 @@ import { JobTray } from '../features/jobs';
 import { useAppState } from '../ui/appState';
 import { invoke, queryClient, useAppEvents } from '../ui/bridge';
 import { PageStart } from '../ui/focus';
+import { IconButton } from '../ui/IconButton';
 import { PATHS } from '../ui/links';
 import { Logo } from '../ui/Logo';
 import { AccountMenu } from './header/AccountMenu';
@@ -49,14 +50,7 @@ export function Shell(): JSX.Element {
         </div>
         <div className="shell-context">
           <Crumbs />
-          <Button
-            size="small"
-            variant="minimal"
-            icon="reset"
-            aria-label={t('reload')}
-            title={t('reload')}
-            onClick={() => void reload()}
-          />
+          <IconButton icon="reset" label={t('reload')} onClick={() => void reload()} />
           <span className="grow" />
           <SourceMenu />
           <DisplayMenu />

@@ -1,7 +1,8 @@
-import { Button, HTMLSelect } from '@blueprintjs/core';
+import { HTMLSelect } from '@blueprintjs/core';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatCount } from './formatting';
+import { IconButton } from './IconButton';
 
 export const PAGE_SIZE = 10;
 
@@ -28,11 +29,9 @@ export function Pager({
     icon: 'chevron-backward' | 'chevron-left' | 'chevron-right' | 'chevron-forward',
     target: number,
   ): JSX.Element => (
-    <Button
-      size="small"
-      variant="minimal"
+    <IconButton
       icon={icon}
-      aria-label={t(`pager.${name}`)}
+      label={t(`pager.${name}`)}
       disabled={target === page || target < 1 || target > last}
       onClick={() => onPage(target)}
     />

@@ -4,6 +4,7 @@ import { hasCode } from '@contract/failure';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAction } from '../../ui/bridge';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { useFormat } from '../../ui/useFormat';
@@ -13,31 +14,6 @@ interface ServerDialogProps {
   profile: ServerProfile | null;
   onSaved: (id: string) => void;
   onClose: () => void;
-}
-
-function RemoveDialog({
-  profile,
-  onRemoved,
-  onClose,
-}: {
-  profile: ServerProfile;
-  onRemoved: () => void;
-  onClose: () => void;
-}): JSX.Element {
-  const { t } = useTranslation('accounts');
-  const remove = useAction('profiles.delete');
-  return (
-    <FormDialog
-      destructive
-      title={t('server.remove')}
-      submitText={t('server.remove')}
-      action={remove}
-      onSubmit={() => remove.mutate({ profileId: profile.id }, { onSuccess: onRemoved })}
-      onClose={onClose}
-    >
-      <p>{t('server.removeHint', { name: profile.name })}</p>
-    </FormDialog>
-  );
 }
 
 export function ServerDialog({ profile, onSaved, onClose }: ServerDialogProps): JSX.Element {
@@ -150,7 +126,16 @@ export function ServerDialog({ profile, onSaved, onClose }: ServerDialogProps): 
         </Callout>
       )}
       {isRemoving && profile && (
-        <RemoveDialog profile={profile} onRemoved={onClose} onClose={() => setRemoving(false)} />
+        <ConfirmDialog
+          call="profiles.delete"
+          input={{ profileId: profile.id }}
+          title={t('server.remove')}
+          submitText={t('server.remove')}
+          onDone={onClose}
+          onClose={() => setRemoving(false)}
+        >
+          <p>{t('server.removeHint', { name: profile.name })}</p>
+        </ConfirmDialog>
       )}
     </FormDialog>
   );

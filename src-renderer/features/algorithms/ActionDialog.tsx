@@ -1,7 +1,9 @@
 import type { Algorithm } from '@contract/algorithms';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { ConfirmDialog, RunDialog, useAnnounceTask, useSubmit } from '../evaluations';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
+import { useSubmit } from '../../ui/useSubmit';
+import { RunDialog, useAnnounceTask } from '../evaluations';
 import { ALGORITHM_READS, type AlgorithmAction } from './actions';
 import { DeployDialog } from './DeployDialog';
 

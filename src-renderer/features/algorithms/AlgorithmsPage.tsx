@@ -12,9 +12,10 @@ import { ActionDialog } from './ActionDialog';
 import type { AlgorithmAction } from './actions';
 import { AlgorithmCard, type AlgorithmProps } from './AlgorithmCard';
 import { AlgorithmDrawer } from './AlgorithmDrawer';
+import { ImportDialog } from './ImportDialog';
 import { IndicatorTable } from './IndicatorTable';
-import { ImportDialog, TemplateDownloadDialog } from './packageDialogs';
 import { RunnerNotice } from './RunnerNotice';
+import { TemplateDownloadDialog } from './TemplateDownloadDialog';
 import './algorithms.css';
 
 const POLL_MS = 10_000;

@@ -9,7 +9,8 @@ import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
 import { useFormState } from '../../ui/useFormState';
-import { useSubmit, wholeBetween } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
+import { wholeBetween } from '../../ui/wholeBetween';
 import { ALGORITHM_READS } from './actions';
 import { FileField } from './FileField';
 

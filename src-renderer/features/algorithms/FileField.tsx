@@ -4,6 +4,7 @@ import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { invoke } from '../../ui/bridge';
 import { Field } from '../../ui/Form';
+import { IconButton } from '../../ui/IconButton';
 import { toast } from '../../ui/toast';
 
 interface FileFieldProps {
@@ -48,13 +49,7 @@ export function FileField({
             {value?.name ?? placeholder}
           </span>
           {value && (
-            <Button
-              size="small"
-              variant="minimal"
-              icon="cross"
-              aria-label={t('clearFile')}
-              onClick={() => onChange(null)}
-            />
+            <IconButton icon="cross" label={t('clearFile')} onClick={() => onChange(null)} />
           )}
         </div>
       )}

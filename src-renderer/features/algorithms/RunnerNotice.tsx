@@ -7,7 +7,8 @@ import { FormDialog } from '../../ui/overlays';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
-import { LimitTags, useSubmit } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
+import { LimitTags } from '../evaluations';
 
 function ConsentDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('algorithms');

@@ -3,36 +3,14 @@ import type { Archive } from '@contract/archive';
 import { useEffect, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAppState } from '../../ui/appState';
-import { useAction, useCall } from '../../ui/bridge';
+import { useCall } from '../../ui/bridge';
 import { run } from '../../ui/commands';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
 import { formatBytes } from '../../ui/formatting';
-import { FormDialog } from '../../ui/overlays';
+import { IconButton } from '../../ui/IconButton';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { Empty, QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
-
-function ForgetDialog({
-  archive,
-  onClose,
-}: {
-  archive: Archive;
-  onClose: () => void;
-}): JSX.Element {
-  const { t } = useTranslation('archives');
-  const forget = useAction('archives.forget', { reloads: ['archives.list'] });
-  return (
-    <FormDialog
-      destructive
-      title={t('library.removeNamed', { name: archive.name })}
-      submitText={t('library.remove')}
-      action={forget}
-      onSubmit={() => forget.mutate({ id: archive.id }, { onSuccess: onClose })}
-      onClose={onClose}
-    >
-      <p>{t('library.removeHint', { size: formatBytes(archive.storeBytes) })}</p>
-    </FormDialog>
-  );
-}
 
 export function Library(): JSX.Element {
   const { t } = useTranslation('archives');
@@ -88,11 +66,9 @@ export function Library(): JSX.Element {
                     <td className="numeric">{formatBytes(archive.storeBytes)}</td>
                     <td>{format.time(archive.openedAt, 'yyyy-MM-dd HH:mm')}</td>
                     <td className="numeric">
-                      <Button
-                        size="small"
-                        variant="minimal"
+                      <IconButton
                         icon="trash"
-                        aria-label={t('library.removeNamed', { name: archive.name })}
+                        label={t('library.removeNamed', { name: archive.name })}
                         onClick={() => setForgetting(archive)}
                       />
                     </td>
@@ -103,7 +79,18 @@ export function Library(): JSX.Element {
           )
         }
       </QueryView>
-      {forgetting && <ForgetDialog archive={forgetting} onClose={() => setForgetting(null)} />}
+      {forgetting && (
+        <ConfirmDialog
+          call="archives.forget"
+          input={{ id: forgetting.id }}
+          reloads={['archives.list']}
+          title={t('library.removeNamed', { name: forgetting.name })}
+          submitText={t('library.remove')}
+          onClose={() => setForgetting(null)}
+        >
+          <p>{t('library.removeHint', { size: formatBytes(forgetting.storeBytes) })}</p>
+        </ConfirmDialog>
+      )}
     </section>
   );
 }

@@ -51,7 +51,7 @@ export function FaultCard({
       >
         <button
           type="button"
-          className={`fault-card ${fault.state}`}
+          className={`plain-button fault-card ${fault.state}`}
           data-type={fault.type}
           data-name={fault.name}
           data-start={fault.start}

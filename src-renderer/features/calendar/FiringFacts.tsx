@@ -1,6 +1,7 @@
 import { faultEnd } from '@contract/faults';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { Facts } from '../../ui/Facts';
 import { useFormat } from '../../ui/useFormat';
 import type { Firing } from './firings';
 import { PodNames, TypeLabel } from './labels';
@@ -16,17 +17,5 @@ export function FiringFacts({ firing }: { firing: Firing }): JSX.Element {
     service: firing.service,
     pods: <PodNames pods={firing.pods} />,
   };
-  return (
-    <dl className="facts">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          value && (
-            <div key={name} style={{ display: 'contents' }}>
-              <dt>{t(`facts.${name}`)}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <Facts rows={Object.entries(facts).map(([name, value]) => [t(`facts.${name}`), value])} />;
 }

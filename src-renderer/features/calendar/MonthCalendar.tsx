@@ -1,7 +1,7 @@
-import { Button } from '@blueprintjs/core';
 import { useEffect, useRef, useState, type JSX, type KeyboardEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useTimeZone } from '../../ui/appState';
+import { IconButton } from '../../ui/IconButton';
 import { useFaults } from '../../ui/useFaults';
 import { addDays, dayOf, monthStart, spanOfDays, weeksFrom } from './days';
 import type { Calendar } from './useCalendar';
@@ -51,13 +51,7 @@ export function MonthCalendar({ calendar, onPick }: MonthCalendarProps): JSX.Ele
     icon: 'chevron-left' | 'chevron-right',
     label: string,
   ): JSX.Element => (
-    <Button
-      size="small"
-      variant="minimal"
-      icon={icon}
-      aria-label={label}
-      onClick={() => moveTo(monthStart(month, count))}
-    />
+    <IconButton icon={icon} label={label} onClick={() => moveTo(monthStart(month, count))} />
   );
   return (
     <section className="month-calendar panel" aria-label={t('month.label')}>
@@ -78,6 +72,7 @@ export function MonthCalendar({ calendar, onPick }: MonthCalendarProps): JSX.Ele
             <button
               key={day}
               type="button"
+              className="plain-button"
               tabIndex={day === cursor ? 0 : -1}
               aria-current={day === calendar.today ? 'date' : undefined}
               aria-pressed={day === calendar.day}

@@ -87,7 +87,7 @@ export function TimeGrid({ calendar, firings, isLoading, ...actions }: TimeGridP
           <div key={day} className="day-head">
             <button
               type="button"
-              className="day-name"
+              className="plain-button day-name"
               aria-current={day === today ? 'date' : undefined}
               title={t('showDay')}
               onClick={() => calendar.show({ day, view: 'day' })}
@@ -102,6 +102,7 @@ export function TimeGrid({ calendar, firings, isLoading, ...actions }: TimeGridP
                 <button
                   key={type}
                   type="button"
+                  className="plain-button"
                   aria-label={t('dayCount', { day, type: faultType(type), total: length })}
                   title={t('findNext')}
                   onClick={() => findNext(index, type)}

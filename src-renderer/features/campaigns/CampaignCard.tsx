@@ -12,10 +12,9 @@ import type { Millis } from '@contract/time';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router-dom';
-import { useAction } from '../../ui/bridge';
 import { run } from '../../ui/commands';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
 import { links } from '../../ui/links';
-import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 import { JobProgress } from '../jobs';
@@ -32,30 +31,6 @@ interface CampaignCardProps {
 function stageOf(slot: Slot, now: Millis): string {
   if (slot.state !== 'scheduled' || slot.start > now) return slot.state;
   return slotWindow(slot).end > now ? 'running' : 'finished';
-}
-
-function QuestionDialog(props: {
-  question: Question;
-  campaign: Campaign;
-  count: number;
-  onClose: () => void;
-}): JSX.Element {
-  const { question, campaign, count, onClose } = props;
-  const { t } = useTranslation('campaigns');
-  const { profileId, id, name } = campaign;
-  const action = useAction(`campaigns.${question}`, { reloads: ['campaigns.list'] });
-  return (
-    <FormDialog
-      destructive
-      title={t(`list.${question}`)}
-      submitText={t(`list.${question}`)}
-      action={action}
-      onSubmit={() => action.mutate({ profileId, id }, { onSuccess: onClose })}
-      onClose={onClose}
-    >
-      <p>{t(`questions.${question}`, { name, total: count })}</p>
-    </FormDialog>
-  );
 }
 
 export function CampaignCard({ campaign, job, now }: CampaignCardProps): JSX.Element {
@@ -123,12 +98,16 @@ export function CampaignCard({ campaign, job, now }: CampaignCardProps): JSX.Ele
         {offer('forget', () => ask('forget'))}
       </div>
       {question && (
-        <QuestionDialog
-          question={question}
-          campaign={campaign}
-          count={counts[question]}
+        <ConfirmDialog
+          call={`campaigns.${question}`}
+          input={{ profileId, id }}
+          reloads={['campaigns.list']}
+          title={t(`list.${question}`)}
+          submitText={t(`list.${question}`)}
           onClose={() => ask(null)}
-        />
+        >
+          <p>{t(`questions.${question}`, { name, total: counts[question] })}</p>
+        </ConfirmDialog>
       )}
     </section>
   );

@@ -16,6 +16,7 @@ import { soonestStart } from '@contract/schedule';
 import type { App } from '@contract/shop';
 import { MINUTE, SECOND, type Millis } from '@contract/time';
 import { parseWallTime } from '../../ui/formatting';
+import { wholeBetween } from '../../ui/wholeBetween';
 
 export type TextField = 'name' | 'repeats' | 'controls' | 'duration' | 'coolDown' | 'seed';
 
@@ -54,8 +55,8 @@ export const effectFieldsOf = (templates: Template[]): EffectText[] => [
   ...new Set(templates.flatMap((template) => EFFECT_FIELDS[template])),
 ];
 
-const whole = (text: string): number | null =>
-  /^\d+$/.test(tidy(text)) ? Number(tidy(text)) : null;
+/** The schema has the bounds. */
+const whole = (text: string): number | null => wholeBetween(text, 0, Infinity);
 
 function lengthOf(text: string): number | null {
   const length = parseDuration(tidy(text));

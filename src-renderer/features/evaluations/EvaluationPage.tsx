@@ -12,12 +12,12 @@ import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
 import { useUrlParams } from '../../ui/useUrlParams';
+import { wholeBetween } from '../../ui/wholeBetween';
 import { CaseTable } from './CaseTable';
-import { StatusTag } from './facts';
 import { RunFacts } from './RunFacts';
-import { wholeBetween } from './runForm';
 import { ScorePanel } from './ScorePanel';
 import { isActive, mayChange } from './status';
+import { StatusTag } from './StatusTag';
 import { InterruptDialog } from './taskDialogs';
 import { TaskLogPanel } from './TaskLogPanel';
 

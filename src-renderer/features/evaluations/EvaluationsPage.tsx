@@ -11,9 +11,10 @@ import { useSource } from '../../ui/source';
 import { Empty } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
-import { StatusTag } from './facts';
-import { DeleteRowsDialog, PagedTable, usePage } from './PagedTable';
+import { DeleteRowsDialog } from './DeleteRowsDialog';
+import { PagedTable, usePage } from './PagedTable';
 import { isActive, resultLink } from './status';
+import { StatusTag } from './StatusTag';
 import { InterruptDialog, RunAgainDialog } from './taskDialogs';
 
 const POLL_MS = { busy: 2000, idle: 10_000 };

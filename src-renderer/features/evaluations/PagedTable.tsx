@@ -8,8 +8,7 @@ import { PAGE_SIZE, Pager } from '../../ui/Pager';
 import { QueryView } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useUrlParams } from '../../ui/useUrlParams';
-import { ConfirmDialog } from './ConfirmDialog';
-import { wholeBetween } from './runForm';
+import { wholeBetween } from '../../ui/wholeBetween';
 import './evaluations.css';
 
 /** The page that the URL asks for. */
@@ -110,33 +109,5 @@ export function PagedTable<Row extends Choice>(props: PagedTableProps<Row>): JSX
         />
       )}
     </div>
-  );
-}
-
-interface DeleteRowsDialogProps {
-  kind: 'templates' | 'tasks';
-  rows: Choice[];
-  onClose: () => void;
-}
-
-export function DeleteRowsDialog({ kind, rows, onClose }: DeleteRowsDialogProps): JSX.Element {
-  const { t } = useTranslation('evaluations');
-  return (
-    <ConfirmDialog
-      call={`${kind}.delete`}
-      input={{ ids: rows.map(({ id }) => id) }}
-      reloads={['templates.list', 'tasks.list', 'tasks.info']}
-      title={t(`delete.${kind}.title`, { count: rows.length })}
-      submitText={t('ui:delete')}
-      doneText={t('delete.done')}
-      onClose={onClose}
-    >
-      <p>{t(`delete.${kind}.hint`)}</p>
-      <ul className="name-list">
-        {rows.map(({ id, name }) => (
-          <li key={id}>{name}</li>
-        ))}
-      </ul>
-    </ConfirmDialog>
   );
 }

@@ -1,16 +1,15 @@
-import { Button } from '@blueprintjs/core';
 import { faultEnd, type Fault } from '@contract/faults';
 import { MINUTE, timeRange, type TimeRange } from '@contract/time';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
 import { parseWallTime } from '../../ui/formatting';
-import { lastOf, liveBounds } from '../../ui/range';
+import { liveBounds } from '../../ui/range';
 import { RangeFields, type RangeDraft } from '../../ui/RangeFields';
+import { RangeShortcuts } from '../../ui/RangeShortcuts';
 import { serverNow, useNow, useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 
-const SHORTCUT_MINUTES = [1, 5, 15];
 /** Algorithms take the usual level from the time before a fault. */
 const LEAD_IN = 10 * MINUTE;
 
@@ -41,32 +40,21 @@ export function RangeChoice({ draft, error }: { draft: RangeDraft; error?: strin
       ? faults?.filter((fault) => fault.start >= start && fault.start < end).length
       : undefined;
 
-  const shortcut = (text: string, range: () => TimeRange): JSX.Element => (
-    <Button
-      key={text}
-      size="small"
-      variant="outlined"
-      text={text}
-      onClick={() => draft.fill(range())}
-    />
-  );
   return (
     <>
       <div className="field-pair">
         <RangeFields draft={{ ...draft, errors }} within={liveBounds(useNow())} />
       </div>
       <div className="stack run-shortcuts">
-        <div className="toolbar">
-          {SHORTCUT_MINUTES.map((minutes) =>
-            shortcut(t('run.lastMinutes', { count: minutes }), () =>
-              lastOf(minutes * MINUTE, serverNow()),
-            ),
-          )}
-          {latest &&
-            shortcut(t('run.latestFault'), () =>
-              timeRange(latest.start - LEAD_IN, faultEnd(latest)),
-            )}
-        </div>
+        <RangeShortcuts
+          onPick={draft.fill}
+          extra={
+            latest && {
+              text: t('run.latestFault'),
+              range: timeRange(latest.start - LEAD_IN, faultEnd(latest)),
+            }
+          }
+        />
         <span className="muted" role="status">
           {count !== undefined && (count > 0 ? t('run.faults', { count }) : t('run.noFaults'))}
         </span>

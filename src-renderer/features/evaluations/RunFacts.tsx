@@ -2,9 +2,11 @@ import { Tag, type IconName } from '@blueprintjs/core';
 import type { TaskInfo } from '@contract/tasks';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { Facts } from '../../ui/Facts';
 import { formatNumber } from '../../ui/formatting';
 import { useFormat } from '../../ui/useFormat';
-import { Facts, Hash, LimitTags } from './facts';
+import { Hash } from './Hash';
+import { LimitTags } from './LimitTags';
 
 function Mark(props: { name: string; icon: IconName; isGood: boolean }): JSX.Element {
   const { t } = useTranslation('evaluations');

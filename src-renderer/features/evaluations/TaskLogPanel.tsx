@@ -5,7 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { invoke } from '../../ui/bridge';
 import { CopyButton } from '../../ui/CopyButton';
 import { Failed } from '../../ui/states';
-import { LogText } from './facts';
+import { LogText } from './LogText';
 
 const MOST_CHARACTERS = 200_000;
 const POLL_MS = { arriving: 100, quiet: 1000 };

@@ -2,16 +2,9 @@ import type { TaskRun } from '@contract/tasks';
 import type { Millis, TimeRange } from '@contract/time';
 import { parseWallTime } from '../../ui/formatting';
 import { liveBounds } from '../../ui/range';
+import { wholeBetween } from '../../ui/wholeBetween';
 
 export const MOST_SEED = 2 ** 32 - 1;
-
-/** The whole number that was typed, or null if it is none or out of bounds. */
-export function wholeBetween(text: string, least: number, most: number): number | null {
-  // An input method in Chinese mode types full-width digits.
-  const digits = text.normalize('NFKC').trim();
-  const value = /^\d+$/.test(digits) ? Number(digits) : NaN;
-  return value >= least && value <= most ? value : null;
-}
 
 /** Members that the dialog does not show are absent. */
 export interface RunForm {

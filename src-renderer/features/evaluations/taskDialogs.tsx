@@ -2,11 +2,11 @@ import type { Task } from '@contract/tasks';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
-import { ConfirmDialog } from './ConfirmDialog';
+import { useSubmit } from '../../ui/useSubmit';
 import { RunDialog } from './RunDialog';
-import { useSubmit } from './useSubmit';
 
 interface TaskDialogProps {
   task: Pick<Task, 'id' | 'name' | 'status'>;

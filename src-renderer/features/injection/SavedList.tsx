@@ -1,10 +1,11 @@
-import { Button, HTMLTable, Tab, Tabs, type IconName } from '@blueprintjs/core';
+import { HTMLTable, Tab, Tabs, type IconName } from '@blueprintjs/core';
 import type { FaultDefinition } from '@contract/faultDefinition';
 import { TEMPLATES } from '@contract/faults';
 import type { SavedFault } from '@contract/savedFault';
 import type { Millis } from '@contract/time';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { IconButton } from '../../ui/IconButton';
 import { PAGE_SIZE, Pager } from '../../ui/Pager';
 import { Empty, QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
@@ -50,12 +51,9 @@ function Rows({ faults, now, onClone, onOpen, onDelete }: RowsProps): JSX.Elemen
     const next = nextExpected(fault, now)?.start;
     const shown = repeat === 'once' ? (last?.start ?? next) : next;
     const action = (key: string, icon: IconName, onClick?: () => void): JSX.Element => (
-      <Button
-        size="small"
-        variant="minimal"
+      <IconButton
         icon={icon}
-        title={t(`list.${key}`, { name })}
-        aria-label={t(`list.${key}`, { name })}
+        label={t(`list.${key}`, { name })}
         disabled={!onClick}
         onClick={onClick}
       />

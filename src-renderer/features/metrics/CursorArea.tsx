@@ -4,9 +4,9 @@ import { use, useMemo, type JSX, type KeyboardEvent, type MouseEvent, type React
 import { useTranslation } from 'react-i18next';
 import { lengthOf } from '../../ui/range';
 import { useFormat } from '../../ui/useFormat';
+import { CursorContext } from './cursor';
 import { MARGIN } from './figure';
 import { nearest, sampleTimes } from './readings';
-import { CursorContext } from './timeline';
 
 interface CursorAreaProps {
   name: string;

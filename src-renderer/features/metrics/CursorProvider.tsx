@@ -1,7 +1,7 @@
 import type { Millis } from '@contract/time';
 import { useMemo, useState, type JSX, type ReactNode } from 'react';
 import { useRange } from '../../ui/useRange';
-import { CursorContext, type Cursor } from './timeline';
+import { CursorContext, type Cursor } from './cursor';
 
 /** Holds the cursor apart from the page, so that a moving pointer redraws no chart. */
 export function CursorProvider({ children }: { children: ReactNode }): JSX.Element {

@@ -1,4 +1,4 @@
-import { Button, Menu, MenuItem, PopoverNext } from '@blueprintjs/core';
+import { Menu, MenuItem, PopoverNext } from '@blueprintjs/core';
 import type { MetricRequest } from '@contract/metrics';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -6,6 +6,7 @@ import { invoke } from '../../ui/bridge';
 import { chartImage, type ImageFormat } from '../../ui/chart/chartImage';
 import { chartText } from '../../ui/chart/chartText';
 import { formatOffset } from '../../ui/formatting';
+import { IconButton } from '../../ui/IconButton';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
@@ -72,13 +73,7 @@ export function ExportMenu({ request, figure, caption }: ExportMenuProps): JSX.E
         </Menu>
       }
     >
-      <Button
-        size="small"
-        variant="minimal"
-        icon="export"
-        aria-label={t('export.label', { name })}
-        title={t('export.label', { name })}
-      />
+      <IconButton icon="export" label={t('export.label', { name })} />
     </PopoverNext>
   );
 }

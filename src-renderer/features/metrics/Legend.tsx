@@ -2,9 +2,9 @@ import { use, useMemo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatValue } from '../../ui/formatting';
 import { useFormat } from '../../ui/useFormat';
+import { CursorContext } from './cursor';
 import type { StyledLine } from './figure';
 import { lineName, summarise, valueAt } from './readings';
-import { CursorContext } from './timeline';
 
 const STROKES = { solid: undefined, dash: '6 3', dot: '2 2', dashdot: '6 2 2 2' };
 const FIGURES = ['min', 'max', 'last'] as const;
@@ -48,6 +48,7 @@ export function Legend({ name, lines, unit, alone, onAlone }: LegendProps): JSX.
               <th scope="row">
                 <button
                   type="button"
+                  className="plain-button"
                   aria-pressed={alone === label}
                   title={t('legend.alone', { name: label })}
                   onClick={() => onAlone(alone === label ? null : label)}

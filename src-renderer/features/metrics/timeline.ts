@@ -1,6 +1,6 @@
 import { faultEnd } from '@contract/faults';
-import type { Millis, TimeRange } from '@contract/time';
-import { createContext, useMemo } from 'react';
+import type { TimeRange } from '@contract/time';
+import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { timeAxis, type TimeAxis } from '../../ui/chart/timeAxis';
 import { useFaults } from '../../ui/useFaults';
@@ -45,18 +45,3 @@ export function useTimeline(): Timeline {
     return { range, axis: timeAxis(range, format.zone), marks };
   }, [range, faults, notes, format, t]);
 }
-
-/** The cursor follows the pointer, and rests at the pinned moment. */
-export interface Cursor {
-  time: Millis | null;
-  pinned: Millis | null;
-  hover: (time: Millis | null) => void;
-  pin: (time: Millis | null) => void;
-}
-
-export const CursorContext = createContext<Cursor>({
-  time: null,
-  pinned: null,
-  hover: () => undefined,
-  pin: () => undefined,
-});

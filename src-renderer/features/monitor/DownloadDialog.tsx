@@ -1,4 +1,4 @@
-import { HTMLSelect } from '@blueprintjs/core';
+import { FormGroup, HTMLSelect } from '@blueprintjs/core';
 import type { Signal } from '@contract/manifest';
 import { EXPORT_STEPS } from '@contract/source';
 import type { TimeRange } from '@contract/time';
@@ -9,6 +9,7 @@ import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { liveBounds } from '../../ui/range';
 import { RangeFields, useRangeDraft } from '../../ui/RangeFields';
+import { RangeShortcuts } from '../../ui/RangeShortcuts';
 import { serverNow } from '../../ui/source';
 
 type Step = (typeof EXPORT_STEPS)[number];
@@ -36,13 +37,16 @@ export function DownloadDialog({ signal, range, onClose }: DownloadDialogProps):
     <FormDialog
       title={signal === 'all' ? t('saveWindow') : t(`download.titles.${signal}`)}
       submitText={t('download.submit')}
-      width={400}
+      width={440}
       action={download}
       onSubmit={submit}
       onClose={onClose}
     >
       {signal === 'all' && <p className="muted">{t('download.about')}</p>}
       <RangeFields draft={draft} within={liveBounds(serverNow())} />
+      <FormGroup>
+        <RangeShortcuts onPick={draft.fill} />
+      </FormGroup>
       {(signal === 'all' || signal === 'metrics') && (
         <Field label={t('download.step')}>
           {({ id }) => (

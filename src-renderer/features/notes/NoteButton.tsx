@@ -1,17 +1,9 @@
 import { Button } from '@blueprintjs/core';
-import { MAX_EXCERPT_LENGTH, targetKey, type Note, type NoteTarget } from '@contract/notes';
+import { MAX_EXCERPT_LENGTH, targetKey, type NoteTarget } from '@contract/notes';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useCall } from '../../ui/bridge';
-import { useSource } from '../../ui/source';
 import { NoteDialog } from './NoteDialog';
-
-const NO_NOTES: Note[] = [];
-
-/** The notes of the active source, in time order. */
-export function useNotes(): Note[] {
-  return useCall('notes.list', { source: useSource().ref }).data ?? NO_NOTES;
-}
+import { useNotes } from './useNotes';
 
 /** Bookmarks a log row, span or moment, or edits its note. */
 export function NoteButton({ target }: { target: NoteTarget }): JSX.Element {

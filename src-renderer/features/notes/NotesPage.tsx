@@ -4,6 +4,7 @@ import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
 import { useCall } from '../../ui/bridge';
+import { IconButton } from '../../ui/IconButton';
 import { around, links } from '../../ui/links';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
@@ -65,11 +66,9 @@ export function NotesPage(): JSX.Element {
                       </td>
                       <td style={{ whiteSpace: 'pre-wrap' }}>{note.text}</td>
                       <td>
-                        <Button
-                          size="small"
-                          variant="minimal"
+                        <IconButton
                           icon="edit"
-                          aria-label={t('editNote')}
+                          label={t('editNote')}
                           onClick={() => setEditing({ target: note.target, existing: note })}
                         />
                       </td>

@@ -1,2 +1,3 @@
-export { NoteButton, useNotes } from './NoteButton';
+export { NoteButton } from './NoteButton';
 export { NotesPage } from './NotesPage';
+export { useNotes } from './useNotes';

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { FormDialog } from '../../ui/overlays';
 import { toast } from '../../ui/toast';
 import { useFormState } from '../../ui/useFormState';
-import { useSubmit } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
 import { AlgorithmChoice } from './AlgorithmChoice';
 import { RANKING_READS } from './reads';
 

@@ -1,4 +1,4 @@
-import { Button, Checkbox, HTMLTable, Icon } from '@blueprintjs/core';
+import { Button, Checkbox, Icon } from '@blueprintjs/core';
 import type { Dataset } from '@contract/leaderboard';
 import type { AlgorithmType, CaseResult, Comparison } from '@contract/scores';
 import type { JSX, ReactNode } from 'react';
@@ -7,6 +7,7 @@ import { Pager } from '../../ui/Pager';
 import { faultColor } from '../../ui/palette';
 import { useFormat } from '../../ui/useFormat';
 import { useUrlParams } from '../../ui/useUrlParams';
+import { ComparisonPanel } from './ComparisonPanel';
 import { useEvidence } from './useEvidence';
 
 const CASES_PER_PAGE = 20;
@@ -78,79 +79,76 @@ export function CaseMatrix({ type, comparison, dataset, children }: CaseMatrixPr
   const page = Math.max(1, Math.min(Math.trunc(Number(params.get('page'))) || 1, lastPage));
 
   return (
-    <section className="panel padded stack" aria-label={t('matrix.title')}>
-      <div className="row">
-        <h3 className="title rank-fixed">{t('matrix.title')}</h3>
-        <span className="muted grow">{openEvidence && t('matrix.legend')}</span>
-        <Checkbox
-          className="rank-fixed"
-          label={t('matrix.missesOnly')}
-          checked={missesOnly}
-          onChange={() =>
-            changeParams({ misses: missesOnly ? null : 'only', page: null }, { replace: true })
-          }
-        />
-        {lastPage > 1 && (
-          <Pager
-            page={page}
-            total={rows.length}
-            pageSize={CASES_PER_PAGE}
-            onPage={(next) => changeParams({ page: next }, { replace: true })}
+    <ComparisonPanel
+      title={t('matrix.title')}
+      legend={openEvidence && t('matrix.legend')}
+      controls={
+        <>
+          <Checkbox
+            className="rank-fixed"
+            label={t('matrix.missesOnly')}
+            checked={missesOnly}
+            onChange={() =>
+              changeParams({ misses: missesOnly ? null : 'only', page: null }, { replace: true })
+            }
           />
-        )}
-        {children}
-      </div>
-      <div className="scroll" tabIndex={0}>
-        <HTMLTable compact className="rank-table rank-grid">
-          <thead>
-            <tr>
-              <th className="rank-pinned">{t('evaluations:cases.fault')}</th>
-              <th>{t('evaluations:cases.time')}</th>
-              {comparison.algorithms.map((name) => (
-                <th key={name}>{name}</th>
+          {lastPage > 1 && (
+            <Pager
+              page={page}
+              total={rows.length}
+              pageSize={CASES_PER_PAGE}
+              onPage={(next) => changeParams({ page: next }, { replace: true })}
+            />
+          )}
+          {children}
+        </>
+      }
+      head={
+        <>
+          <th className="rank-pinned">{t('evaluations:cases.fault')}</th>
+          <th>{t('evaluations:cases.time')}</th>
+          {comparison.algorithms.map((name) => (
+            <th key={name}>{name}</th>
+          ))}
+        </>
+      }
+      note={rows.length === 0 && t('matrix.noMisses')}
+    >
+      {rows
+        .slice((page - 1) * CASES_PER_PAGE, page * CASES_PER_PAGE)
+        .map(({ case: id, fault, cells }) => {
+          const onOpen = openEvidence ? () => openEvidence(fault) : undefined;
+          const time = format.time(fault.start);
+          return (
+            <tr key={id}>
+              <th scope="row" className="rank-pinned" title={fault.pods.join(', ')}>
+                <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
+                {format.faultType(fault.type)} · {fault.service}
+              </th>
+              <td>
+                {onOpen ? (
+                  <Button
+                    size="small"
+                    variant="minimal"
+                    intent="primary"
+                    text={time}
+                    aria-label={t('matrix.evidence', { time })}
+                    onClick={onOpen}
+                  />
+                ) : (
+                  time
+                )}
+              </td>
+              {cells.map((results, column) => (
+                <td key={column}>
+                  {results.map((result, index) => (
+                    <Outcome key={index} {...{ type, result, onOpen }} />
+                  ))}
+                </td>
               ))}
             </tr>
-          </thead>
-          <tbody>
-            {rows
-              .slice((page - 1) * CASES_PER_PAGE, page * CASES_PER_PAGE)
-              .map(({ case: id, fault, cells }) => {
-                const onOpen = openEvidence ? () => openEvidence(fault) : undefined;
-                const time = format.time(fault.start);
-                return (
-                  <tr key={id}>
-                    <th scope="row" className="rank-pinned" title={fault.pods.join(', ')}>
-                      <span className="swatch" style={{ background: faultColor(fault.type) }} />{' '}
-                      {format.faultType(fault.type)} · {fault.service}
-                    </th>
-                    <td>
-                      {onOpen ? (
-                        <Button
-                          size="small"
-                          variant="minimal"
-                          intent="primary"
-                          text={time}
-                          aria-label={t('matrix.evidence', { time })}
-                          onClick={onOpen}
-                        />
-                      ) : (
-                        time
-                      )}
-                    </td>
-                    {cells.map((results, column) => (
-                      <td key={column}>
-                        {results.map((result, index) => (
-                          <Outcome key={index} {...{ type, result, onOpen }} />
-                        ))}
-                      </td>
-                    ))}
-                  </tr>
-                );
-              })}
-          </tbody>
-        </HTMLTable>
-      </div>
-      {rows.length === 0 && <span className="muted">{t('matrix.noMisses')}</span>}
-    </section>
+          );
+        })}
+    </ComparisonPanel>
   );
 }

@@ -12,7 +12,8 @@ import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormat } from '../../ui/useFormat';
 import { useFormState } from '../../ui/useFormState';
-import { RangeChoice, useSubmit } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
+import { RangeChoice } from '../evaluations';
 import { RANKING_READS, useDatasets } from './reads';
 
 const LONGEST_NAME = 100;

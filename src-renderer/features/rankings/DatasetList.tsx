@@ -1,28 +1,15 @@
 import { Button, HTMLTable } from '@blueprintjs/core';
-import { describeFailure } from '@contract/failure';
 import type { Dataset } from '@contract/leaderboard';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
+import { IconButton } from '../../ui/IconButton';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
-import { useFormat } from '../../ui/useFormat';
-import { ConfirmDialog, StatusTag } from '../evaluations';
+import { StatusTag } from '../evaluations';
 import { RANKING_READS, useDatasets } from './reads';
-
-/** What a data set holds, in a line. A real server says only who made it. */
-export function useAboutDataset(): (dataset: Dataset) => string {
-  const { t } = useTranslation('rankings');
-  const format = useFormat();
-  return ({ details, createdBy, createdAt }) => {
-    if (details?.failure) return describeFailure(details.failure, format.language);
-    if (!details?.range)
-      return t('dataset.madeBy', { name: createdBy, time: format.time(createdAt) });
-    const range = format.range(details.range);
-    const { faultCount: count } = details;
-    return count === null ? range : t('evaluations:run.aboutDataset', { range, count });
-  };
-}
+import { useAboutDataset } from './useAboutDataset';
 
 export function DatasetList({ onEvaluate }: { onEvaluate: (id: number) => void }): JSX.Element {
   const { t } = useTranslation('rankings');
@@ -54,12 +41,9 @@ export function DatasetList({ onEvaluate }: { onEvaluate: (id: number) => void }
             />
           )}
           {mayChange && can('leaderboard-delete') && (
-            <Button
-              size="small"
-              variant="minimal"
+            <IconButton
               icon="trash"
-              aria-label={t('dataset.delete', { name })}
-              title={t('dataset.delete', { name })}
+              label={t('dataset.delete', { name })}
               onClick={() => setDoomed(dataset)}
             />
           )}

@@ -8,10 +8,12 @@ import { useSource } from '../../ui/source';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormState } from '../../ui/useFormState';
-import { MOST_SEED, SelectField, useSubmit, wholeBetween } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
+import { wholeBetween } from '../../ui/wholeBetween';
+import { MOST_SEED, SelectField } from '../evaluations';
 import { AlgorithmChoice } from './AlgorithmChoice';
-import { useAboutDataset } from './DatasetList';
 import { isCollecting, RANKING_READS, useDatasets } from './reads';
+import { useAboutDataset } from './useAboutDataset';
 
 interface EvaluationDialogProps {
   types: Choice[];

@@ -1,9 +1,9 @@
-import { HTMLTable } from '@blueprintjs/core';
 import type { AlgorithmType, Comparison, HitRate } from '@contract/scores';
 import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { faultColor } from '../../ui/palette';
 import { useFormat } from '../../ui/useFormat';
+import { ComparisonPanel } from './ComparisonPanel';
 
 const percent = (share: number): string => (100 * share).toFixed(0);
 
@@ -30,41 +30,34 @@ export function FaultTypeTable({ type, comparison, children }: FaultTypeTablePro
   const { t } = useTranslation('rankings');
   const format = useFormat();
   return (
-    <section className="panel padded stack" aria-label={t('faultTypes.title')}>
-      <div className="row">
-        <h3 className="title rank-fixed">{t('faultTypes.title')}</h3>
-        <span className="muted grow">{t(`faultTypes.legend.${type}`)}</span>
-        {children}
-      </div>
-      <div className="scroll" tabIndex={0}>
-        <HTMLTable compact className="rank-table rank-grid">
-          <thead>
-            <tr>
-              <th className="rank-pinned">{t('faultTypes.type')}</th>
-              <th className="numeric">{t('faultTypes.faults')}</th>
-              {comparison.algorithms.map((name) => (
-                <th key={name} className="numeric">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {comparison.faultTypes.map(({ type: faultType, faults, cells }) => (
-              <tr key={faultType}>
-                <th scope="row" className="rank-pinned">
-                  <span className="swatch" style={{ background: faultColor(faultType) }} />{' '}
-                  {format.faultType(faultType)}
-                </th>
-                <td className="numeric">{faults}</td>
-                {cells.map((rate, index) => (
-                  <Rate key={index} rate={rate} />
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </HTMLTable>
-      </div>
-    </section>
+    <ComparisonPanel
+      title={t('faultTypes.title')}
+      legend={t(`faultTypes.legend.${type}`)}
+      controls={children}
+      head={
+        <>
+          <th className="rank-pinned">{t('faultTypes.type')}</th>
+          <th className="numeric">{t('faultTypes.faults')}</th>
+          {comparison.algorithms.map((name) => (
+            <th key={name} className="numeric">
+              {name}
+            </th>
+          ))}
+        </>
+      }
+    >
+      {comparison.faultTypes.map(({ type: faultType, faults, cells }) => (
+        <tr key={faultType}>
+          <th scope="row" className="rank-pinned">
+            <span className="swatch" style={{ background: faultColor(faultType) }} />{' '}
+            {format.faultType(faultType)}
+          </th>
+          <td className="numeric">{faults}</td>
+          {cells.map((rate, index) => (
+            <Rate key={index} rate={rate} />
+          ))}
+        </tr>
+      ))}
+    </ComparisonPanel>
   );
 }

@@ -3,11 +3,12 @@ import type { EvaluationRecord } from '@contract/leaderboard';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAction } from '../../ui/bridge';
+import { ConfirmDialog } from '../../ui/ConfirmDialog';
+import { IconButton } from '../../ui/IconButton';
 import { useSource } from '../../ui/source';
 import { Empty } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useUrlParams } from '../../ui/useUrlParams';
-import { ConfirmDialog } from '../evaluations';
 import { AddAlgorithmsDialog } from './AddAlgorithmsDialog';
 import { RANKING_READS, useDatasets } from './reads';
 
@@ -126,12 +127,9 @@ export function RecordList({ typeId, records }: RecordListProps): JSX.Element {
                         onClick={() => changeParams({ type: typeId, record: record.id })}
                       />
                       {mayChange && can('leaderboard-delete') && (
-                        <Button
-                          size="small"
-                          variant="minimal"
+                        <IconButton
                           icon="trash"
-                          aria-label={named('records.delete')}
-                          title={named('records.delete')}
+                          label={named('records.delete')}
                           onClick={() => choose({ action: 'delete', record })}
                         />
                       )}

@@ -1,9 +1,10 @@
-import { Button, HTMLTable, Tag } from '@blueprintjs/core';
+import { HTMLTable, Tag } from '@blueprintjs/core';
 import { describeFailure } from '@contract/failure';
 import type { Standing } from '@contract/leaderboard';
 import type { ScoreMode } from '@contract/scores';
 import { Fragment, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
+import { IconButton } from '../../ui/IconButton';
 import { useFormat } from '../../ui/useFormat';
 import { formatScore, isActive, StatusTag, useIndicatorTexts } from '../evaluations';
 import { Place, TrustTag } from './marks';
@@ -147,12 +148,9 @@ export function ScoreTable({
                       {nameOf(standing)}
                     </span>
                     {onReevaluate && (
-                      <Button
-                        size="small"
-                        variant="minimal"
+                      <IconButton
                         icon="repeat"
-                        aria-label={label}
-                        title={label}
+                        label={label}
                         disabled={name === null || (details && isActive(details.status))}
                         onClick={() => onReevaluate(standing)}
                       />

@@ -7,7 +7,8 @@ import { FormDialog } from '../../ui/overlays';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormState } from '../../ui/useFormState';
-import { SelectField, useIndicatorTexts, useSubmit, useTypeOptions } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
+import { SelectField, useIndicatorTexts, useTypeOptions } from '../evaluations';
 
 interface CreateTemplateDialogProps {
   onCreated: () => void;

@@ -3,20 +3,20 @@ import type { TaskTemplate } from '@contract/tasks';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
+import { Facts } from '../../ui/Facts';
 import { SidePanel } from '../../ui/overlays';
 import { PAGE_SIZE } from '../../ui/Pager';
 import { Empty } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
+import { useSubmit } from '../../ui/useSubmit';
 import { useUrlParams } from '../../ui/useUrlParams';
 import {
   DeleteRowsDialog,
-  Facts,
   PagedTable,
   RunDialog,
   useAnnounceTask,
   useIndicatorTexts,
   usePage,
-  useSubmit,
   useTypeOptions,
 } from '../evaluations';
 import { CreateTemplateDialog } from './CreateTemplateDialog';

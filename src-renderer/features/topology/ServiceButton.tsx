@@ -9,7 +9,7 @@ interface ServiceButtonProps {
 
 export function ServiceButton({ name, onSelect, children }: ServiceButtonProps): JSX.Element {
   return (
-    <button type="button" className="service-button" onClick={() => onSelect(name)}>
+    <button type="button" className="plain-button service-button" onClick={() => onSelect(name)}>
       <span className="swatch" style={{ background: serviceColor(name) }} />
       <span className="clip" title={name}>
         {name}

@@ -1,7 +1,7 @@
-import { Button } from '@blueprintjs/core';
 import { useRef, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
+import { IconButton } from '../../ui/IconButton';
 import { links } from '../../ui/links';
 import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
@@ -83,13 +83,7 @@ function ServiceDetails(props: ServiceMapProps & { selected: Service }): JSX.Ele
         <h2 className="title grow clip" title={service}>
           {service}
         </h2>
-        <Button
-          size="small"
-          variant="minimal"
-          icon="cross"
-          aria-label={t('back')}
-          onClick={() => onSelect(null)}
-        />
+        <IconButton icon="cross" label={t('back')} onClick={() => onSelect(null)} />
       </div>
       <div className="muted">{words.spans(selected)}</div>
       <div className="toolbar">

@@ -4,6 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { NavLink } from 'react-router-dom';
+import { IconButton } from '../../ui/IconButton';
 import { PATHS } from '../../ui/links';
 import { FormDialog } from '../../ui/overlays';
 import { QueryView } from '../../ui/states';
@@ -63,18 +64,14 @@ export function Directory<Row extends { name: string }>({
                       <td key={name}>{cell(row)}</td>
                     ))}
                     <td className="numeric" style={{ whiteSpace: 'nowrap' }}>
-                      <Button
-                        size="small"
-                        variant="minimal"
+                      <IconButton
                         icon="edit"
-                        aria-label={t('editNamed', { name: row.name })}
+                        label={t('editNamed', { name: row.name })}
                         onClick={() => onEdit(row)}
                       />
-                      <Button
-                        size="small"
-                        variant="minimal"
+                      <IconButton
                         icon="trash"
-                        aria-label={t('deleteNamed', { name: row.name })}
+                        label={t('deleteNamed', { name: row.name })}
                         disabled={!canDelete(row)}
                         onClick={() => onDelete(row)}
                       />

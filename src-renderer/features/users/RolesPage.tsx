@@ -8,6 +8,7 @@ import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { useFormState } from '../../ui/useFormState';
 import { useRoleName } from '../../ui/useRoleName';
+import { wholeBetween } from '../../ui/wholeBetween';
 import { DeleteDialog, Directory } from './Directory';
 import { useChange, useDirectory } from './useDirectory';
 
@@ -36,11 +37,12 @@ function RoleDialog({ role, nextRank, onClose }: RoleDialogProps): JSX.Element {
   const [isSubmitted, setSubmitted] = useState(false);
 
   const hasName = name.trim() !== '';
-  const hasRank = /^[1-9]\d*$/.test(rank.trim()) && Number(rank) <= MAX_RANK;
+  const rankNumber = wholeBetween(rank, 1, MAX_RANK);
+  const hasRank = rankNumber !== null;
   const submit = (): void => {
     setSubmitted(true);
     if (hasName && hasRank)
-      save.send({ was: role?.name ?? null, name, rank: Number(rank), description, permissions });
+      save.send({ was: role?.name ?? null, name, rank: rankNumber, description, permissions });
   };
   return (
     <FormDialog

@@ -29,10 +29,6 @@ interface ChartProps {
   /** Lets a drag along the time axis choose a range. */
   onZoom?: (range: TimeRange) => void;
   onClick?: (event: PlotMouseEvent) => void;
-  onHover?: (event: PlotMouseEvent) => void;
-  onUnhover?: () => void;
-  /** Gives Plotly's element, for image export. */
-  onReady?: (element: HTMLElement) => void;
 }
 
 export function Chart({
@@ -42,7 +38,7 @@ export function Chart({
   layout,
   axis,
   onZoom,
-  onReady,
+
   ...events
 }: ChartProps): JSX.Element {
   const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
@@ -86,7 +82,7 @@ export function Chart({
           // The wrapper would swallow it, and leave an empty box.
           onError={(error) => console.error(error)}
           style={{ width: '100%', height: '100%' }}
-          onInitialized={(_figure, element) => onReady?.(element)}
+
           onRelayout={(event: object) => {
             const range = axis && draggedRange(axis, event);
             if (range) onZoom?.(range);

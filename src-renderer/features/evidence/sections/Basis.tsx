@@ -1,4 +1,5 @@
 import type { JSX, ReactNode } from 'react';
+import { Facts } from '../../../ui/Facts';
 import { Section, useView } from '../view';
 
 const SIGNALS = ['traces', 'logs', 'metrics'] as const;
@@ -35,20 +36,15 @@ export function Basis(): JSX.Element {
   const { evidence, t, format } = useView();
   return (
     <Section name="basis">
-      <dl className="facts">
-        {SIGNALS.map((signal) => {
+      <Facts
+        rows={SIGNALS.map((signal) => {
           const ranges = evidence.baseline[signal];
           const texts = ranges.slice(0, MOST_RANGES).map(format.range);
           if (ranges.length > MOST_RANGES)
             texts.push(t('more', { amount: ranges.length - MOST_RANGES }));
-          return (
-            <div key={signal} style={{ display: 'contents' }}>
-              <dt>{t(`basis.signals.${signal}`)}</dt>
-              <dd>{texts.join(' · ') || t('basis.none')}</dd>
-            </div>
-          );
+          return [t(`basis.signals.${signal}`), texts.join(' · ') || t('basis.none')];
         })}
-      </dl>
+      />
       {evidence.sampled && <p className="muted">{t('basis.sampled')}</p>}
     </Section>
   );

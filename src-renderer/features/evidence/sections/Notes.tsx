@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Facts } from '../../../ui/Facts';
 import { Section, useView } from '../view';
 
 export function Notes(): ReactNode {
@@ -6,17 +7,15 @@ export function Notes(): ReactNode {
   if (notes.length === 0) return null;
   return (
     <Section name="notes">
-      <dl className="facts">
-        {notes.map(({ id, target, text }) => (
-          <div key={id} style={{ display: 'contents' }}>
-            <dt>{format.time(target.time)}</dt>
-            <dd>
-              <div className="note-text">{text}</div>
-              {'excerpt' in target && <div className="mono muted">{target.excerpt}</div>}
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <Facts
+        rows={notes.map(({ target, text }) => [
+          format.time(target.time),
+          <>
+            <div className="note-text">{text}</div>
+            {'excerpt' in target && <div className="mono muted">{target.excerpt}</div>}
+          </>,
+        ])}
+      />
     </Section>
   );
 }

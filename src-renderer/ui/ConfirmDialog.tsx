@@ -1,18 +1,21 @@
 import type { CallInput, CallName } from '@contract/calls';
 import type { JSX, ReactNode } from 'react';
-import { FormDialog } from '../../ui/overlays';
-import { toast } from '../../ui/toast';
+import { FormDialog } from './overlays';
+import { toast } from './toast';
 import { useSubmit } from './useSubmit';
 
 interface ConfirmDialogProps<Name extends CallName> {
   call: Name;
   input: CallInput<Name>;
-  reloads: CallName[];
+  reloads?: CallName[];
   title: string;
   submitText: string;
-  doneText: string;
+  /** The toast. Left out where the page shows the change at once. */
+  doneText?: string;
   /** Set when nothing is lost by it. */
   harmless?: boolean;
+  /** In place of `onClose`, after a success. */
+  onDone?: () => void;
   onClose: () => void;
   children: ReactNode;
 }
@@ -20,13 +23,16 @@ interface ConfirmDialogProps<Name extends CallName> {
 export function ConfirmDialog<Name extends CallName>({
   call,
   input,
-  reloads,
+  reloads = [],
   doneText,
   harmless,
+  onDone,
   ...dialog
 }: ConfirmDialogProps<Name>): JSX.Element {
-  const announce = (): void => toast.success(doneText);
-  const action = useSubmit(call, { reloads, announce, onClose: dialog.onClose });
+  const announce = (): void => {
+    if (doneText) toast.success(doneText);
+  };
+  const action = useSubmit(call, { reloads, announce, onClose: onDone ?? dialog.onClose });
   return (
     <FormDialog
       {...dialog}

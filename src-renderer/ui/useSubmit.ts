@@ -1,11 +1,7 @@
 import type { CallInput, CallName, CallOutput } from '@contract/calls';
 import { useEffect, useRef } from 'react';
-import { useTranslation } from 'react-i18next';
-import { useNavigate } from 'react-router-dom';
-import { useAction } from '../../ui/bridge';
-import { useSource } from '../../ui/source';
-import { toast } from '../../ui/toast';
-import { resultLink } from './status';
+import { useAction } from './bridge';
+import { toast } from './toast';
 
 interface SubmitOptions<Name extends CallName> {
   reloads: CallName[];
@@ -44,16 +40,4 @@ export function useSubmit<Name extends CallName>(
     );
   };
   return { isPending, error, send };
-}
-
-/** Says that a task was queued, and offers to follow it. */
-export function useAnnounceTask(): (taskId: number) => void {
-  const { t } = useTranslation('evaluations');
-  const navigate = useNavigate();
-  const mayFollow = useSource().may('evaluateData');
-  return (taskId) => {
-    const follow = (): void => void navigate(resultLink(taskId));
-    if (mayFollow) toast.offer(t('run.queued'), t('run.follow'), follow);
-    else toast.success(t('run.queued'));
-  };
 }

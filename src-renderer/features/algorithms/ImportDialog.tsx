@@ -1,62 +1,22 @@
-import { InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
+import { InputGroup } from '@blueprintjs/core';
 import { DATASET_TYPES, type DatasetType } from '@contract/algorithms';
 import type { PickedFile } from '@contract/appState';
 import { useState, type FocusEvent, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useAction } from '../../ui/bridge';
 import { CheckList } from '../../ui/CheckList';
 import { Field } from '../../ui/Form';
 import { FormDialog } from '../../ui/overlays';
 import { FailureNote } from '../../ui/states';
 import { toast } from '../../ui/toast';
 import { useFormState } from '../../ui/useFormState';
-import { SelectField, useSubmit, useTypeOptions } from '../evaluations';
+import { useSubmit } from '../../ui/useSubmit';
+import { SelectField, useTypeOptions } from '../evaluations';
 import { ALGORITHM_READS } from './actions';
 import { FileField } from './FileField';
+import { SplitChoice } from './SplitChoice';
 
 const REQUIRED = ['name', 'type', 'signals', 'file'] as const;
 type RequiredField = (typeof REQUIRED)[number];
-
-function SplitChoice(props: {
-  isSplit: boolean;
-  onChange: (isSplit: boolean) => void;
-}): JSX.Element {
-  const { t } = useTranslation('algorithms');
-  return (
-    <RadioGroup
-      className="either"
-      label={t('layout.label')}
-      selectedValue={props.isSplit ? 'split' : 'unsplit'}
-      onChange={(event) => props.onChange(event.currentTarget.value === 'split')}
-    >
-      <Radio value="unsplit" label={t('layout.unsplit')} />
-      <Radio value="split" label={t('layout.split')} />
-    </RadioGroup>
-  );
-}
-
-export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const { t } = useTranslation('algorithms');
-  const [isSplit, setSplit] = useState(false);
-  const download = useAction('algorithms.download');
-  return (
-    <FormDialog
-      title={t('template.title')}
-      submitText={t('template.submit')}
-      action={download}
-      onSubmit={() =>
-        download.mutate(
-          { what: isSplit ? 'splitTemplate' : 'unsplitTemplate' },
-          { onSuccess: (hasStarted) => hasStarted && onClose() },
-        )
-      }
-      onClose={onClose}
-    >
-      <p>{t('template.hint')}</p>
-      <SplitChoice isSplit={isSplit} onChange={setSplit} />
-    </FormDialog>
-  );
-}
 
 export function ImportDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('algorithms');

@@ -1,0 +1,28 @@
+import { useState, type JSX } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useAction } from '../../ui/bridge';
+import { FormDialog } from '../../ui/overlays';
+import { SplitChoice } from './SplitChoice';
+
+export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { t } = useTranslation('algorithms');
+  const [isSplit, setSplit] = useState(false);
+  const download = useAction('algorithms.download');
+  return (
+    <FormDialog
+      title={t('template.title')}
+      submitText={t('template.submit')}
+      action={download}
+      onSubmit={() =>
+        download.mutate(
+          { what: isSplit ? 'splitTemplate' : 'unsplitTemplate' },
+          { onSuccess: (hasStarted) => hasStarted && onClose() },
+        )
+      }
+      onClose={onClose}
+    >
+      <p>{t('template.hint')}</p>
+      <SplitChoice isSplit={isSplit} onChange={setSplit} />
+    </FormDialog>
+  );
+}

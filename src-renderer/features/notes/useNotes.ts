@@ -1,0 +1,10 @@
+import type { Note } from '@contract/notes';
+import { useCall } from '../../ui/bridge';
+import { useSource } from '../../ui/source';
+
+const NO_NOTES: Note[] = [];
+
+/** The notes of the active source, in time order. */
+export function useNotes(): Note[] {
+  return useCall('notes.list', { source: useSource().ref }).data ?? NO_NOTES;
+}
