@@ -6,7 +6,7 @@ import { PAGE_SIZE, Pager } from '../../ui/Pager';
 import { QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
 import { useUrlParams } from '../../ui/useUrlParams';
-import { Message } from './cells';
+import { Message, useNoteOf } from './cells';
 import { oneOf } from './params';
 import { usePlace, useRows, type RowListProps } from './rowList';
 
@@ -16,6 +16,7 @@ const COLUMNS = ['id', 'pod', 'time', 'message', 'detail'];
 export function PagedRows(props: RowListProps): JSX.Element {
   const { t } = useTranslation('logs');
   const format = useFormat();
+  const noteOf = useNoteOf();
   const [params, changeParams] = useUrlParams();
   const size = oneOf(PAGE_SIZES, params.get('size'), PAGE_SIZE);
   // The first row is kept, not the page, so that it stays in view when the size changes.
@@ -50,7 +51,7 @@ export function PagedRows(props: RowListProps): JSX.Element {
                     <td className="mono clip">{format.time(row.time, DATE_TIME_MILLIS)}</td>
                     <td className="mono">
                       <div className="log-wrapped log-few-lines">
-                        <Message row={row} />
+                        <Message row={row} note={noteOf(row)} />
                       </div>
                     </td>
                     <td className="log-column-detail">

@@ -2,9 +2,10 @@ import { Button, Menu, MenuItem, PopoverNext } from '@blueprintjs/core';
 import { hasCode } from '@contract/failure';
 import { LOG_FILE_FORMATS, LOG_LEVELS, type LogFilter, type LogSearch } from '@contract/logs';
 import { MINUTE, SECOND } from '@contract/time';
+import { usePrefetchQuery } from '@tanstack/react-query';
 import { useMemo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useCall } from '../../ui/bridge';
+import { callQuery, useCall } from '../../ui/bridge';
 import { run } from '../../ui/commands';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
@@ -72,6 +73,8 @@ export function QueryTab(): JSX.Element {
   const [params, changeParams] = useUrlParams();
   const filter = filterFromParams(params, searchRange);
   const address = addressFromParams(params);
+  // The engine then searches while the screen renders, and not only afterwards.
+  usePrefetchQuery(callQuery('logs.search', { source, filter }));
   const search = useCall('logs.search', { source, filter }, { keepPrevious: true });
   const isBadRegex = hasCode(search.error, 'invalid-regex');
   const follow = useFollow(searchRange, search.isFetching || isBadRegex || address !== null);

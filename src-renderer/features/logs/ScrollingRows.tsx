@@ -1,48 +1,46 @@
 import { MAX_LOG_ROWS, type LogRow } from '@contract/logs';
-import { memo, useId, useState, type JSX, type KeyboardEvent } from 'react';
+import type { Note } from '@contract/notes';
+import { memo, useId, useMemo, useState, type JSX, type KeyboardEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { DATE_TIME_MILLIS, formatCount } from '../../ui/formatting';
 import { Failed } from '../../ui/states';
-import { useFormat } from '../../ui/useFormat';
-import { Level, Message } from './cells';
+import { useFormat, type Format } from '../../ui/useFormat';
+import { Message, NamedLevel, useNoteOf } from './cells';
 import { usePlace, useRows, type RowListProps } from './rowList';
 import { clamp, ROW_HEIGHT } from './scrollScale';
 import { useRowScroll } from './useRowScroll';
 
 const COLUMNS = ['time', 'level', 'pod', 'message'];
-/** Rows are read in steps of this many, with one step to spare above those in view. */
-const READ_STEP = 50;
+/** Rows are read in steps of this many, with one to spare above those in view and two below. */
+const READ_STEP = 25;
+/** Enough for most windows, so that the first read need not be repeated once the list has a size. */
+const LEAST_STEPS = 5;
 const LEAD_CHARACTERS = 50;
 
-const Cells = memo(function Cells({
-  row,
-  timePattern,
-}: {
-  row: LogRow | undefined;
+interface CellsProps {
+  row: LogRow;
+  note: Note | undefined;
+  levelName: string;
+  format: Format;
   timePattern: string;
-}): JSX.Element {
-  const { t } = useTranslation('ui');
-  const format = useFormat();
-  if (!row) {
-    return (
-      <span role="gridcell" className="muted">
-        {t('loading')}…
-      </span>
-    );
-  }
+}
+
+// Without hooks of its own, since a leap of the scroll bar mounts a screenful at once.
+const Cells = memo(function Cells(props: CellsProps): JSX.Element {
+  const { row, note, levelName, format, timePattern } = props;
   return (
     <>
       <span role="gridcell" className="mono muted">
         {format.time(row.time, timePattern)}
       </span>
       <span role="gridcell">
-        <Level level={row.level} />
+        <NamedLevel level={row.level} name={levelName} />
       </span>
       <span role="gridcell" title={row.pod}>
         {row.pod}
       </span>
       <span role="gridcell" className="mono">
-        <Message row={row} lead={LEAD_CHARACTERS} />
+        <Message row={row} note={note} lead={LEAD_CHARACTERS} />
       </span>
     </>
   );
@@ -53,8 +51,11 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
   const { total, filter } = props.search;
   const { t } = useTranslation('logs');
   const format = useFormat();
-  const dayOf = (time: number): string => format.time(time, 'yyyyMMdd');
-  const isOneDay = dayOf(filter.range.start) === dayOf(filter.range.end);
+  const noteOf = useNoteOf();
+  const isOneDay = useMemo(() => {
+    const dayOf = (time: number): string => format.time(time, 'yyyyMMdd');
+    return dayOf(filter.range.start) === dayOf(filter.range.end);
+  }, [format, filter.range]);
   const id = useId();
   const [wantedTop, setTop] = usePlace(props, 0);
   const [cursor, setCursor] = usePlace(props, 0);
@@ -71,7 +72,8 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
   // One read at a time, so that dragging the bar does not queue up every place it passes.
   const wantedOffset = Math.max(0, Math.floor(first / READ_STEP) - 1) * READ_STEP;
   const [offset, setOffset] = useState(0);
-  const read = useRows(props, offset, MAX_LOG_ROWS);
+  const steps = Math.max(LEAST_STEPS, Math.ceil(viewHeight / ROW_HEIGHT / READ_STEP) + 3);
+  const read = useRows(props, offset, Math.min(steps * READ_STEP, MAX_LOG_ROWS));
   if (offset !== wantedOffset && !read.isFetching) setOffset(wantedOffset);
   const rowAt = (index: number): LogRow | undefined => read.data?.rows[index - read.data.offset];
 
@@ -99,6 +101,38 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
     moveTo(scale.reveal(next, top));
   };
 
+  const loading = `${t('ui:loading')}…`;
+  const line = (index: number): JSX.Element => {
+    const row = rowAt(index);
+    return (
+      <div
+        key={index}
+        id={`${id}-${index}`}
+        role="row"
+        className="log-line"
+        style={{ height: ROW_HEIGHT }}
+        aria-rowindex={index + 1}
+        aria-selected={index === active}
+        // A drag that selects text is not a click on the row.
+        onClick={() => getSelection()?.type !== 'Range' && open(index)}
+      >
+        {row ? (
+          <Cells
+            row={row}
+            note={noteOf(row)}
+            levelName={t(`levels.${row.level}`)}
+            format={format}
+            timePattern={isOneDay ? 'HH:mm:ss.SSS' : DATE_TIME_MILLIS}
+          />
+        ) : (
+          <span role="gridcell" className="muted">
+            {loading}
+          </span>
+        )}
+      </div>
+    );
+  };
+
   return (
     <div className={`stack grow log-list ${isOneDay ? 'log-one-day' : ''}`}>
       <div className="log-line log-line-head" aria-hidden>
@@ -123,24 +157,7 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
         <div style={{ height: scale.height }}>
           <div className="log-view" style={{ height: Math.min(viewHeight, scale.height) }}>
             <div style={{ marginTop: (first - top) * ROW_HEIGHT }}>
-              {Array.from({ length: end - first }, (_, n) => first + n).map((index) => (
-                <div
-                  key={index}
-                  id={`${id}-${index}`}
-                  role="row"
-                  className="log-line"
-                  style={{ height: ROW_HEIGHT }}
-                  aria-rowindex={index + 1}
-                  aria-selected={index === active}
-                  // A drag that selects text is not a click on the row.
-                  onClick={() => getSelection()?.type !== 'Range' && open(index)}
-                >
-                  <Cells
-                    row={rowAt(index)}
-                    timePattern={isOneDay ? 'HH:mm:ss.SSS' : DATE_TIME_MILLIS}
-                  />
-                </div>
-              ))}
+              {Array.from({ length: end - first }, (_, n) => line(first + n))}
             </div>
           </div>
         </div>

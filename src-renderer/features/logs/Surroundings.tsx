@@ -6,7 +6,7 @@ import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
 import { QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
-import { Message } from './cells';
+import { Message, useNoteOf } from './cells';
 
 const DEFAULT_LINES = 20;
 const LINE_CHOICES = [5, DEFAULT_LINES, 100, MAX_CONTEXT_LINES];
@@ -14,6 +14,7 @@ const LINE_CHOICES = [5, DEFAULT_LINES, 100, MAX_CONTEXT_LINES];
 function Lines({ rows, position }: { rows: LogRow[]; position: number }): JSX.Element {
   const { t } = useTranslation('logs');
   const format = useFormat();
+  const noteOf = useNoteOf();
   const list = useRef<HTMLOListElement>(null);
   // scrollIntoView would also scroll the panel away from the message.
   useLayoutEffect(() => {
@@ -30,7 +31,7 @@ function Lines({ rows, position }: { rows: LogRow[]; position: number }): JSX.El
             {row.pod}
           </span>
           <span className="mono log-wrapped log-few-lines">
-            <Message row={row} />
+            <Message row={row} note={noteOf(row)} />
           </span>
         </li>
       ))}

@@ -11,8 +11,12 @@ import { faultColor } from '../../ui/palette';
 import { useFaults } from '../../ui/useFaults';
 import { useFormat } from '../../ui/useFormat';
 import { sumByTime } from './bars';
+import { joinBands } from './joinBands';
 
 const FAULTS_NAMED = 3;
+const LEAST_LEFT_MARGIN = 44;
+/** Of an axis label, with room for a wide font. */
+const CHARACTER_WIDTH = 7;
 
 export interface BarSeries {
   name: string;
@@ -44,35 +48,44 @@ export function VolumeChart(props: VolumeChartProps): JSX.Element {
   const axis = useMemo(() => timeAxis(range, format.zone), [range, format.zone]);
   const timePattern = step < 1000 ? DATE_TIME_MILLIS : DATE_TIME;
 
-  const data = useMemo(
-    () =>
-      series.map(({ name, color, counts }): Data => ({
-        type: 'bar',
-        name,
-        x: counts.map(({ time }) => axis.toX(time + step / 2)),
-        y: counts.map(({ count }) => count),
-        customdata: counts.map(({ time }) => time),
-        width: step * 0.86,
-        marker: {
-          color,
-          opacity: counts.map(({ time }) => (!chosen || time === chosen.time ? 1 : 0.35)),
-        },
-        hovertext: counts.map(({ time }) => format.time(time, timePattern)),
-        hovertemplate: `%{hovertext}<br>${name}: %{y:,}<extra></extra>`,
-      })),
-    [series, axis, step, chosen, format, timePattern],
-  );
+  const data = useMemo(() => {
+    const timeNames = new Map(bars.map(({ time }) => [time, format.time(time, timePattern)]));
+    return series.map(({ name, color, counts }): Data => ({
+      type: 'bar',
+      name,
+      x: counts.map(({ time }) => axis.toX(time + step / 2)),
+      y: counts.map(({ count }) => count),
+      customdata: counts.map(({ time }) => time),
+      width: step * 0.86,
+      marker: {
+        color,
+        opacity: chosen ? counts.map(({ time }) => (time === chosen.time ? 1 : 0.35)) : 1,
+      },
+      hovertext: counts.map(({ time }) => timeNames.get(time) ?? ''),
+      hovertemplate: `%{hovertext}<br>${name}: %{y:,}<extra></extra>`,
+    }));
+  }, [series, bars, axis, step, chosen, format, timePattern]);
+  const tallest = bars.reduce((most, { count }) => Math.max(most, count), 0);
   // Plotly would put ticks at half a row.
-  const isLow = bars.every(({ count }) => count <= 4);
+  const isLow = tallest <= 4;
+  // To find the margins by itself, Plotly would draw the whole chart twice.
+  const topLabel = formatCount(tallest * 1.1);
+  const left = Math.max(LEAST_LEFT_MARGIN, (topLabel.length + 1) * CHARACTER_WIDTH);
   const layout = useMemo(
     (): Partial<Layout> => ({
       barmode: 'stack',
       hovermode: 'closest',
-      shapes: faultBands(faults, axis),
-      margin: { l: 44, r: 12, t: 4, b: 20 },
-      yaxis: { tickformat: ',~r', rangemode: 'tozero', ...(isLow && { dtick: 1 }) },
+      shapes: joinBands(faultBands(faults, axis)),
+      margin: { l: left, r: 12, t: 4, b: 20 },
+      xaxis: { automargin: false, tickangle: 0 },
+      yaxis: {
+        automargin: false,
+        tickformat: ',~r',
+        rangemode: 'tozero',
+        ...(isLow && { dtick: 1 }),
+      },
     }),
-    [faults, axis, isLow],
+    [faults, axis, isLow, left],
   );
 
   const onKeyDown = (event: KeyboardEvent): void => {

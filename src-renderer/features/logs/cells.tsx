@@ -1,7 +1,7 @@
 import { Icon } from '@blueprintjs/core';
 import type { LogLevel, LogRow } from '@contract/logs';
-import { targetKey, type NoteTarget } from '@contract/notes';
-import { Fragment, type JSX, type ReactNode } from 'react';
+import { targetKey, type Note, type NoteTarget } from '@contract/notes';
+import { Fragment, useMemo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatCount } from '../../ui/formatting';
 import { useNotes } from '../notes';
@@ -22,10 +22,14 @@ export const LEVEL_COLORS: Record<LogLevel, string> = {
 
 export function Level({ level }: { level: LogLevel }): JSX.Element {
   const { t } = useTranslation('logs');
+  return <NamedLevel level={level} name={t(`levels.${level}`)} />;
+}
+
+export function NamedLevel({ level, name }: { level: LogLevel; name: string }): JSX.Element {
   return (
     <span className="log-level">
       <span className="swatch" style={{ background: LEVEL_COLORS[level] }} />
-      {t(`levels.${level}`)}
+      {name}
     </span>
   );
 }
@@ -52,30 +56,41 @@ export const noteTarget = ({ id, time, pod, text }: LogRow): NoteTarget => ({
   excerpt: text,
 });
 
-function BookmarkMark({ row }: { row: LogRow }): ReactNode {
+/** Finds a row's note. One call serves a whole list. */
+export function useNoteOf(): (row: LogRow) => Note | undefined {
+  const notes = useNotes();
+  return useMemo(() => {
+    const byKey = new Map(notes.map((note) => [targetKey(note.target), note]));
+    return (row) => byKey.get(targetKey(noteTarget(row)));
+  }, [notes]);
+}
+
+function Bookmark({ note }: { note: Note }): JSX.Element {
   const { t } = useTranslation('logs');
-  const key = targetKey(noteTarget(row));
-  const note = useNotes().find(({ target }) => targetKey(target) === key);
   return (
-    note && (
-      <span role="img" aria-label={t('bookmarked')} title={note.text} className="log-bookmark">
-        <Icon icon="bookmark" size={12} />
-      </span>
-    )
+    <span role="img" aria-label={t('bookmarked')} title={note.text} className="log-bookmark">
+      <Icon icon="bookmark" size={12} />
+    </span>
   );
 }
 
-/** A message in a list. Its notices come first, since the end of a long one is out of sight. */
-export function Message({ row, lead = WRAPPED_LEAD }: { row: LogRow; lead?: number }): JSX.Element {
+function Clipped({ length }: { length: number }): JSX.Element {
   const { t } = useTranslation('logs');
+  return <span className="log-clipped">{t('clipped', { length: formatCount(length) })}</span>;
+}
+
+interface MessageProps {
+  row: LogRow;
+  note: Note | undefined;
+  lead?: number;
+}
+
+/** A message in a list. Its notices come first, since the end of a long one is out of sight. */
+export function Message({ row, note, lead = WRAPPED_LEAD }: MessageProps): JSX.Element {
   return (
     <>
-      <BookmarkMark row={row} />
-      {row.clippedFrom !== null && (
-        <span className="log-clipped">
-          {t('clipped', { length: formatCount(row.clippedFrom) })}
-        </span>
-      )}
+      {note && <Bookmark note={note} />}
+      {row.clippedFrom !== null && <Clipped length={row.clippedFrom} />}
       <MarkedText {...fromFirstMatch(row, lead)} />
     </>
   );

@@ -1,6 +1,11 @@
 import type { CallOutput } from '@contract/calls';
 import type { LogSearch } from '@contract/logs';
-import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import {
+  keepPreviousData,
+  usePrefetchQuery,
+  useQuery,
+  type UseQueryResult,
+} from '@tanstack/react-query';
 import { useState } from 'react';
 import { callQuery } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
@@ -21,11 +26,13 @@ export function useRows(
   limit: number,
 ): UseQueryResult<CallOutput<'logs.rows'>> {
   const source = useSource().ref;
-  return useQuery({
+  const query = {
     ...callQuery('logs.rows', { source, filter, newestFirst, offset, limit }),
-    placeholderData: keepPreviousData,
     gcTime: ROWS_KEPT_MS,
-  });
+  };
+  // The engine then reads while the list renders, and not only afterwards.
+  usePrefetchQuery(query);
+  return useQuery({ ...query, placeholderData: keepPreviousData });
 }
 
 /** A place in the list, which goes back to the start when the list becomes another. */

@@ -6,6 +6,7 @@ import {
   useState,
   type RefObject,
 } from 'react';
+import { flushSync } from 'react-dom';
 import { clamp, ROW_HEIGHT, scrollScale, type ScrollScale } from './scrollScale';
 
 interface RowScroll {
@@ -60,7 +61,8 @@ export function useRowScroll(rows: number, top: number, setTop: (top: number) =>
     const scrollTop = ref.current?.scrollTop ?? 0;
     if (scrollTop === known.current.scrollTop) return;
     known.current.scrollTop = scrollTop;
-    setTop(scale.topAt(scrollTop));
+    // React would otherwise wait until this frame is drawn, with the rows of the old place.
+    flushSync(() => setTop(scale.topAt(scrollTop)));
   };
   return { ref, viewHeight, scale, onScroll };
 }

@@ -82,7 +82,8 @@ function useRinged(selected: string | null): string | null {
 
 function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): JSX.Element {
   const { traces, isWide, onOpen } = props;
-  const ringed = useRinged(props.selected);
+  const ringedId = useRinged(props.selected);
+  const ringed = useMemo(() => traces.find(({ id }) => id === ringedId), [traces, ringedId]);
   const { t } = useTranslation('traces');
   const { zone } = useFormat();
   const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
@@ -108,16 +109,19 @@ function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): J
     return [
       points(
         traces.filter(({ errors }) => errors === 0),
-        { color: seriesColor(0), size: isWide || traces.length < CROWD ? 6 : 3.5, opacity: 0.8 },
+        // With `opacity`, Chromium would go through every point again in each frame of the page.
+        { color: `${seriesColor(0)}cc`, size: isWide || traces.length < CROWD ? 6 : 3.5 },
       ),
       points(
         traces.filter(({ errors }) => errors > 0),
         { color: colors.danger, size: 6, symbol: 'x' },
       ),
-      points(
-        traces.filter(({ id }) => id === ringed),
-        { color: colors.text, size: 11, symbol: 'circle-open', line: { width: 2 } },
-      ),
+      points(ringed ? [ringed] : [], {
+        color: colors.text,
+        size: 11,
+        symbol: 'circle-open',
+        line: { width: 2 },
+      }),
     ];
   }, [traces, ringed, axis, colors, isWide]);
 

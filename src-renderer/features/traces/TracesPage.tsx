@@ -1,7 +1,7 @@
 import { Button } from '@blueprintjs/core';
 import { useEffect, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useCall } from '../../ui/bridge';
+import { callQuery, queryClient, useCall } from '../../ui/bridge';
 import { PAGE_SIZE } from '../../ui/Pager';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
@@ -42,7 +42,11 @@ export function TracesPage(): JSX.Element {
   const traceId = place.trace ?? list.data?.traces[0]?.id ?? null;
   const go = (change: Partial<Place>, replace = false): void =>
     changeParams({ ...place, trace: traceId, ...change, in: stampOf(range) }, { replace });
-  const open = (trace: string): void => go({ trace, span: null });
+  const open = (trace: string): void => {
+    // The engine then reads while the screen follows the address, and not only afterwards.
+    void queryClient.prefetchQuery(callQuery('traces.spans', { source, id: trace }));
+    go({ trace, span: null });
+  };
 
   const isFiltered = Object.keys(NO_FILTERS).some((name) => params.has(name));
   const clearFilters = (): void => changeParams({ ...NO_FILTERS, ...NO_PLACE });
