@@ -12,3 +12,13 @@ test('a slice is that of the list of set bits', () => {
     seed: 1,
   });
 });
+
+test('a slice may begin anywhere among many rows, also after a long gap', () => {
+  const bytes = new Uint8Array(10_000).fill(0b1000_0001).fill(0, 1000, 5000);
+  const all = [...bytes].flatMap((byte, index) => (byte ? [index * 8, index * 8 + 7] : []));
+  const positions = new LogPositions(bytes);
+  const offsets = Array.from({ length: all.length + 2 }, (_, offset) => offset);
+  expect(offsets.map((offset) => positions.slice(offset, 2)).join('|')).toBe(
+    offsets.map((offset) => all.slice(offset, offset + 2)).join('|'),
+  );
+});

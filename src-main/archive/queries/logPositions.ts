@@ -2,17 +2,34 @@ const BITS_SET = Uint8Array.from(
   { length: 256 },
   (_, byte) => byte.toString(2).replaceAll('0', '').length,
 );
+const BLOCK_BYTES = 1024;
 
 /** The rows that a search found, as one bit for each row of the store: under 1 MB for a day. */
 export class LogPositions {
+  /** How many rows come before each block, so that a slice need not count from the start. */
+  private readonly beforeBlock: number[] = [];
+
   /** Position 0 is the highest bit of the first byte. */
-  constructor(private readonly bits: Uint8Array) {}
+  constructor(private readonly bits: Uint8Array) {
+    for (let index = 0, count = 0; index < bits.length; index++) {
+      if (index % BLOCK_BYTES === 0) this.beforeBlock.push(count);
+      count += BITS_SET[bits[index] ?? 0] ?? 0;
+    }
+  }
 
   /** Up to `limit` positions in rising order, after skipping `offset` of them. */
   slice(offset: number, limit: number): number[] {
     const positions: number[] = [];
-    let toSkip = offset;
-    for (let index = 0; index < this.bits.length && positions.length < limit; index++) {
+    const block = Math.max(
+      0,
+      this.beforeBlock.findLastIndex((count) => count <= offset),
+    );
+    let toSkip = offset - (this.beforeBlock[block] ?? 0);
+    for (
+      let index = block * BLOCK_BYTES;
+      index < this.bits.length && positions.length < limit;
+      index++
+    ) {
       const byte = this.bits[index] ?? 0;
       const count = BITS_SET[byte] ?? 0;
       if (count <= toSkip) {

@@ -42,10 +42,12 @@ async function readRows<Message extends { id: number }>(
   const rows = await store.all(
     `SELECT position, log_id AS id, time_ms AS time, coalesce(pod, '') AS pod,
       coalesce(service, '') AS service, coalesce(level, 'none') AS level, message_id AS "messageId"
-    FROM logs WHERE ${among('position', positions)} ORDER BY position`,
+    FROM logs WHERE ${among('position', positions)}`,
     [],
     rowSchema,
   );
+  // For so few rows, ORDER BY would take as long as the reading.
+  rows.sort((a, b) => a.position - b.position);
   const ids = rows.map(({ messageId }) => messageId);
   const messages = await store.all(
     `SELECT message_id AS id, ${columns} FROM messages WHERE ${among('message_id', ids)}`,
@@ -81,7 +83,7 @@ export async function clippedRows(
     store,
     positions,
     `${start} AS text, left(raw, ${characters}) AS raw, length(text) AS length, ${marked} AS marked`,
-    { needle },
+    needle ? { needle } : [],
     clippedSchema,
   );
   return rows.map(([row, { text, raw, length, marked }]) => ({
