@@ -1,6 +1,6 @@
 import { MAX_LOG_ROWS, type LogRow } from '@contract/logs';
 import type { Note } from '@contract/notes';
-import { memo, useId, useMemo, useState, type JSX, type KeyboardEvent } from 'react';
+import { memo, useId, useMemo, type JSX, type KeyboardEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { DATE_TIME_MILLIS, formatCount } from '../../ui/formatting';
 import { Failed } from '../../ui/states';
@@ -71,7 +71,7 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
 
   // One read at a time, so that dragging the bar does not queue up every place it passes.
   const wantedOffset = Math.max(0, Math.floor(first / READ_STEP) - 1) * READ_STEP;
-  const [offset, setOffset] = useState(0);
+  const [offset, setOffset] = usePlace(props, 0);
   const steps = Math.max(LEAST_STEPS, Math.ceil(viewHeight / ROW_HEIGHT / READ_STEP) + 3);
   const read = useRows(props, offset, Math.min(steps * READ_STEP, MAX_LOG_ROWS));
   if (offset !== wantedOffset && !read.isFetching) setOffset(wantedOffset);

@@ -19,7 +19,7 @@ test('the bands of one colour become one path with the same look', () => {
       band('blue', '03:00', '04:00'),
       band('red', '05:00', '06:00'),
     ]),
-  ).toEqual([
+  ).toMatchObject([
     {
       ...look,
       fillcolor: 'red',

@@ -2,10 +2,12 @@ import type { Shape } from 'plotly.js';
 
 /** Makes the bands of each colour one shape: Plotly's time goes by the shape, and a day has many. */
 export function joinBands(bands: Partial<Shape>[]): Partial<Shape>[] {
-  return [...Map.groupBy(bands, ({ fillcolor }) => fillcolor).values()].map((alike) => {
-    const { x0, x1, y0, y1, ...look } = alike[0] ?? {};
-    return { ...look, type: 'path', fillrule: 'nonzero', path: alike.map(outline).join('') };
-  });
+  return [...Map.groupBy(bands, ({ fillcolor }) => fillcolor).values()].map((alike) => ({
+    ...alike[0],
+    type: 'path',
+    fillrule: 'nonzero',
+    path: alike.map(outline).join(''),
+  }));
 }
 
 /** In a path, an underscore stands between a date and its time. */

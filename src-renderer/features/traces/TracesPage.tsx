@@ -1,4 +1,5 @@
 import { Button } from '@blueprintjs/core';
+import { noop } from '@tanstack/react-query';
 import { useEffect, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { callQuery, queryClient, useCall } from '../../ui/bridge';
@@ -44,7 +45,8 @@ export function TracesPage(): JSX.Element {
     changeParams({ ...place, trace: traceId, ...change, in: stampOf(range) }, { replace });
   const open = (trace: string): void => {
     // The engine then reads while the screen follows the address, and not only afterwards.
-    void queryClient.prefetchQuery(callQuery('traces.spans', { source, id: trace }));
+    // The panel shows a failure.
+    queryClient.query(callQuery('traces.spans', { source, id: trace })).catch(noop);
     go({ trace, span: null });
   };
 
