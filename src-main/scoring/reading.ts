@@ -1,25 +1,18 @@
 import { Failure, type FailureCode } from '@contract/failure';
+import { parseLikePython } from '@contract/pythonJson';
 
 export type Members = Record<string, unknown>;
 type Reader<T> = (value: unknown, path: string) => T;
 
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|-?Infinity|NaN/g;
 const MOST_ENCODINGS = 3;
 const LONGEST_QUOTE = 40;
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch {
-    // Python writes a bare NaN or Infinity. As null, it is reported with its place.
-    const finite = text.replace(STRING_OR_NON_FINITE, (token) =>
-      token.startsWith('"') ? token : 'null',
-    );
-    try {
-      return JSON.parse(finite);
-    } catch (error) {
-      throw new Failure('result-not-json', { reason: (error as Error).message });
-    }
+    // As null, a NaN is reported with its place.
+    return parseLikePython(text);
+  } catch (error) {
+    throw new Failure('result-not-json', { reason: (error as Error).message });
   }
 }
 

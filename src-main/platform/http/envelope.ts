@@ -1,4 +1,5 @@
 import { Failure } from '@contract/failure';
+import { parseLikePython } from '@contract/pythonJson';
 import { z } from 'zod';
 import type { Endpoint } from '../endpoints';
 import type { Incoming } from './exchange';
@@ -12,16 +13,10 @@ const envelopeSchema = z.object({
 });
 export type Envelope = z.infer<typeof envelopeSchema>;
 
-const STRING_OR_NON_FINITE = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g;
-
-/** Python writes bare `NaN` and `Infinity`, which become null. Undefined for what is not JSON. */
+/** Undefined for what is not JSON. */
 export function parsePythonJson(text: string): unknown {
   try {
-    return JSON.parse(
-      /NaN|Infinity/.test(text)
-        ? text.replace(STRING_OR_NON_FINITE, (_, quoted?: string) => quoted ?? 'null')
-        : text,
-    );
+    return parseLikePython(text);
   } catch {
     return undefined;
   }
