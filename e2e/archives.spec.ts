@@ -113,7 +113,10 @@ test('the library reopens without an import, and notes outlive a restart and a r
 
   await test.step('with the zip out of reach, so nothing can be imported', async () => {
     renameSync(zip, `${zip}.away`);
-    await (await reopen()).close();
+    app = await reopen();
+    await expect(overview(app.page)).toContainText('moved or deleted, so this is the cached copy');
+    await app.checkScreen('archive-cached');
+    await app.close();
     renameSync(`${zip}.away`, zip);
   });
 

@@ -116,6 +116,11 @@ export function ArchiveOverview({ archive }: { archive: Archive }): JSX.Element 
           onClick={() => run('archives.close', null)}
         />
       </div>
+      {archive.sourceState && (
+        <Callout intent="warning" compact role="status">
+          {t(`sourceStates.${archive.sourceState}`)}
+        </Callout>
+      )}
       <div className="archive-figures">
         {figures.map(({ name, to, count }) => (
           <Link key={name} to={to}>
