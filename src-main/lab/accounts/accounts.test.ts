@@ -6,7 +6,6 @@ import { decodeJwt, decodeProtectedHeader, UnsecuredJWT } from 'jose';
 import { SMTPServer } from 'smtp-server';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { codeIn, mailedCode, signUp, START, startTestLab } from '../testing/lab';
-import { hashPassword, passwordMatches } from './secrets';
 
 const TOO_MANY = 'Too many attempts. Try again later.';
 const WRONG_CODE = 'Verification code validation failed!';
@@ -68,7 +67,9 @@ describe('signing in', () => {
   });
 
   test('passwords are salted, and kept out of the database', async () => {
+    const { hashPassword, passwordMatches } = await vi.importActual('./secrets');
     const hash = await hashPassword('same-one-1');
+    expect(hash).toMatch(/^scrypt\$32768\$8\$3\$/);
     expect(await hashPassword('same-one-1')).not.toBe(hash);
     expect(await passwordMatches('same-one-1', hash)).toBe(true);
 

@@ -12,16 +12,20 @@ function derive(password: string, salt: string, cost: typeof COST): Promise<Buff
   });
 }
 
-export async function hashPassword(password: string): Promise<string> {
+export async function hashPassword(password: string, cost = COST): Promise<string> {
   const salt = randomBytes(16).toString('hex');
-  const key = await derive(password, salt, COST);
-  return ['scrypt', COST.N, COST.r, COST.p, salt, key.toString('hex')].join('$');
+  const key = await derive(password, salt, cost);
+  return ['scrypt', cost.N, cost.r, cost.p, salt, key.toString('hex')].join('$');
 }
 
 /** Does the same work without a hash, so that timing does not show which accounts exist. */
-export async function passwordMatches(password: string, hash: string | null): Promise<boolean> {
+export async function passwordMatches(
+  password: string,
+  hash: string | null,
+  cost = COST,
+): Promise<boolean> {
   if (hash === null) {
-    await hashPassword(password);
+    await hashPassword(password, cost);
     return false;
   }
   const [, N, r, p, salt = '', key = ''] = hash.split('$');

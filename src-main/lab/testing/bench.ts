@@ -1,35 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { createWriteStream, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { createWriteStream } from 'node:fs';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { build } from 'vite';
-import { afterAll, vi } from 'vitest';
+import { inject, vi } from 'vitest';
 import { ZipFile } from 'yazl';
 import { createPlatformClient } from '../../platform';
 import { scratchFolder } from '../../testing/files';
 import { faultForm, START, startTestLab } from './lab';
-
-const buildFolder = mkdtempSync(join(tmpdir(), 'arena-jobs-'));
-afterAll(() => rmSync(buildFolder, { recursive: true, force: true }));
-
-/** A child process cannot load our sources, so each test file builds the job script once. */
-async function buildJobScript() {
-  symlinkSync(resolve('node_modules'), join(buildFolder, 'node_modules'));
-  writeFileSync(join(buildFolder, 'package.json'), '{"type": "module"}');
-  await build({
-    configFile: false,
-    logLevel: 'error',
-    resolve: { alias: { '@contract': resolve('src-preload/contract') } },
-    build: {
-      ssr: 'src-main/lab/jobs/entry.ts',
-      outDir: join(buildFolder, 'out'),
-      target: 'node24',
-    },
-  });
-  return join(buildFolder, 'out', 'entry.js');
-}
-let jobScript;
 
 export const HAS_SANDBOX =
   spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', 'true']).status === 0;
@@ -69,7 +46,7 @@ export const RECENT = { start: (START - 30) * 1000, end: START * 1000 };
 
 /** A test lab that can run tasks, with the real client and short ways through the usual steps. */
 export async function startBench(options = {}) {
-  const lab = await startTestLab({ jobScript: await (jobScript ??= buildJobScript()), ...options });
+  const lab = await startTestLab({ jobScript: inject('jobScript'), ...options });
   const client = createPlatformClient({
     baseUrl: lab.url,
     credential: { scheme: 'apikey', secret: lab.apiKey },
