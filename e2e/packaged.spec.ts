@@ -13,7 +13,8 @@ test('the .deb, unpacked outside the checkout, runs the main loop, Python and th
   const [release, root] = [join(scratch, 'release'), join(scratch, 'root')];
 
   await test.step('package, and unpack as dpkg would', async () => {
-    await run(process.execPath, ['scripts/package.mjs', release]);
+    const env = { ...process.env, ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' };
+    await run(process.execPath, ['scripts/package.mjs', release], { env });
     const made = (ending) =>
       join(
         release,

@@ -4,6 +4,8 @@ import { attempt, capture, MANIFEST, ROOT, SetupError, tell } from './run.mjs';
 
 const { name: NAME, version: VERSION } = MANIFEST;
 const DEBIAN_ARCH = process.arch === 'x64' ? 'amd64' : process.arch;
+/** From 1, the quickest, to 9. electron-builder reads it for its own installers. */
+const LEVEL = process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL;
 
 /** Debian 13 and Ubuntu 24.04 renamed some of these; their new packages provide the old names. */
 const DEPENDS = [
@@ -35,7 +37,8 @@ function pack(command, args) {
 export function makeTarball(folder) {
   const file = join(dirname(folder), `${NAME}-${VERSION}-linux-${process.arch}.tar.gz`);
   const asRoot = ['--owner=0', '--group=0'];
-  pack('tar', ['-czf', file, ...asRoot, `--transform=s|^\\.|${NAME}|S`, '-C', folder, '.']);
+  const gzip = LEVEL ? `--use-compress-program=gzip -${LEVEL}` : '--gzip';
+  pack('tar', ['-cf', file, gzip, ...asRoot, `--transform=s|^\\.|${NAME}|S`, '-C', folder, '.']);
 }
 
 /**
@@ -91,7 +94,8 @@ export function makeDeb(folder) {
     fs.chmodSync(inside(`opt/${NAME}/chrome-sandbox`), 0o4755);
 
     const file = join(dirname(folder), `${NAME}_${VERSION}_${DEBIAN_ARCH}.deb`);
-    pack('dpkg-deb', ['--root-owner-group', '-Zzstd', '--build', root, file]);
+    const zstd = ['-Zzstd', ...(LEVEL ? [`-z${LEVEL}`] : [])];
+    pack('dpkg-deb', ['--root-owner-group', ...zstd, '--build', root, file]);
   } finally {
     fs.rmSync(root, { recursive: true, force: true });
   }
