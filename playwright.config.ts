@@ -4,6 +4,8 @@ export default defineConfig({
   testDir: 'e2e',
   // Each worker needs a display of its own: see e2e/support/display.ts.
   workers: process.env.ARENA_VIRTUAL_DISPLAY ? 2 : 1,
+  // Tests are handed out one by one, so that the workers end together.
+  fullyParallel: true,
   timeout: 240_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),

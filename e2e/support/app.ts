@@ -7,8 +7,13 @@ import { ELECTRON } from './cli';
 import { test as base } from './display';
 
 const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
-/** On a slow machine a dialog can begin to grow between the press and the release of a click. */
-const OPEN_IN_PLACE = '.bp6-dialog, .bp6-drawer { transform: none !important }';
+/**
+ * Without a GPU, a spinner takes the processor from the work that it waits for. And on a slow
+ * machine a dialog can begin to grow between the press and the release of a click.
+ */
+const NO_MOTION = `
+  *, ::before, ::after { animation: none !important; transition: none !important }
+  .bp6-dialog, .bp6-drawer { transform: none !important }`;
 
 /** The running app. The native dialogs are the only part that tests stand in for. */
 class RunningApp {
@@ -218,7 +223,7 @@ export const test = base.extend({
       page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
       page.on('pageerror', (error) => errors.push(error.stack));
       await page.locator('.shell').waitFor();
-      await page.addStyleTag({ content: OPEN_IN_PLACE });
+      await page.addStyleTag({ content: NO_MOTION });
       await page.setViewportSize({ width: 1280, height: 720 });
       return new RunningApp(electron, page);
     });
