@@ -190,6 +190,18 @@ test('overlapping exports count each point once', async () => {
   expect(store.summary.metrics).toEqual({ read: 7, kept: 5, duplicates: 2, rejected: 0 });
 });
 
+test('fractions that overlapping exports list in another order are no conflict', async () => {
+  const minutes = Array.from({ length: 200 }, (_, minute) =>
+    [1, 2, 3, 4, 5].map((row) => istio(60 * minute, Math.exp(Math.sin(minute * row + row) * 9))),
+  );
+  const files = {
+    'a.csv': metricCsv(minutes.flat()),
+    'b.csv': metricCsv(minutes.flatMap((rows) => rows.toReversed())),
+  };
+  const { summary } = await storeOf({ files });
+  expect(summary.metrics).toEqual({ read: 2000, kept: 1000, duplicates: 1000, rejected: 0 });
+});
+
 test('a container value that contradicts an earlier one is reported', async () => {
   const store = await storeOf({ metrics: [{ value: 4 }, { value: 4 }, { value: 5 }] });
   expect(await pointValues(store)).toEqual([4]);

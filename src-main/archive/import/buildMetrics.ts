@@ -56,7 +56,8 @@ export async function buildMetrics(staging: Staging, reader: Reader): Promise<nu
       SELECT
         series_id, time_ms, file, NULL AS only_value, min(first_place) AS first_place,
         sum(copies // coalesce(repeats, 1)) AS row_count,
-        if(count(value) = count(*), fsum(value * (copies // coalesce(repeats, 1))), NULL) AS value
+        -- Sorted, as a sum that differs in its last bit would read as a conflict or a counter's reset.
+        if(count(value) = count(*), list_sum(list_sort(list(value * (copies // coalesce(repeats, 1))))), NULL) AS value
       FROM readings LEFT JOIN seams USING (file, metric, time_ms)
       WHERE is_summed GROUP BY series_id, time_ms, file
       UNION ALL

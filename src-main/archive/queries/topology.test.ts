@@ -120,6 +120,7 @@ test.skipIf(!SAMPLE)('the real sample shows the failed calls to cartservice', as
   expect(byPair(found, 'istio')['frontend>cartservice']).toMatchObject({
     calls: 4168,
     errors: 1676,
+    latency: expect.closeTo(25_300, -2),
   });
   expect(byPair(found, 'spans')).toMatchObject({
     'frontend>cartservice': { calls: 4632, errors: 0 },
