@@ -1,6 +1,7 @@
+import { itemAt } from '@contract/draws';
 import { TEMPLATES } from '@contract/faults';
 import { z } from 'zod';
-import { pick, seededRandom } from '../scoring/random';
+import { seededRandom } from '../scoring/random';
 import { alarms, ranking } from './answers';
 import type { BuiltInAlgorithm } from './types';
 
@@ -62,7 +63,7 @@ export const chanceClassifier: BuiltInAlgorithm<'classification'> = {
   test({ cases, seed }) {
     const random = seededRandom(seed, 'types');
     return Promise.resolve(
-      cases.map((one) => ({ case: one.case, failure_type: pick(FAULT_TYPES, random()) })),
+      cases.map((one) => ({ case: one.case, failure_type: itemAt(FAULT_TYPES, random()) })),
     );
   },
 };

@@ -1,5 +1,6 @@
+import { itemAt } from '@contract/draws';
 import type { CaseResult, IndicatorIntervals, IndicatorScores, Interval } from '@contract/scores';
-import { pick, seededRandom } from './random';
+import { seededRandom } from './random';
 
 const Z_95 = 1.959964;
 const TAIL = 0.025;
@@ -56,11 +57,11 @@ export function bootstrap<Unit>(
   if (units.length < 2) return {};
   const random = seededRandom(seed, 'bootstrap');
   const samples = Array.from({ length: RESAMPLES }, () =>
-    score(units.map(() => pick(units, random()))),
+    score(units.map(() => itemAt(units, random()))),
   );
   const intervalOf = (indicator: string, field: string): Interval => {
     const values = samples.map((sample) => sample[indicator]?.[field] ?? 0).sort((a, b) => a - b);
-    const [low, high] = [pick(values, TAIL), pick(values, 1 - TAIL)];
+    const [low, high] = [itemAt(values, TAIL), itemAt(values, 1 - TAIL)];
     // When all units end alike, so do the resamples, and seven hits would pass for certainty.
     return high - low > NO_WIDTH ? [low, high] : cautiousInterval(field, low, units.length);
   };

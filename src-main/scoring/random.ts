@@ -16,10 +16,3 @@ export function seededRandom(seed: number, purpose: string): () => number {
     return block.readUInt32BE(word * WORD_BYTES) / 2 ** 32;
   };
 }
-
-/** The item at a share of the way through a list, from 0 up to 1. */
-export function pick<T>(items: ArrayLike<T>, share: number): T {
-  const item = items[Math.floor(share * items.length)];
-  if (item === undefined) throw new RangeError('Nothing to pick from');
-  return item;
-}

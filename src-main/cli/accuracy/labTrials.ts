@@ -1,3 +1,4 @@
+import { itemAt } from '@contract/draws';
 import type { FaultEffect } from '@contract/faultDefinition';
 import { TEMPLATES, type Template } from '@contract/faults';
 import { APPS, CALL_GRAPH, podsOf, type App } from '@contract/shop';
@@ -5,7 +6,7 @@ import { DAY, millis, MINUTE, seconds, timeRange, type TimeRange } from '@contra
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { shopWith } from '../../lab/shop';
-import { keyFor, pick, stream, type Random } from '../../lab/shop/random';
+import { keyFor, stream, type Random } from '../../lab/shop/random';
 import { logCsv, METRIC_FILES, metricCsv, traceCsv } from '../../lab/telemetry/exportFiles';
 import { zipStream } from '../../lab/telemetry/zip';
 
@@ -33,15 +34,15 @@ export function planLabTrials(seed: number, faults: number, controls: number): L
     const template = isFault ? templates[index % templates.length] : undefined;
     return {
       shopSeed,
-      window: timeRange(start, start + pick([1, 2, 3, 5], random()) * MINUTE),
-      step: pick([15, 60], random()),
+      window: timeRange(start, start + itemAt([1, 2, 3, 5], random()) * MINUTE),
+      step: itemAt([15, 60], random()),
       fault: template ? drawFault(template, random) : null,
     };
   });
 }
 
 function drawFault(template: Template, random: Random): LabTrial['fault'] {
-  const one = <T>(choices: readonly T[]): T => pick(choices, random());
+  const one = <T>(choices: readonly T[]): T => itemAt(choices, random());
   const on = (app: App, effect: FaultEffect): LabTrial['fault'] => {
     const spared = one(podsOf(app));
     const others = podsOf(app).filter((pod) => pod !== spared);

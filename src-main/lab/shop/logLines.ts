@@ -1,6 +1,7 @@
+import { itemAt } from '@contract/draws';
 import type { App } from '@contract/shop';
 import type { Pod } from './pods';
-import { derive, hex, pick, unit } from './random';
+import { derive, hex, unit } from './random';
 
 /** A kind of log line. The key settles its details: lines of one request share a key. */
 export interface Line {
@@ -25,7 +26,7 @@ const between = (key: number, low: number, high: number): number =>
 
 export const shopper = (key: number): string => hex(derive(key, 1)) + hex(derive(key, 2));
 export const product = (key: number): string => `SKU-${between(key, 1001, 1009)}`;
-export const currency = (key: number): string => pick(CURRENCIES, unit(key, 3));
+export const currency = (key: number): string => itemAt(CURRENCIES, unit(key, 3));
 export const amount = (key: number): string => (between(key, 900, 42_000) / 100).toFixed(2);
 export const order = (key: number): string => hex(derive(key, 4)) + hex(derive(key, 5));
 

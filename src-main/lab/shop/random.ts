@@ -34,12 +34,6 @@ export function drift(key: number, position: number): number {
   return 2 * (from + (unit(key, knot + 1) - from) * (position - knot)) - 1;
 }
 
-export function pick<T>(items: readonly T[], draw: number): T {
-  const item = items[Math.floor(draw * items.length)];
-  if (item === undefined) throw new RangeError('Nothing to pick from');
-  return item;
-}
-
 const BYTE_HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 const byteHex = (word: number): string => BYTE_HEX[word & 255] ?? '';
 

@@ -1,3 +1,4 @@
+import { itemAt } from '@contract/draws';
 import type { Conditions } from './conditions';
 import { drawDelay, TIMEOUT_MICROS } from './link';
 import type { Line } from './logLines';
@@ -11,7 +12,7 @@ import {
   type Status,
 } from './operations';
 import { PODS, replicasOf, type Pod } from './pods';
-import { derive, pick, stream, type Random } from './random';
+import { derive, stream, type Random } from './random';
 import type { Arrival } from './traffic';
 
 /** Times are microseconds after the request's arrival. */
@@ -56,7 +57,7 @@ export class Request {
   ) {
     this.random = stream(derive(arrival.key, -2));
     const { page } = arrival;
-    const pod = pick(replicasOf(page.app), this.random());
+    const pod = itemAt(replicasOf(page.app), this.random());
     if (!conditions.of(pod).up) return;
     // The web handler opens the root span and then calls its own pod's port.
     this.span(-1, pod, page, 'request', (root) => {
@@ -81,7 +82,7 @@ export class Request {
   }
 
   private call(parent: number, from: Pod, operation: Operation): Status {
-    const to = pick(replicasOf(operation.app), this.random());
+    const to = itemAt(replicasOf(operation.app), this.random());
     return this.span(parent, from, operation, 'external', (client) => {
       this.now += this.vary(operation.transitMicros / 2);
       const status = this.cross(from, to) ? this.answer(client, from, to, operation) : TIMED_OUT;

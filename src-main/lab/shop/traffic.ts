@@ -1,5 +1,6 @@
+import { itemAt } from '@contract/draws';
 import { DECK, type Operation } from './operations';
-import { derive, drift, keyFor, pick, stream, unit } from './random';
+import { derive, drift, keyFor, stream, unit } from './random';
 
 export const MEAN_REQUESTS_PER_SECOND = 290 / 60;
 
@@ -65,6 +66,6 @@ export class Traffic {
         .map(({ page }) => page);
       this.shuffled = { round, pages };
     }
-    return pick(this.shuffled.pages, (request - round * DECK.length + 0.5) / DECK.length);
+    return itemAt(this.shuffled.pages, (request - round * DECK.length + 0.5) / DECK.length);
   }
 }

@@ -38,7 +38,6 @@ export function Chart({
   layout,
   axis,
   onZoom,
-
   ...events
 }: ChartProps): JSX.Element {
   const colors = THEME_COLORS[useIsDark() ? 'dark' : 'light'];
@@ -82,7 +81,6 @@ export function Chart({
           // The wrapper would swallow it, and leave an empty box.
           onError={(error) => console.error(error)}
           style={{ width: '100%', height: '100%' }}
-
           onRelayout={(event: object) => {
             const range = axis && draggedRange(axis, event);
             if (range) onZoom?.(range);
