@@ -19,7 +19,9 @@ export function EvidencePage(): JSX.Element {
   // Coming back from the rows behind a reason does not run the analysis again.
   const staleTime = archive ? Infinity : MINUTE;
   const page = useCall('evidence.page', { source: ref, window: range }, { staleTime });
-  const isWhole = archive !== null && isWholeArchive(range, archive.summary);
+  // An archive with fault-free reference data has a baseline, and so a verdict, even as a whole.
+  const hasVerdict = page.data !== undefined && page.data.verdict !== 'no-data';
+  const isWhole = archive !== null && !hasVerdict && isWholeArchive(range, archive.summary);
   const outcome = (
     <Suspense fallback={<Loading />}>
       <Outcome page={page} timelineOnly={isWhole} />
