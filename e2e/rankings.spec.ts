@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
+import { refusal } from '../src-main/platform/testing/fakeServer';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { expect, test } from './support/app';
 import { recordedAnswers } from './support/recorded';
@@ -422,9 +423,12 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
       { Algorithm: 'ranker2' },
     ]);
     await app.button('Re-evaluate ranker2').click();
-    replay('record-data-one-empty-result');
+    server.routes['GET /leaderboard/reevaluation'] = () => refusal('No container');
+    await press('Re-evaluate');
+    await expect(dialog.getByRole('alert')).toHaveText(/^The re-evaluation failed\..*No container/);
+    replay('record-reevaluate', 'record-data-one-empty-result');
     await submit('Re-evaluate');
-    expect(sent('reevaluation')).toEqual([{ record_id: '1', algorithm: '5' }]);
+    expect(sent('reevaluation')).toEqual(Array(2).fill({ record_id: '1', algorithm: '5' }));
     await expect(row('Scores', 'ranker2')).toContainText('empty result');
     await expect(row('Scores', 'ranker')).not.toContainText('Gold');
   });

@@ -1,8 +1,11 @@
+import { join } from 'node:path';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { expect, test } from './support/app';
+import { keyringSecrets } from './support/secrets';
 
 test('the lab has real users and roles, and a role decides what its users may open', async ({
   app,
+  scratch,
 }) => {
   const { page } = app;
   const dialog = page.getByRole('dialog');
@@ -62,17 +65,45 @@ test('the lab has real users and roles, and a role decides what its users may op
     await app.button('Cancel').click();
   });
 
+  const menu = page.getByRole('navigation', { name: 'Main' }).getByRole('link');
+  const [ownerKey] = await keyringSecrets(join(scratch, 'home'));
+  await app.goto('/faultInjection');
+  await page.getByRole('button', { name: /^Pod Make/ }).click();
+  await app.fill({ 'Fault name': 'half-done' });
+  await page.keyboard.press('Escape');
+  await app.goto('/userManagement');
+
   await test.step('the user sees only those screens, and the server enforces it', async () => {
     await app.call('session.signIn', {
       profileId: 'lab',
       signIn: { by: 'username', username: 'on-call', password: 'first-pass1' },
     });
-    await expect(page.getByRole('navigation', { name: 'Main' }).getByRole('link')).toHaveText([
-      'Home',
-      'Fault injection',
-      'Archives',
-    ]);
+    await expect(menu).toHaveText(['Home', 'Fault injection', 'Archives']);
     await expect(app.call('users.list')).rejects.toThrow('permission-denied');
+  });
+
+  await test.step("the owner's half-filled form is not theirs", async () => {
+    await app.goto('/faultInjection');
+    await page.getByRole('button', { name: /^Pod Make/ }).click();
+    await expect(dialog.getByLabel('Fault name')).toHaveValue('');
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('a reload shows a change of their role made elsewhere', async () => {
+    const { lab } = await app.call('app.state');
+    await fetch(`${lab.url}/roles/save`, {
+      method: 'POST',
+      headers: { authorization: ownerKey, 'content-type': 'application/json' },
+      body: JSON.stringify({
+        was: '值班',
+        name: '值班',
+        rank: 4,
+        description: '',
+        permissions: ['rankings'],
+      }),
+    });
+    await app.menu('reload');
+    await expect(menu).toHaveText(['Home', 'Rankings', 'Archives']);
   });
 
   await test.step('the owner deletes the user', async () => {

@@ -21,7 +21,7 @@ export function Shell(): JSX.Element {
   const state = useAppState();
   const [generation, remount] = useReducer((count: number) => count + 1, 0);
   const reload = async (): Promise<void> => {
-    await invoke('live.refresh', null);
+    await Promise.all([invoke('live.refresh', null), invoke('session.refresh', null)]);
     void queryClient.resetQueries();
     remount();
   };

@@ -12,6 +12,7 @@ interface ConfirmDialogProps<Name extends CallName> {
   submitText: string;
   /** The toast. Left out where the page shows the change at once. */
   doneText?: string;
+  failedText?: string;
   /** Set when nothing is lost by it. */
   harmless?: boolean;
   /** In place of `onClose`, after a success. */

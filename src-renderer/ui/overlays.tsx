@@ -55,6 +55,8 @@ interface FormDialogProps extends OverlayProps {
   onSubmit: () => void;
   /** The state of the action behind the dialog: it shows its own failure. */
   action: { isPending: boolean; error: unknown };
+  /** Says what failed, above the cause. */
+  failedText?: string;
   /** For what cannot be undone: the focus starts on Cancel, so Enter is harmless. */
   destructive?: boolean;
   extraButton?: ReactNode;
@@ -69,7 +71,7 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
       <Form onSubmit={() => !action.isPending && props.onSubmit()}>
         <DialogBody>
           {props.children}
-          <FailureNote error={action.error} />
+          <FailureNote error={action.error} lead={props.failedText} />
         </DialogBody>
         <DialogFooter
           actions={

@@ -12,6 +12,15 @@ const FAULT_COLORS: Record<FaultType, string> = {
   'http-delay': '#009e73',
   'http-abort': '#8f7ee6',
 };
+/** For a label that names only the kind of fault. */
+const KIND_COLORS = {
+  http: FAULT_COLORS['http-delay'],
+  net: FAULT_COLORS.delay,
+  network: FAULT_COLORS.delay,
+  stress: FAULT_COLORS.cpu,
+  pod: FAULT_COLORS['pod-failure'],
+  io: '#a87858',
+};
 const UNKNOWN_FAULT = '#8f99a8';
 
 const SERVICE_COLORS: Record<App, string> = {
@@ -28,13 +37,16 @@ const SERVICE_COLORS: Record<App, string> = {
 };
 const SERIES_COLORS = Object.values(SERVICE_COLORS);
 
-const faultColors = new Map<string, string>(Object.entries(FAULT_COLORS));
+const faultColors = Object.entries({ ...FAULT_COLORS, ...KIND_COLORS });
 const serviceColors = new Map<string, string>(Object.entries(SERVICE_COLORS));
 
 /** Other data sets name types their own way: `cpu_contention` takes the colour of `cpu`. */
 export function faultColor(type: string): string {
-  const kin = [type, ...type.toLowerCase().split(/[^a-z]+/)].find((name) => faultColors.has(name));
-  return faultColors.get(kin ?? '') ?? UNKNOWN_FAULT;
+  const words = type.toLowerCase().split(/[^a-z]+/);
+  const kin =
+    faultColors.find(([name]) => name === type) ??
+    faultColors.find(([name]) => words.includes(name));
+  return kin?.[1] ?? UNKNOWN_FAULT;
 }
 
 /** For things without a colour of their own, such as the pods on one chart. */

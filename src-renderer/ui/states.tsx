@@ -80,11 +80,13 @@ export function QueryView<Data>({ query, children }: QueryViewProps<Data>): Reac
 }
 
 /** The failure of a form or dialog, shown in place. Draws nothing without one. */
-export function FailureNote({ error }: { error: unknown }): ReactNode {
+export function FailureNote({ error, lead }: { error: unknown; lead?: string }): ReactNode {
   const format = useFormat();
   if (!error) return null;
+  const mayHaveWorked = hasCode(error, 'outcome-unknown', 'write-crashed');
   return (
     <Callout intent="danger" compact role="alert">
+      {lead && !mayHaveWorked && <div>{lead}</div>}
       {format.failure(error)}
     </Callout>
   );

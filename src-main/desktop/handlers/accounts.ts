@@ -56,6 +56,7 @@ export function accountHandlers(services: Services): Handlers<typeof accountCall
       }
       showServer();
     },
+    'session.refresh': () => sessions.refreshInBackground(),
     'session.signOut': async () => {
       await sessions.signOut();
       liveStores.clear();

@@ -4,6 +4,7 @@ import { PERMISSIONS } from '@contract/capabilities';
 import { Failure } from '@contract/failure';
 import { millis, type Millis } from '@contract/time';
 import { createPlatformClient, type Credential, type PlatformClient } from '../../platform';
+import { logFailure } from '../log';
 import type { Settings, StoredAccount } from '../stores/settings';
 import type { Keychain, KeptCredential } from './Keychain';
 import type { Servers } from './Servers';
@@ -141,8 +142,7 @@ export class Sessions {
     this.settings.update({ activeProfileId: profileId });
     this.servers.wake(profileId).catch(this.listeners.onFailure);
     this.listeners.onChange();
-    // A server that is out of reach shows on the screens, which can retry.
-    this.refresh().catch(() => undefined);
+    this.refreshInBackground();
     return true;
   }
 
@@ -150,6 +150,11 @@ export class Sessions {
     const session = this.require();
     const account = await readAccount(await this.client(), session);
     if (this.active?.profileId === session.profileId) this.remember(session.profileId, account);
+  }
+
+  /** A server that is out of reach shows on the screens, so its failure is only logged here. */
+  refreshInBackground(): void {
+    if (this.current) this.refresh().catch((error: unknown) => logFailure('The account', error));
   }
 
   async signOut(): Promise<void> {

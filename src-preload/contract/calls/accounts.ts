@@ -36,6 +36,7 @@ export const accountCalls = {
 
   'session.signIn': takes(z.object({ profileId, signIn: signInSchema })).returns(),
   'session.resume': takes(z.object({ profileId })).returns(),
+  'session.refresh': takes(z.null()).returns(),
   'session.signOut': takes(z.null()).returns(),
 
   /** Starts the lab and signs in as its owner. */

@@ -29,7 +29,7 @@ function ProfileForm({
   const roleName = useRoleName();
   // Null outside the edit state.
   const [changes, setChanges] = useDraft<UserProfileChange | null>(
-    `profile ${useSource().ref.id} ${profile.name}`,
+    `profile:${useSource().ref.id}`,
     () => null,
   );
   const [avatarError, setAvatarError] = useState<string>();

@@ -82,6 +82,7 @@ export function DeployDialog({
       title={t('actions.deploy.named', { name })}
       submitText={t('actions.deploy.text')}
       action={action}
+      failedText={t('deploy.failed')}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -101,7 +102,6 @@ export function DeployDialog({
         />
       )}
       {action.isPending && <p role="status">{t('deploy.wait')}</p>}
-      {Boolean(action.error) && <p>{t('deploy.failed')}</p>}
     </FormDialog>
   );
 }

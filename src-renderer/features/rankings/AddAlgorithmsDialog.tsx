@@ -33,6 +33,7 @@ export function AddAlgorithmsDialog(props: AddAlgorithmsDialogProps): JSX.Elemen
       title={t('addAlgorithms.named', { name: record.name })}
       submitText={t('add')}
       action={add}
+      failedText={t('addAlgorithms.failed')}
       onSubmit={submit}
       onClose={onClose}
     >

@@ -130,6 +130,7 @@ export function DatasetDialog({ onEvaluate, onClose, ...props }: DatasetDialogPr
       title={t('dataset.add')}
       submitText={t('add')}
       action={isArchive ? upload : freeze}
+      failedText={t('dataset.failed')}
       onSubmit={submit}
       onClose={onClose}
       width={560}

@@ -77,6 +77,7 @@ export function EvaluationDialog(props: EvaluationDialogProps): JSX.Element {
       title={t('evaluation.add')}
       submitText={t('add')}
       action={create}
+      failedText={t('evaluation.failed')}
       onSubmit={submit}
       onClose={onClose}
       width={560}

@@ -133,6 +133,7 @@ function Tables({ query, detail }: { query: RecordQuery; detail: RecordDetail })
           title={t('reevaluate.named', { name: nameOf(repeated) })}
           submitText={t('reevaluate.text')}
           doneText={t('evaluation.queued')}
+          failedText={t('reevaluate.failed')}
           harmless={!hasScores(repeated)}
           onClose={() => setRepeated(undefined)}
         >

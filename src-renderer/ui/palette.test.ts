@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { faultColor } from './palette';
+
+test.each([
+  ['cpu_contention', 'cpu'],
+  ['network-loss', 'loss'],
+  ['memory stress', 'memory'],
+  ['stress', 'cpu'],
+  ['pod', 'pod-failure'],
+  ['http', 'http-delay'],
+  ['net', 'delay'],
+])('%s takes the colour of %s', (label, type) => {
+  expect(faultColor(label)).toBe(faultColor(type));
+});
+
+test('the seven types, io and an unknown type all differ in colour', () => {
+  const types = 'cpu memory pod-failure delay loss http-delay http-abort io constructor'.split(' ');
+  expect(new Set(types.map(faultColor)).size).toBe(9);
+});
