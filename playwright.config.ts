@@ -2,8 +2,9 @@ import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
   testDir: 'e2e',
-  // Each worker needs a display of its own: see e2e/support/display.ts.
-  workers: process.env.ARENA_VIRTUAL_DISPLAY ? 2 : 1,
+  // Each worker needs a display of its own: see e2e/support/display.ts. Two leave two cores idle
+  // for an eighth of the time.
+  workers: process.env.ARENA_VIRTUAL_DISPLAY ? 3 : 1,
   // Tests are handed out one by one, so that the workers end together.
   fullyParallel: true,
   timeout: 240_000,

@@ -14,23 +14,26 @@ import { ALL_PACKAGES, ensureSystemPackages } from './lib/systemPackages.mjs';
 const tool = (path) => join(ROOT, 'node_modules', path);
 /** @param {string[]} args */
 const orEverything = (args) => (args.length > 0 ? args : ['.']);
-/** @param {string[]} args */
-const node = (...args) => foreground(process.execPath, args);
+/**
+ * Runs a tool on the Node that ships with the app. Node 20 lacks node:sqlite, and lints more slowly.
+ * @param {string} electron
+ * @param {string[]} args
+ */
+const node = (electron, ...args) =>
+  foreground(electron, args, { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } });
 
 /** @type {Record<string, Stage>} */
 const stages = {
-  format: (args) => node(tool('prettier/bin/prettier.cjs'), '--check', ...orEverything(args)),
-  lint: async (args) =>
+  format: (args, electron) =>
+    node(electron, tool('prettier/bin/prettier.cjs'), '--check', ...orEverything(args)),
+  lint: async (args, electron) =>
     (await lintPython()) ||
-    node(tool('eslint/bin/eslint.js'), '--max-warnings=0', ...orEverything(args)),
+    node(electron, tool('eslint/bin/eslint.js'), '--max-warnings=0', ...orEverything(args)),
   // TypeScript 7 checks several times faster. The linter still needs the API of 6.
   types: async (args) =>
-    (await node(tool('typescript-native/bin/tsc'), '--build', ...args)) || checkPythonTypes(),
-  // On the Node that ships with the app: Node 20 has no node:sqlite.
-  unit: (args, electron) =>
-    foreground(electron, [tool('vitest/vitest.mjs'), 'run', ...args], {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    }),
+    (await foreground(process.execPath, [tool('typescript-native/bin/tsc'), '--build', ...args])) ||
+    checkPythonTypes(),
+  unit: (args, electron) => node(electron, tool('vitest/vitest.mjs'), 'run', ...args),
   e2e: (args, electron) => {
     ensureBuild();
     const playwright = [tool('@playwright/test/cli.js'), 'test', ...args];
