@@ -1,11 +1,11 @@
 import { HTMLTable } from '@blueprintjs/core';
 import type { FirstLog } from '@contract/progress';
-import type { JSX } from 'react';
+import { memo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useFormat } from '../../ui/useFormat';
 
 /** What an import has to show before its archive can be searched. */
-export function FirstLogs({ rows }: { rows: FirstLog[] }): JSX.Element {
+export const FirstLogs = memo(function FirstLogs({ rows }: { rows: FirstLog[] }): JSX.Element {
   const { t } = useTranslation('archives');
   const format = useFormat();
   return (
@@ -34,4 +34,4 @@ export function FirstLogs({ rows }: { rows: FirstLog[] }): JSX.Element {
       </HTMLTable>
     </section>
   );
-}
+});

@@ -1,14 +1,26 @@
 import { Button, PopoverNext, Spinner } from '@blueprintjs/core';
+import type { Job } from '@contract/jobs';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { run } from '../../ui/commands';
 import { JobProgress } from './JobProgress';
 import { useJobs } from './useJobs';
 
+/** Undefined while a job does not know its size. Only then does the ring spin. */
+function shareDone(jobs: Job[]): number | undefined {
+  const shares = jobs.flatMap(({ progress: { done, total } }) => (total ? done / total : []));
+  if (shares.length < jobs.length) return undefined;
+  return shares.reduce((sum, share) => sum + share / jobs.length, 0);
+}
+
 export function JobTray(): JSX.Element {
   const { t } = useTranslation('jobs');
   const jobs = useJobs();
-  const running = jobs.filter(({ state }) => state === 'running').length;
+  const active = jobs.filter(({ state }) => state === 'running');
+  const running = active.length;
+  const ring = (
+    <Spinner size={16} value={shareDone(active)} aria-label={t('running', { running })} />
+  );
   return (
     <PopoverNext
       placement="bottom-end"
@@ -38,7 +50,7 @@ export function JobTray(): JSX.Element {
     >
       <Button
         variant="minimal"
-        icon={running > 0 ? <Spinner size={16} aria-label={t('running', { running })} /> : 'inbox'}
+        icon={running > 0 ? ring : 'inbox'}
         aria-label={t('title')}
         title={running > 0 ? t('running', { running }) : t('title')}
       />
