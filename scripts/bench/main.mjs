@@ -4,7 +4,7 @@ import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { tell } from '../lib/run.mjs';
 import { ensureExport, GROW_EXPORT, SAMPLE, SEARCH_TEXTS } from './data.mjs';
-import { timeArena } from './measure.mjs';
+import { settleDisk, timeArena } from './measure.mjs';
 import { OTHER_ROWS, readOptions, ROWS_BY_SIZE } from './options.mjs';
 import { unzip } from './peers.mjs';
 import { amount, growthRows, hardware, table } from './report.mjs';
@@ -53,6 +53,7 @@ process.on('SIGINT', () => process.exit(130)).on('SIGTERM', () => process.exit(1
 async function measure(name, work, hours) {
   tell(`Measuring ${name}${hours ? ` at ${hours} hours` : ''}`);
   try {
+    await settleDisk();
     for (const row of await work()) {
       const peer = row.peer ? `, against ${amount(row.peer.value, row.unit)}` : '';
       tell(`  ${row.work}: ${amount(row.ours, row.unit)}${peer}`);

@@ -47,3 +47,6 @@ export const cliEnv = (home) => ({ ELECTRON_RUN_AS_NODE: '1', ARENA_HOME: home }
  */
 export const timeArena = (home, args, env) =>
   timeProgram(ELECTRON, [CLI, ...args], { ...cliEnv(home), ...env });
+
+/** Otherwise the system writes out one side's gigabytes while the other side is timed. */
+export const settleDisk = () => timeProgram('sync', []);

@@ -1,5 +1,5 @@
 import { isThere, openArchive, peakMemory, withApp } from '../app.mjs';
-import { median } from '../measure.mjs';
+import { median, settleDisk } from '../measure.mjs';
 import { plainLoad } from '../peers.mjs';
 import { amount } from '../report.mjs';
 import { stopwatch } from '../stopwatch.mjs';
@@ -10,6 +10,7 @@ export const IMPORT_MEMORY = 'Import, peak memory';
 /** @type {import('../main.mjs').SizedWork} */
 export async function firstImport({ zip, home, extracted, unzipMs }) {
   const load = await plainLoad(extracted);
+  await settleDisk();
   return withApp(home, async (app) => {
     // An import that ends before it shows a preview has all its rows one click away.
     const rowsOrEnd = '.archive-first-logs tbody tr, .archive-figures';
