@@ -1,30 +1,37 @@
 import { createHash } from 'node:crypto';
-import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import type { SqlParams, Store } from '../../archive/store';
 import { HEADERS } from '../telemetry/exportFiles';
 import type { TreeFile } from './tree';
 
-const BATCH_ROWS = 2000;
+const PIECE_CHARACTERS = 2 ** 18;
 const LONGEST_FILE_NAME = 120;
 
-// Each query selects the columns of its header, in that order.
+/** SQL for a text cell. Lines are put together in the engine, which is several times quicker. */
+const cell = (text: string): string => String.raw`
+  if(regexp_matches(${text}, '[",\r\n]'), '"' || replace(${text}, '"', '""') || '"', coalesce(${text}, ''))`;
+
+// Each line has the columns of its header, in that order.
 const LOGS = `
-  SELECT position, coalesce(log_id, position::VARCHAR) AS id, (time_ms / 1000)::VARCHAR AS time,
-         strftime(epoch_ms(time_ms), '%Y-%m-%dT%H:%M:%S.%gZ') AS date, pod, coalesce(raw, text) AS line
+  SELECT concat_ws(',',
+    position, ${cell('coalesce(log_id, position::VARCHAR)')}, time_ms / 1000,
+    strftime(epoch_ms(time_ms), '%Y-%m-%dT%H:%M:%S.%gZ'), ${cell('pod')}, ${cell('coalesce(raw, text)')}
+  ) AS line
   FROM logs JOIN messages USING (message_id) ORDER BY position`;
 const SPANS = `
-  SELECT rowid AS position, start_us, coalesce(pod, service) AS owner, span_id, trace_id,
-         duration_us, type, status, operation, parent_id
-  FROM spans ORDER BY position`;
+  SELECT concat_ws(',',
+    rowid, start_us, ${cell('coalesce(pod, service)')}, ${cell('span_id')}, ${cell('trace_id')},
+    duration_us, ${cell('type')}, status, ${cell('operation')}, ${cell('parent_id')}
+  ) AS line
+  FROM spans ORDER BY rowid`;
 const POINTS = `
-  SELECT if(time_ms % 1000 = 0, (time_ms // 1000)::VARCHAR, (time_ms / 1000)::VARCHAR) AS time,
-         cmdb_id, kpi_name, value::VARCHAR AS number
+  SELECT concat_ws(',',
+    if(time_ms % 1000 = 0, (time_ms // 1000)::VARCHAR, (time_ms / 1000)::VARCHAR),
+    ${cell('cmdb_id')}, ${cell('kpi_name')}, coalesce(value::VARCHAR, '')
+  ) AS line
   FROM points JOIN series USING (series_id) WHERE name = ? ORDER BY time_ms, series_id`;
 
-const rowSchema = z
-  .custom<Record<string, unknown>>()
-  .transform((row): unknown[] => Object.values(row));
+const lineSchema = z.object({ line: z.string() });
 
 async function* csv(
   store: Store,
@@ -32,12 +39,14 @@ async function* csv(
   sql: string,
   params: SqlParams = [],
 ): AsyncGenerator<string> {
-  yield `${header}\n`;
-  const batch: unknown[][] = [];
-  for await (const row of store.stream(sql, params, rowSchema)) {
-    if (batch.push(row) === BATCH_ROWS) yield stringify(batch.splice(0));
+  let text = `${header}\n`;
+  for await (const { line } of store.stream(sql, params, lineSchema)) {
+    text += `${line}\n`;
+    if (text.length < PIECE_CHARACTERS) continue;
+    yield text;
+    text = '';
   }
-  yield stringify(batch);
+  yield text;
 }
 
 /** A metric's name is a user's text. The digest keeps apart names that are cleaned alike. */
