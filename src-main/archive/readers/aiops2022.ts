@@ -6,7 +6,7 @@ import { LIMITS } from '../limits';
 import type { SourceFile } from '../sources/files';
 import { findLayout, sampleOf, type CsvLayout } from '../text/csvLayout';
 import { toUtf8 } from '../text/decode';
-import { arenaPoints, arenaReader } from './arena';
+import { arenaPoints, arenaReader, arenaSpans, commonSpanCells } from './arena';
 import { SECOND_US } from './cells';
 import { readParallelLists } from './groundTruth';
 import { labelReading, nameSchema, startSchema } from './labels';
@@ -44,25 +44,15 @@ const logs: TableForm = {
 };
 
 const spans: TableForm = {
-  signal: 'spans',
-  columns: {
-    required: ['timestamp', 'cmdb_id', 'span_id', 'trace_id', 'duration', 'parent_span'],
-    optional: ['type', 'status_code', 'operation_name'],
-  },
-  numberColumns: ['timestamp', 'duration'],
+  ...arenaSpans,
   // `type` names a protocol here, not the side of the call, so it is left out.
   select(cells) {
     const pod = cells.text('cmdb_id');
     return {
       time_us: cells.time('timestamp', 1000),
-      duration_us: cells.duration('duration', 1),
-      trace_id: cells.id('trace_id'),
-      span_id: cells.id('span_id'),
-      parent_id: cells.id('parent_span', { optional: true }),
+      ...commonSpanCells(cells),
       service: serviceSql(pod),
       pod,
-      operation: `coalesce(${cells.optionalText('operation_name')}, '')`,
-      status: cells.status('status_code'),
     };
   },
 };

@@ -1,5 +1,5 @@
 import { findLayout } from '../text/csvLayout';
-import { SECOND_US } from './cells';
+import { SECOND_US, type Cells } from './cells';
 import { recogniseGroundTruth } from './groundTruth';
 import type { Reader, TableForm } from './reader';
 import { serviceSql } from './services';
@@ -25,7 +25,17 @@ const logs: TableForm = {
   },
 };
 
-const spans: TableForm = {
+/** The cells that AIOps Challenge 2022 writes in the same way. */
+export const commonSpanCells = (cells: Cells): Record<string, string> => ({
+  duration_us: cells.duration('duration', 1),
+  trace_id: cells.id('trace_id'),
+  span_id: cells.id('span_id'),
+  parent_id: cells.id('parent_span', { optional: true }),
+  operation: `coalesce(${cells.optionalText('operation_name')}, '')`,
+  status: cells.status('status_code'),
+});
+
+export const arenaSpans: TableForm = {
   signal: 'spans',
   columns: {
     required: ['timestamp', 'cmdb_id', 'span_id', 'trace_id', 'duration', 'parent_span'],
@@ -37,15 +47,10 @@ const spans: TableForm = {
     const service = cells.share(serviceSql(owner));
     return {
       time_us: cells.time('timestamp', 1),
-      duration_us: cells.duration('duration', 1),
-      trace_id: cells.id('trace_id'),
-      span_id: cells.id('span_id'),
-      parent_id: cells.id('parent_span', { optional: true }),
+      ...commonSpanCells(cells),
       service,
       pod: `nullif(${owner}, ${service})`,
-      operation: `coalesce(${cells.optionalText('operation_name')}, '')`,
       type: cells.optionalText('type'),
-      status: cells.status('status_code'),
     };
   },
 };
@@ -96,7 +101,7 @@ export const arenaReader: Reader = {
   format: 'arena',
   recognise: async (file, head) =>
     (await recogniseGroundTruth(file, head)) ??
-    findLayout(head, [spans, arenaPoints, logs], file.name),
+    findLayout(head, [arenaSpans, arenaPoints, logs], file.name),
   seriesSql,
   serviceSql,
 };
