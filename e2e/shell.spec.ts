@@ -56,6 +56,7 @@ test('routes, breadcrumbs, language, zone and theme, and what a restart remember
     await page.getByPlaceholder(/Go to a screen/).fill('user cen');
     await page.keyboard.press('Enter');
     await expect(page.getByLabel('Department')).toHaveValue('');
+    await expect(page.locator('#page-start')).toBeFocused();
     await app.call('account.updateProfile', { department: 'changed elsewhere' });
     await app.button('Reload this page').click();
     await expect(page.getByLabel('Department')).toHaveValue('changed elsewhere');

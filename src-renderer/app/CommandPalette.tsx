@@ -1,12 +1,13 @@
 import { MenuItem } from '@blueprintjs/core';
 import { Omnibar } from '@blueprintjs/select';
 import { THEMES } from '@contract/appState';
-import { useState, type JSX } from 'react';
+import { useState, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router-dom';
 import { useAppState } from '../ui/appState';
 import { useAppEvents, useCall } from '../ui/bridge';
 import { run } from '../ui/commands';
+import { useFocusReturn } from '../ui/focus';
 import { PATHS } from '../ui/links';
 import { ACCOUNT_NAVIGATION, isAllowed, INNER_NAVIGATION, TOP_NAVIGATION } from './navigation';
 
@@ -15,11 +16,11 @@ interface Command {
   act: () => void;
 }
 
-function useCommands(isOpen: boolean): Command[] {
+function useCommands(): Command[] {
   const { t } = useTranslation('app');
   const navigate = useNavigate();
   const state = useAppState();
-  const archives = useCall('archives.list', null, { enabled: isOpen }).data ?? [];
+  const archives = useCall('archives.list', null).data ?? [];
   const language = state.preferences.language === 'en' ? 'zh' : 'en';
   return [
     ...[...TOP_NAVIGATION, ...INNER_NAVIGATION, ...ACCOUNT_NAVIGATION]
@@ -44,20 +45,16 @@ function useCommands(isOpen: boolean): Command[] {
   ];
 }
 
-export function CommandPalette(): JSX.Element {
+function Palette({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('app');
-  const [isOpen, setOpen] = useState(false);
-  const commands = useCommands(isOpen);
-  useAppEvents((event) => {
-    if (event.type === 'menu' && event.command === 'palette') setOpen(true);
-  });
+  const commands = useCommands();
+  useFocusReturn();
   return (
     <Omnibar<Command>
-      isOpen={isOpen}
+      isOpen
       items={commands}
       itemsEqual="text"
       initialContent={undefined}
-      resetOnSelect
       inputProps={{ placeholder: t('palette.placeholder'), 'aria-label': t('palette.placeholder') }}
       itemPredicate={(query, { text }) => text.toLowerCase().includes(query.trim().toLowerCase())}
       itemRenderer={({ text }, { handleClick, modifiers, index, ref }) => (
@@ -72,10 +69,18 @@ export function CommandPalette(): JSX.Element {
       )}
       noResults={<MenuItem disabled roleStructure="listoption" text={t('palette.none')} />}
       onItemSelect={({ act }) => {
-        setOpen(false);
+        onClose();
         act();
       }}
-      onClose={() => setOpen(false)}
+      onClose={onClose}
     />
   );
+}
+
+export function CommandPalette(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  useAppEvents((event) => {
+    if (event.type === 'menu' && event.command === 'palette') setOpen(true);
+  });
+  return isOpen && <Palette onClose={() => setOpen(false)} />;
 }
