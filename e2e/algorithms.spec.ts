@@ -61,7 +61,9 @@ test('the split template is downloaded, imported, deployed, trained and evaluate
     expect(Object.keys(await readZip(sample))).toContain('origin_data/cases.json');
     await app.saveTo(template);
     await app.button('Export template').click();
+    await expect(dialog).toContainText('Import it as Root cause localisation');
     await tick('Split: train first, then test with the model');
+    await expect(dialog).toContainText('Import it as Failure classification');
     await submit('Download');
     await expect.poll(() => existsSync(template)).toBe(true);
     expect(await app.suggestedPath()).toMatch(/algorithmTemplate_issplit\.zip$/);

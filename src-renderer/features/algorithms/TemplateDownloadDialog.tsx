@@ -2,11 +2,13 @@ import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAction } from '../../ui/bridge';
 import { FormDialog } from '../../ui/overlays';
+import { useSource } from '../../ui/source';
 import { SplitChoice } from './SplitChoice';
 
 export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('algorithms');
   const [isSplit, setSplit] = useState(false);
+  const hasRunner = useSource().can('runner');
   const download = useAction('algorithms.download');
   return (
     <FormDialog
@@ -23,6 +25,9 @@ export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JS
     >
       <p>{t('template.hint')}</p>
       <SplitChoice isSplit={isSplit} onChange={setSplit} />
+      {hasRunner && (
+        <p className="muted">{t(isSplit ? 'template.asSplit' : 'template.asUnsplit')}</p>
+      )}
     </FormDialog>
   );
 }
