@@ -14,7 +14,7 @@ import { readZip } from '../src-main/platform/testing/zips';
 import { arena, startArena } from './support/cli';
 
 const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   place: async ({}, use, info) => {
     const folder = info.outputPath('saved');
     mkdirSync(folder, { recursive: true });

@@ -6,7 +6,7 @@ import { test as base, expect } from '@playwright/test';
 import { arena, startArena } from './support/cli';
 
 const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   home: ({}, use, testInfo) => use(testInfo.outputPath('home')),
 
   async runLab({ home }, use) {

@@ -7,7 +7,7 @@ import { arena } from './support/cli';
 import { dailyFault, formOf, runLab } from './support/lab';
 
 const test = base.extend({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   disk: async ({}, use) => {
     const disk = await makeSmallDisk(200);
     await use({ ...disk, options: { home: disk.inside, through: disk.through } });

@@ -15,7 +15,7 @@ const tool = (path) => join(ROOT, 'node_modules', path);
 /** @param {string[]} args */
 const orEverything = (args) => (args.length > 0 ? args : ['.']);
 /**
- * Runs a tool on the Node that ships with the app. Node 20 lacks node:sqlite, and lints more slowly.
+ * Runs a tool on the Node that ships with the app. Node 20 lacks node:sqlite, and cannot read TypeScript.
  * @param {string} electron
  * @param {string[]} args
  */
@@ -27,11 +27,9 @@ const stages = {
   format: (args, electron) =>
     node(electron, tool('prettier/bin/prettier.cjs'), '--check', ...orEverything(args)),
   lint: async (args, electron) =>
-    (await lintPython()) ||
-    node(electron, tool('eslint/bin/eslint.js'), '--max-warnings=0', ...orEverything(args)),
-  // TypeScript 7 checks several times faster. The linter still needs the API of 6.
+    (await lintPython()) || node(electron, tool('oxlint/bin/oxlint'), ...args),
   types: async (args) =>
-    (await foreground(process.execPath, [tool('typescript-native/bin/tsc'), '--build', ...args])) ||
+    (await foreground(process.execPath, [tool('typescript/bin/tsc'), '--build', ...args])) ||
     checkPythonTypes(),
   unit: (args, electron) => node(electron, tool('vitest/vitest.mjs'), 'run', ...args),
   e2e: (args, electron) => {

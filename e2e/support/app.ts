@@ -188,7 +188,7 @@ class RunningApp {
 
 export const test = base.extend({
   /** A folder of the test's own. The app keeps its data in `home` below it. */
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   scratch: async ({}, use) => {
     const folder = mkdtempSync(join(tmpdir(), 'arena-e2e-'));
     mkdirSync(join(folder, 'home'));
@@ -232,7 +232,7 @@ export const test = base.extend({
   },
 
   /** Starts an imitation of a real server, which closes with the test. */
-  // eslint-disable-next-line no-empty-pattern -- as above
+  // oxlint-disable-next-line no-empty-pattern -- as above
   serve: async ({}, use) => {
     const servers = [];
     await use(async (options) => {

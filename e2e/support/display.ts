@@ -5,7 +5,7 @@ import { test as base } from '@playwright/test';
 export const test = base.extend({
   /** A display holds one focused window and one clipboard, so each worker gets its own. */
   display: [
-    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
       if (!process.env.ARENA_VIRTUAL_DISPLAY) return use();
       const flags = ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp'];

@@ -36,7 +36,7 @@ export function DayPickerButton({ day, onChange, within }: DayPickerProps): JSX.
       onInteraction={setOpen}
       placement="bottom-end"
       content={
-        // eslint-disable-next-line @typescript-eslint/no-deprecated -- datetime2 is the required package
+        // oxlint-disable-next-line typescript/no-deprecated -- datetime2 is the required package
         <DatePicker3
           locale={DATE_LOCALES[format.language]}
           value={value && value >= minDate && value <= maxDate ? value : null}
