@@ -2,7 +2,6 @@ import { WILDCARD } from '@contract/logs';
 import { MINUTE, timeRange } from '@contract/time';
 import { z } from 'zod';
 import { patternSql } from '../patterns';
-import { keyOf } from '../phases';
 import { bestBy } from '../statistics';
 import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import { manyRows } from './manyRows';
@@ -74,8 +73,8 @@ export async function attachLogs(scope: BlindScope, sample: Sample, spans: Span[
      AND span_id IS NOT NULL AND trace_id IN (${sampledTracesSql(sample)})`,
   );
   if (lines.length === 0) return;
-  const byId = indexSpans(spans);
-  for (const line of lines) byId.get(keyOf(line.traceId, line.spanId))?.logs.push(line);
+  const find = indexSpans(spans);
+  for (const line of lines) find(line.traceId, line.spanId)?.logs.push(line);
 }
 
 const LONGEST_EXAMPLE = 2000;

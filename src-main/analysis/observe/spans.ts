@@ -1,6 +1,5 @@
 import { MINUTE, timeRange } from '@contract/time';
 import { z } from 'zod';
-import { keyOf } from '../phases';
 import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import type { LogLine } from './logs';
 import { manyRows } from './manyRows';
@@ -61,12 +60,27 @@ export async function loadSpans(scope: BlindScope, sample: Sample): Promise<Span
     'start, traceId, id',
     rowSchema,
   );
-  const spans = rows.map((row): Span =>
-    Object.assign(row, { time: row.start / 1000, parent: null, children: [], logs: [] }),
-  );
-  const byId = indexSpans(spans);
+  // The signals pass over every span many times, which is quicker when the spans are compact and
+  // share their texts.
+  const shared = sharedTexts();
+  const spans = rows.map((row): Span => ({
+    traceId: shared(row.traceId),
+    id: row.id,
+    parentId: row.parentId,
+    start: row.start,
+    duration: row.duration,
+    service: shared(row.service),
+    operation: shared(row.operation),
+    type: row.type,
+    isError: row.isError,
+    time: row.start / 1000,
+    parent: null,
+    children: [],
+    logs: [],
+  }));
+  const find = indexSpans(spans);
   for (const span of spans) {
-    const parent = byId.get(keyOf(span.traceId, span.parentId));
+    const parent = find(span.traceId, span.parentId);
     if (!parent || parent === span) continue;
     span.parent = parent;
     parent.children.push(span);
@@ -74,8 +88,22 @@ export async function loadSpans(scope: BlindScope, sample: Sample): Promise<Span
   return spans;
 }
 
-export const indexSpans = (spans: Span[]): Map<string, Span> =>
-  new Map(spans.map((span) => [keyOf(span.traceId, span.id), span]));
+/** Gives one string for all that are equal. */
+function sharedTexts(): (text: string) => string {
+  const known = new Map<string, string>();
+  return (text) => known.get(text) ?? (known.set(text, text), text);
+}
+
+type Id = string | null;
+
+export function indexSpans(spans: Span[]): (traceId: Id, spanId: Id) => Span | undefined {
+  const traces = new Map<Id, Map<Id, Span>>();
+  for (const span of spans) {
+    const trace = traces.get(span.traceId) ?? new Map<Id, Span>();
+    traces.set(span.traceId, trace.set(span.id, span));
+  }
+  return (traceId, spanId) => traces.get(traceId)?.get(spanId);
+}
 
 export const endOf = (span: Span): number => span.start + span.duration;
 
