@@ -6,7 +6,18 @@ import { calls } from './src-preload/contract/calls';
 const alias = { '@contract': resolve('src-preload/contract') };
 
 /** Node takes longer to find and read these libraries' hundreds of files than to run them. */
-const BUNDLED_IN_MAIN = ['electron-log', 'electron-store', 'got', 'yaml', 'zod'];
+const BUNDLED_IN_MAIN = [
+  '@duckdb/node-api',
+  'commander',
+  'cron-parser',
+  'electron-log',
+  'electron-store',
+  'fastify',
+  'got',
+  'jose',
+  'yaml',
+  'zod',
+];
 
 export default defineConfig({
   main: {

@@ -13,7 +13,7 @@ export async function setup(project) {
     logLevel: 'error',
     resolve: { alias: { '@contract': resolve('src-preload/contract') } },
     // As in the app's build, since every job would otherwise read their many files.
-    ssr: { noExternal: ['yaml', 'zod'] },
+    ssr: { noExternal: ['@duckdb/node-api', 'yaml', 'zod'] },
     build: { ssr: 'src-main/lab/jobs/entry.ts', outDir: join(folder, 'out'), target: 'node24' },
   });
   project.provide('jobScript', join(folder, 'out', 'entry.js'));
