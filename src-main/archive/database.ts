@@ -35,6 +35,9 @@ export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}
 
 /** A DuckDB database. Each query has a connection to itself, so any number may run at once. */
 export class Database {
+  private readonly connecting = new Set<Promise<unknown>>();
+  private isClosed = false;
+
   protected constructor(private readonly instance: DuckDBInstance) {}
 
   static async inMemory(spillFolder: string, settings?: Settings): Promise<Database> {
@@ -112,14 +115,22 @@ export class Database {
     }
   }
 
-  close(): void {
+  /** Queries that were already sent still run to their end. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    // The driver crashes the process if an instance closes while it is being connected to.
+    await Promise.allSettled(this.connecting);
     this.instance.closeSync();
   }
 
   private async connect(
     signal: AbortSignal | undefined,
   ): Promise<{ connection: DuckDBConnection; release: () => void }> {
-    const connection = await this.instance.connect();
+    // Work that failed or was cancelled may leave a branch that goes on asking.
+    if (this.isClosed) throw new Failure('cancelled');
+    const pending = this.instance.connect();
+    this.connecting.add(pending);
+    const connection = await pending.finally(() => this.connecting.delete(pending));
     let timer: NodeJS.Timeout | undefined;
     // DuckDB forgets an interrupt that arrives before a statement has started.
     const interrupt = (): void => {

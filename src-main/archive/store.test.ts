@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { sharedFile } from '../testing/files';
+import { scratchFolder, sharedFile } from '../testing/files';
+import { Database } from './database';
 import { T0 } from './testing/exports';
 import { storeOf, storeOfPaths } from './testing/stores';
 
@@ -54,6 +55,19 @@ test('cancels one query while another is answered', async () => {
   expect(await store.one('SELECT count(*) AS n FROM logs', [], anyRow)).toEqual({ n: 1 });
   cancel.abort();
   await expect(endless).rejects.toMatchObject({ code: 'cancelled' });
+});
+
+test('closes safely under queries that have only just been sent', async () => {
+  // DuckDB crashes in only some rounds if it is closed too early.
+  for (let round = 0; round < 30; round++) {
+    const database = await Database.inMemory(scratchFolder());
+    const ask = () => database.one('SELECT 1 AS n', [], anyRow);
+    const answers = Promise.all(Array.from({ length: 8 }, ask));
+    const closed = database.close();
+    await expect(ask()).rejects.toMatchObject({ code: 'cancelled' });
+    expect(await answers).toEqual(Array(8).fill({ n: 1 }));
+    await closed;
+  }
 });
 
 test.skipIf(!SAMPLE)('holds the facts of the real sample', async () => {

@@ -51,7 +51,7 @@ export class StorePool {
     if (slot.users > 0) await (slot.retired = Promise.withResolvers()).promise;
     // A failure to open has already reached those who waited for it.
     const opened = await slot.opening.catch(() => null);
-    opened?.store.close();
+    await opened?.store.close();
     await opened?.release();
   }
 

@@ -76,7 +76,7 @@ export async function buildStore(
     progress.finish();
     return { path, summary };
   } finally {
-    database.close();
+    await database.close();
   }
 }
 

@@ -37,7 +37,7 @@ export async function readFirstLogs(
       staging,
     );
   } finally {
-    database.close();
+    await database.close();
   }
 }
 

@@ -70,7 +70,7 @@ export async function openStaging(
     `);
     return database;
   } catch (error) {
-    database.close();
+    await database.close();
     throw error;
   }
 }

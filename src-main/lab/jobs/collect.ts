@@ -50,7 +50,7 @@ async function fromArchive(paths: string[], data: string, scratch: string): Prom
     const facts = await writeTree(data, await storeFiles(store), { range, faults, simulated });
     return { ...facts, archiveId: (await readSource(paths)).id };
   } finally {
-    store.close();
+    await store.close();
   }
 }
 
