@@ -16,7 +16,7 @@ const FIRST_INDICATOR = { 1: 1, 2: 4, 3: 7 };
 
 export const failure = (code, params) => ({ code, ...(params && { params }) });
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 110_000, interval: 100 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 110_000, interval: 250 });
 
 /** A zip of `{ name: text }`. */
 export async function zipOf(files) {
