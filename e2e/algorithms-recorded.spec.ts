@@ -1,5 +1,5 @@
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
-import { algorithmScreens } from './support/algorithms';
+import { algorithmScreens } from './screens/algorithms';
 import { expect, test } from './support/app';
 import { recordedAnswers } from './support/recorded';
 

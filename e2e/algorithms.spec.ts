@@ -1,13 +1,9 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readZip } from '../src-main/platform/testing/zips';
-import {
-  algorithmScreens,
-  WAITING_PACKAGE,
-  withoutBubblewrap,
-  writeZip,
-} from './support/algorithms';
+import { algorithmScreens } from './screens/algorithms';
 import { expect, test } from './support/app';
+import { WAITING_PACKAGE, withoutBubblewrap, writeZip } from './support/packages';
 
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;

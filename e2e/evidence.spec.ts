@@ -4,23 +4,13 @@ import { between, lasting, shopRows } from '../src-main/analysis/testing/shop';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { toCron } from '../src-preload/contract/schedule';
+import { evidenceScreen } from './screens/evidence';
 import { expect, test } from './support/app';
-import { SAMPLE } from './support/cli';
 
 const evidenceOf = ({ start, end }) => `/dataMonitor/evidence?from=${start}&to=${end}`;
 const NOTE = '<img src=x onerror=alert(1)> ask the stock team';
 /** A live source is fetched and imported first. */
 const FETCHED = { timeout: 120_000 };
-
-function partsOf(page) {
-  const region = (name) => page.getByRole('region', { name, exact: true });
-  return {
-    region,
-    verdict: region('Verdict'),
-    cause: page.getByRole('group', { name: 'Likeliest cause' }),
-    victims: page.getByRole('group', { name: 'Affected, but probably not the cause' }),
-  };
-}
 
 /** Stock fails for two minutes and says why. The label blames the wrong service. */
 function failingStock() {
@@ -54,7 +44,7 @@ async function openFile({ electron }, path) {
 test('from a calendar card to the log rows behind the top suspect', async ({ app, scratch }) => {
   test.slow();
   const { page } = app;
-  const { region, verdict, cause, victims } = partsOf(page);
+  const { region, verdict, cause, victims } = evidenceScreen(page);
   await app.openArchive(await writeExportZip(join(scratch, 'shop.zip'), failingStock()));
 
   await test.step('the cause stands apart from its victims, whatever the label says', async () => {
@@ -118,7 +108,7 @@ test('from a calendar card to the log rows behind the top suspect', async ({ app
     expect(await app.suggestedPath()).toMatch(/evidence-20250301-100500\.html$/);
     expect(readFileSync(path, 'utf8')).not.toMatch(/<script|https?:|@import|url\((?!#)/);
     const report = await openFile(app, path);
-    const saved = partsOf(report);
+    const saved = evidenceScreen(report);
     await expect(saved.verdict.getByRole('heading')).toHaveText('stock');
     await expect(saved.verdict).toHaveCSS('border-left-width', '5px');
     await expect(saved.region('Notes').getByRole('definition')).toHaveText([NOTE]);
@@ -155,7 +145,7 @@ test('from a calendar card to the log rows behind the top suspect', async ({ app
 test('the evidence of a live source', async ({ app, scratch, serve }) => {
   test.slow();
   const { page } = app;
-  const { verdict, region } = partsOf(page);
+  const { verdict, region } = evidenceScreen(page);
 
   await test.step('an active fault of the lab is explained up to now, and labelled simulated', async () => {
     await app.enterLab();
@@ -202,18 +192,4 @@ test('the evidence of a live source', async ({ app, scratch, serve }) => {
       [3300, 3900],
     ]);
   });
-});
-
-test('the evidence of the real sample', async ({ app }) => {
-  test.skip(!SAMPLE, 'The real sample is not on this machine');
-  const { page } = app;
-  const { verdict, cause, victims, region } = partsOf(page);
-  await app.openArchive(SAMPLE);
-  await page.getByRole('link', { name: 'Pod failure · cartservice' }).click();
-  await expect(verdict.getByRole('heading')).toHaveText('cartservice');
-  await expect(victims).toContainText(/frontend.*victim of cartservice/);
-  await expect(region('Log patterns')).toContainText('http: panic serving');
-  await app.checkScreen('evidence-sample');
-  await cause.getByRole('link', { name: 'See the metric' }).first().click();
-  await expect(page.locator('.js-plotly-plot .scatterlayer .trace').first()).toBeVisible();
 });

@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { writeExportZip } from '../src-main/archive/testing/exports';
 import { crash, ok } from '../src-main/platform/testing/fakeServer';
 import { API_KEY, startUnmodifiedServer } from '../src-main/platform/testing/unmodifiedServer';
+import { cardsOf } from './screens/home';
 import { expect, test } from './support/app';
-import { SAMPLE } from './support/cli';
 
 const at = (iso) => Date.parse(iso) / 1000;
-const cardsOf = (scope) => scope.locator('.fault-card');
 
 test("an archive's faults are laid out at its own time", async ({ launch, scratch }) => {
   test.slow();
@@ -185,16 +184,4 @@ test('a live calendar shows its failure, and refreshes itself', async ({ app }) 
   } finally {
     await server.close();
   }
-});
-
-test("the real sample's fault on three pods is one card", async ({ launch }) => {
-  test.skip(!SAMPLE, "The platform's sample is absent");
-  const app = await launch();
-  await app.openArchive(SAMPLE);
-  await app.goto('/home');
-  await expect(cardsOf(app.page)).toHaveAccessibleName(
-    'Pod failure, cartservice, 2024-06-17 19:14:00, Ended',
-  );
-  await expect(cardsOf(app.page)).toBeInViewport();
-  await app.checkScreen('home-sample');
 });

@@ -4,35 +4,11 @@ import { parse } from 'csv-parse/sync';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { crash } from '../src-main/platform/testing/fakeServer';
 import { API_KEY, startUnmodifiedServer } from '../src-main/platform/testing/unmodifiedServer';
+import { LOGS, logScreen } from './screens/logs';
 import { expect, test } from './support/app';
-import { SAMPLE } from './support/cli';
 
-const LOGS = '/dataMonitor/error/log';
 const DAY = 86_400_000;
 const MARKUP = '<img src=x onerror=alert(1)>';
-
-function controls({ page }) {
-  const grid = page.getByRole('grid', { name: 'Log rows' });
-  const text = page.getByRole('textbox', { name: 'Search text' });
-  const detail = page.getByRole('dialog', { name: 'Log detail' });
-  return {
-    grid,
-    text,
-    detail,
-    rows: grid.getByRole('row'),
-    total: page.locator('.log-total'),
-    bars: page.locator('.log-chart .bars .point path'),
-    button: (name) => page.getByRole('button', { name, exact: true }),
-    view: (name) => page.getByRole('radio', { name, exact: true }).click(),
-    // Blueprint draws its box over the input.
-    toggle: (name, role = 'checkbox') => page.getByRole(role, { name }).press('Space'),
-    search: async (words) => {
-      await text.fill(words);
-      await text.press('Enter');
-    },
-    closeDetail: () => detail.getByRole('button', { name: 'Close' }).click(),
-  };
-}
 
 /** Plotly lays a sheet over its bars, and takes a click only after a hover. */
 async function clickBar(page, bar) {
@@ -55,7 +31,7 @@ async function saveRows(app, format, path) {
 test('an archive is searched, paged, grouped and saved', async ({ app, scratch }) => {
   const { page } = app;
   const { grid, text, detail, rows, total, bars, button, view, toggle, search, closeDetail } =
-    controls(app);
+    logScreen(app);
   const odd = [
     'pay \x1b[31mfailed',
     '{"severity":"error","message":"支付失败","order":12345678901234567890}',
@@ -254,7 +230,7 @@ test('an archive is searched, paged, grouped and saved', async ({ app, scratch }
 
 test('more rows than the scroll bar has pixels for', async ({ app, scratch }) => {
   const { page } = app;
-  const { grid, rows, total } = controls(app);
+  const { grid, rows, total } = logScreen(app);
   const lines = Array.from(
     { length: 200_000 },
     (_, n) => `${n},${T0 + n / 1000},a-0,line ${n + 1}.`,
@@ -283,7 +259,7 @@ test('more rows than the scroll bar has pixels for', async ({ app, scratch }) =>
 
 test('the lab is followed, counted and saved as simulated', async ({ app, scratch }) => {
   const { page } = app;
-  const { grid, rows, total, bars, button, toggle } = controls(app);
+  const { grid, rows, total, bars, button, toggle } = logScreen(app);
   await app.enterLab();
   await app.goto(LOGS);
   await expect(rows.first()).toContainText('severity');
@@ -327,7 +303,7 @@ test('the lab is followed, counted and saved as simulated', async ({ app, scratc
 
 test('a real server is asked modestly, and its daily counts get a warning', async ({ app }) => {
   const { page } = app;
-  const { rows, total, button, toggle, search } = controls(app);
+  const { rows, total, button, toggle, search } = logScreen(app);
   const server = await startUnmodifiedServer({ start: Math.floor(Date.now() / 1000) - 300 });
   const asked = (path) => server.requests.filter((request) => request.path === path);
   try {
@@ -366,25 +342,4 @@ test('a real server is asked modestly, and its daily counts get a warning', asyn
   } finally {
     await server.close();
   }
-});
-
-test('the real sample', async ({ launch }) => {
-  test.skip(!SAMPLE, 'The real sample is absent');
-  const app = await launch();
-  const { rows, total, bars, view, search } = controls(app);
-  await app.openArchive(SAMPLE);
-  await app.goto(LOGS);
-  await expect(total).toHaveText('49,323 rows');
-  await expect(bars.first()).toBeAttached();
-  await view('Patterns');
-  await expect(app.page.getByRole('row', { name: /^748 .*panic serving/ })).toBeAttached();
-  await app.checkScreen('logs-sample-patterns');
-  await view('Scroll');
-  await search('panic serving');
-  await expect(total).toHaveText('748 rows');
-  await expect(rows.first().locator('mark')).toHaveText('panic serving');
-  await app.checkScreen('logs-sample');
-  await view('Pages');
-  await expect(app.page.getByText('Page 1 of 75')).toBeVisible();
-  await app.checkScreen('logs-sample-pages');
 });

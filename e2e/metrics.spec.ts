@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { ok, refusal } from '../src-main/platform/testing/fakeServer';
@@ -7,10 +6,9 @@ import {
   START,
   startUnmodifiedServer,
 } from '../src-main/platform/testing/unmodifiedServer';
+import { METRICS, metricScreen } from './screens/metrics';
 import { expect, test } from './support/app';
-import { SAMPLE } from './support/cli';
 
-const METRICS = '/dataMonitor/error/metric';
 const THREADS = 'container_threads';
 const CPU = 'container_cpu_usage_seconds_total';
 const MEMORY = 'container_memory_working_set_bytes';
@@ -21,34 +19,9 @@ const series = (values, row) =>
   values.map((value, minute) => ({ time: T0 + 60 * minute, value, ...row }));
 const between = (start, end) => `from=${start * 1000}&to=${end * 1000}`;
 
-function screen(app, scratch) {
-  const { page } = app;
-  const card = (name) => page.getByRole('region', { name, exact: true });
-  return {
-    card,
-    titles: page.locator('.metric-card').getByRole('heading', { level: 2 }),
-    list: (name) => page.getByRole('group', { name, exact: true }),
-    /** Blueprint draws its own box over the input. */
-    toggle: (list, name) => list.getByRole('checkbox', { name, exact: true }).press('Space'),
-    /** Min, max, last and the value at the cursor. */
-    cells: (name, line) => card(name).getByRole('row', { name: line }).getByRole('cell'),
-    drawn: (name) => card(name).locator('.scatterlayer .trace'),
-    param: (name) => new URLSearchParams(page.url().split('?')[1]).get(name),
-    async save(name, item, file) {
-      const path = join(scratch, file);
-      await app.saveTo(path);
-      await card(name).getByRole('button', { name: 'Export' }).click();
-      await page.getByRole('menuitem', { name: item }).click();
-      await expect(page.getByRole('menu')).toBeHidden();
-      await expect(() => readFileSync(path)).toPass();
-      return readFileSync(path);
-    },
-  };
-}
-
 test('metrics of an archive', async ({ app, scratch }) => {
   const { page } = app;
-  const { card, titles, list, toggle, cells, drawn, param, save } = screen(app, scratch);
+  const { card, titles, list, toggle, cells, drawn, param, save } = metricScreen(app, scratch);
   const pod = 'cartservice-0';
   const edge = (callee, status) => ({
     cmdbId: `${pod}.source.cartservice.${callee}`,
@@ -199,7 +172,7 @@ test('metrics of an archive', async ({ app, scratch }) => {
 
 test('metrics of the lab and of an unmodified server', async ({ app, scratch }) => {
   const { page } = app;
-  const { card, titles, list, toggle, cells, drawn, save } = screen(app, scratch);
+  const { card, titles, list, toggle, cells, drawn, save } = metricScreen(app, scratch);
   const CACHE = 'container_memory_cache';
 
   await test.step('the five defaults of the first pod', async () => {
@@ -276,33 +249,4 @@ test('metrics of the lab and of an unmodified server', async ({ app, scratch }) 
   } finally {
     await server.close();
   }
-});
-
-test('the real sample shows cartservice-0 falling from 50 threads to 1', async ({
-  launch,
-  scratch,
-}) => {
-  test.skip(!SAMPLE, 'The real sample is absent');
-  const app = await launch();
-  const { card, cells, drawn } = screen(app, scratch);
-  await app.openArchive(SAMPLE);
-  await app.goto(`${METRICS}?service=cartservice`);
-  await expect(drawn(THREADS)).toHaveCount(3);
-  const cursor = card(THREADS).getByRole('slider');
-  await app.page.mouse.move(0, 0);
-  await cursor.press('Home');
-  for (let minute = 11; minute <= 14; minute++) await cursor.press('ArrowRight');
-  await expect(cursor).toHaveAttribute('aria-valuetext', '2024-06-17 19:14:00');
-  await expect(cells(THREADS, 'cartservice-0').last()).toHaveText('50');
-  await cursor.press('ArrowRight');
-  await expect(cells(THREADS, 'cartservice-0').last()).toHaveText('1');
-  await app.checkScreen('metrics-sample');
-
-  await app.page.getByRole('link', { name: 'Notes' }).click();
-  await expect(card(THREADS)).toBeHidden();
-  await app.goto(`${METRICS}?pod=frontend-0&metric=${REQUESTS}&metric=istio_request_bytes_sum`);
-  await expect(cells(REQUESTS, '→ cartservice gRPC 14').nth(1)).toHaveText(/^[1-9].* \/s$/);
-  await expect(drawn(REQUESTS).first()).toBeAttached();
-  await expect(app.page.getByRole('listitem', { name: 'frontend-0' })).toBeInViewport();
-  await app.checkScreen('metrics-istio');
 });

@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './support/app';
 import { run } from './support/cli';
-import { runMainLoop } from './support/mainLoop';
+import { HAS_DPKG, runMainLoop } from './support/mainLoop';
 
 test('the .deb, unpacked outside the checkout, runs the main loop, Python and the command line', async ({
   launch,
   scratch,
 }) => {
-  test.skip(!existsSync('/usr/bin/dpkg-deb'), 'A .deb needs dpkg');
+  test.skip(!HAS_DPKG, 'A .deb needs dpkg');
   test.setTimeout(900_000);
   const [release, root] = [join(scratch, 'release'), join(scratch, 'root')];
 

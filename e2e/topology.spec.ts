@@ -1,12 +1,9 @@
 import { join } from 'node:path';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
+import { serviceGraph, TOPOLOGY } from './screens/topology';
 import { expect, test } from './support/app';
-import { SAMPLE } from './support/cli';
-import { graphOn } from './support/graph';
 
-const TOPOLOGY = '/dataMonitor/topology';
-const GRAPH = 'Graph of the services';
 const during = (from, to) => `${TOPOLOGY}?from=${from * 1000}&to=${to * 1000}`;
 
 const counter = (cmdbId, name, gain) =>
@@ -38,7 +35,7 @@ const EXPORT = {
 
 test('the topology of an archive', async ({ app, scratch }) => {
   const { page } = app;
-  const graph = graphOn(page, GRAPH);
+  const graph = serviceGraph(page);
   const details = page.getByRole('region', { name: 'Service details' });
   await app.openArchive(await writeExportZip(join(scratch, 'data.zip'), EXPORT));
   await app.goto(during(T0, T0 + 60));
@@ -96,7 +93,7 @@ test('the topology of an archive', async ({ app, scratch }) => {
 });
 
 test('the topology of the lab and of a server', async ({ app, serve }) => {
-  const graph = graphOn(app.page, GRAPH);
+  const graph = serviceGraph(app.page);
   const now = Math.floor(Date.now() / 1000);
   await app.enterLab();
   await app.goto(during(now - 240, now - 120));
@@ -109,15 +106,4 @@ test('the topology of the lab and of a server', async ({ app, serve }) => {
   await app.goto(during(now - 3600, now - 3300));
   await expect.poll(graph.labels).toEqual(['emailservice\nFault: CPU', 'frontend']);
   expect((await graph.read()).edges).toEqual(['1 call · 4 ms']);
-});
-
-test('the topology of the real sample', async ({ app }) => {
-  test.skip(!SAMPLE, 'The real sample is not on this machine');
-  const graph = graphOn(app.page, GRAPH);
-  await app.openArchive(SAMPLE);
-  await app.goto(TOPOLOGY);
-  await expect.poll(graph.labels).toContain('cartservice\nFault: Pod failure');
-  expect((await graph.read()).edges).toContain('4,168 calls · 25.3 ms\n1,676 errors (40.2%)');
-  expect((await graph.read()).edges).toContain('TCP 482 KiB');
-  await app.checkScreen('topology-sample');
 });

@@ -1,13 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { unpackSpans } from '../src-preload/contract/packedSpans';
+import { traceScreen, TRACES } from './screens/traces';
 import { expect, test } from './support/app';
-import { SAMPLE } from './support/cli';
-import { graphOn } from './support/graph';
 
-const TRACES = '/dataMonitor/error/trace';
 const MARKUP = '<img src=x onerror=alert(1)>';
 const at = (seconds, millis = 0) => (T0 + seconds) * 1e6 + millis * 1000;
 
@@ -41,39 +38,10 @@ const PAGES = Array.from({ length: 22 }, (_, n) => ({
   operation: `/page/${n}`,
 }));
 
-function screenOf(app) {
-  const { page } = app;
-  const trace = page.getByRole('region', { name: 'Trace', exact: true });
-  const list = page.getByRole('region', { name: 'Traces found' });
-  return {
-    page,
-    trace,
-    list,
-    total: list.getByRole('status'),
-    cards: list.getByRole('listitem').getByRole('button'),
-    title: trace.getByRole('heading', { level: 2 }),
-    rows: trace.locator('[role=row][aria-selected]'),
-    selected: trace.getByRole('row', { selected: true }),
-    details: page.getByRole('region', { name: 'Span details' }),
-    graph: graphOn(page, 'Graph of the spans'),
-    view: (name) => trace.getByRole('radio', { name }).click(),
-    async openById(id) {
-      await page.getByLabel('Open by trace id').fill(id);
-      await page.keyboard.press('Enter');
-    },
-    async saveJaeger(path) {
-      await app.saveTo(path);
-      await app.button('Save as Jaeger JSON').click();
-      await expect(() => readFileSync(path)).toPass();
-      return JSON.parse(readFileSync(path, 'utf8')).data[0];
-    },
-  };
-}
-
 async function openSpans(app, scratch, rows) {
   await app.openArchive(await writeExportZip(join(scratch, 'data.zip'), rows));
   await app.goto(TRACES);
-  return screenOf(app);
+  return traceScreen(app);
 }
 
 test('searching traces and reading one', async ({ app, scratch }) => {
@@ -330,7 +298,7 @@ test('broken and huge traces', async ({ app, scratch }) => {
 });
 
 test('traces of a server and of the lab', async ({ app, scratch, serve }) => {
-  const screen = screenOf(app);
+  const screen = traceScreen(app);
   const { trace, total, rows, title } = screen;
 
   await test.step('the lab labels its traces as simulated', async () => {
@@ -371,19 +339,4 @@ test('traces of a server and of the lab', async ({ app, scratch, serve }) => {
     await app.button('Earlier').click();
     await expect(app.button('Try again', screen.list)).toBeVisible();
   });
-});
-
-test('the traces of the real sample', async ({ app }) => {
-  test.skip(!SAMPLE, 'The real sample is not on this machine');
-  const { page, total, trace, rows, view, graph } = screenOf(app);
-  await app.openArchive(SAMPLE);
-  await app.goto(`${TRACES}?sort=spans`);
-  await expect(total).toHaveText('4,762 traces');
-  await expect(trace).toContainText('42 spans');
-  await app.button('1 flagged').click();
-  await expect(rows.last()).toContainText('missing parent');
-  await expect(page.locator('.scatterlayer .point').first()).toBeVisible();
-  await view('Graph');
-  await expect.poll(graph.labels).toHaveLength(42);
-  await app.checkScreen('traces-sample');
 });

@@ -1,21 +1,19 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { metricScreen } from '../screens/metrics';
 import { expect, test } from './app';
 import { graphOn } from './graph';
 import { filesHolding, keyringSecrets } from './secrets';
 
+export const HAS_DPKG = existsSync('/usr/bin/dpkg-deb');
+
 const CPU = 'container_cpu_usage_seconds_total';
 
 const sourceButton = ({ page }) => page.getByRole('button', { name: /Source/ });
-export const tab = ({ page }, name) =>
+const tab = ({ page }, name) =>
   page.getByRole('navigation', { name: 'Signals' }).getByRole('link', { name });
 const traceTotal = ({ page }) =>
   page.getByRole('region', { name: 'Traces found' }).getByRole('status');
-/** The min, max and last of a pod's line on a chart. */
-export const legend = ({ page }, metric, pod) =>
-  page
-    .getByRole('region', { name: metric, exact: true })
-    .getByRole('row', { name: pod })
-    .getByRole('cell');
 
 /** What the log and trace screens show for a range. */
 async function readRows(app, search) {
@@ -88,9 +86,10 @@ export async function runMainLoop(launch, scratch) {
       .getByRole('button', { name: /Ended, busy-cart$/ })
       .click();
     await page.getByRole('dialog').getByRole('link', { name: 'Metrics' }).click();
-    await page.getByRole('region', { name: CPU, exact: true }).scrollIntoViewIfNeeded();
-    await expect(legend(app, CPU, 'cartservice-0').nth(1)).toHaveText(/^0\.[789]\d* cores$/);
-    await expect(legend(app, CPU, 'cartservice-0').nth(0)).toHaveText(/^0\.0\d* cores$/);
+    const { card, cells } = metricScreen(app);
+    await card(CPU).scrollIntoViewIfNeeded();
+    await expect(cells(CPU, 'cartservice-0').nth(1)).toHaveText(/^0\.[789]\d* cores$/);
+    await expect(cells(CPU, 'cartservice-0').nth(0)).toHaveText(/^0\.0\d* cores$/);
     await app.checkScreen('loop-cpu');
   });
 

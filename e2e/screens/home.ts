@@ -1,0 +1,1 @@
+export const cardsOf = (scope) => scope.locator('.fault-card');

@@ -1,0 +1,24 @@
+export const LOGS = '/dataMonitor/error/log';
+
+export function logScreen({ page }) {
+  const grid = page.getByRole('grid', { name: 'Log rows' });
+  const text = page.getByRole('textbox', { name: 'Search text' });
+  const detail = page.getByRole('dialog', { name: 'Log detail' });
+  return {
+    grid,
+    text,
+    detail,
+    rows: grid.getByRole('row'),
+    total: page.locator('.log-total'),
+    bars: page.locator('.log-chart .bars .point path'),
+    button: (name) => page.getByRole('button', { name, exact: true }),
+    view: (name) => page.getByRole('radio', { name, exact: true }).click(),
+    // Blueprint draws its box over the input.
+    toggle: (name, role = 'checkbox') => page.getByRole(role, { name }).press('Space'),
+    search: async (words) => {
+      await text.fill(words);
+      await text.press('Enter');
+    },
+    closeDetail: () => detail.getByRole('button', { name: 'Close' }).click(),
+  };
+}
