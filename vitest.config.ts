@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Each takes about a minute. A first run goes by file size, and would leave them until last. */
-const LONG = /(lab\/load|analysis\/accuracy|leaderboard\/starter)\.test\.ts$/;
+const LONG = /(lab\/load|analysis\/accuracy)\.test\.ts$/;
 /** A file that mocks a module needs the modules loaded afresh. */
 const MOCKING = ['src-main/archive/library.test.ts'];
 

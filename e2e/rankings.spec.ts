@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import { BUILT_IN_ALGORITHMS } from '../src-main/algorithms';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { refusal } from '../src-main/platform/testing/fakeServer';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
@@ -55,6 +56,7 @@ test('the starter fills the rankings, which export and lead to evidence', async 
   const { page } = app;
   const { region, rows, row, tick, showType, exported } = rankings(app, scratch);
   await app.enterLab();
+  let starter;
 
   await test.step('starter', async () => {
     await app.goto('/rankings');
@@ -62,6 +64,7 @@ test('the starter fills the rankings, which export and lead to evidence', async 
     await app.checkScreen('rankings-empty');
     await app.button('Rank the built-in algorithms').click();
     await expect(rows('Evaluation records')).toContainText(/starter.*of \d+ done/);
+    starter = await app.call('rankings.starter');
     for (const type of ['Failure classification', 'Root cause localisation', 'Anomaly detection']) {
       await showType(type);
       await expect(rows('Evaluation records').locator('td').nth(2)).toHaveText(/^\d+$/, SLOW);
@@ -71,6 +74,37 @@ test('the starter fills the rankings, which export and lead to evidence', async 
     await expect(region('Medal board')).toContainText('simulated');
     await expect(region('Medal board')).not.toContainText('works them out');
     await app.checkScreen('rankings');
+  });
+
+  await test.step('each built-in algorithm ran once, however often the starter is asked', async () => {
+    expect(await app.call('rankings.starter')).toEqual(starter);
+    expect(starter.records.map(({ typeId }) => typeId)).toEqual([1, 2, 3]);
+    const tested = (await app.call('datasets.list')).find(({ id }) => id === starter.datasetId);
+    expect(tested.details).toMatchObject({ origin: 'starter', simulated: true, failure: null });
+
+    const runs = [];
+    for (const { id, typeId } of starter.records) {
+      const scored = { typeId, mode: 'textbook' };
+      const { standings } = await app.call('records.detail', { ...scored, recordId: id });
+      runs.push(...standings.map(({ details }) => details));
+      const { records, medals } = await app.call('rankings.overview', scored);
+      expect(records).toHaveLength(1);
+      expect(medals.some(({ byIndicator }) => Object.values(byIndicator)[0].gold === 1)).toBe(true);
+    }
+    expect(runs.map(({ algorithmName }) => algorithmName).sort()).toEqual(
+      BUILT_IN_ALGORITHMS.map(({ name }) => name).sort(),
+    );
+    for (const run of runs) {
+      expect(run).toMatchObject({
+        status: 'finished',
+        blind: true,
+        simulated: true,
+        overlap: null,
+        datasetHash: tested.details.hash,
+        judgement: { selfReported: false },
+      });
+      expect(new Set(run.judgement.cases.map(({ fault }) => fault.type)).size).toBe(7);
+    }
   });
 
   await test.step('adjusted F1 and the reference switch', async () => {
@@ -350,6 +384,15 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
   const { page } = app;
   const { dialog, region, rows, row, tick, press, submit, exported } = rankings(app, scratch);
   const reload = () => app.menu('reload');
+  /** The server refuses one press, and the dialog stays and says so. */
+  async function expectRefusal(route, button, lead) {
+    const key = `GET /leaderboard/${route}`;
+    const usual = server.routes[key];
+    server.routes[key] = () => refusal('No container');
+    await press(button);
+    await expect(dialog.getByRole('alert')).toHaveText(new RegExp(`^${lead}.*No container`));
+    server.routes[key] = usual;
+  }
   await app.connect(server.url, API_KEY);
 
   await test.step('empty', async () => {
@@ -366,6 +409,7 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
     await expect(dialog.getByRole('radio')).toHaveCount(0);
     await app.fill({ 'Data set name': 'june' });
     await press('Last 5 minutes');
+    await expectRefusal('createdataset', 'Add', 'Adding the data set failed');
     const created = server.routes['GET /leaderboard/createdataset']();
     server.routes['GET /leaderboard/createdataset'] = () => {
       replay('datasets-waiting');
@@ -383,18 +427,24 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
     await expect(dialog.getByRole('alert')).toContainText('still being collected');
     replay('datasets', 'records', 'record-data-root-cause');
     await expect(dialog.getByRole('alert')).toHaveCount(0);
+    await expectRefusal('createrecord', 'Add', 'Adding the evaluation failed');
     await submit('Add');
-    expect(sent('createrecord')).toEqual([
-      { record_name: 'ranking', algorithm_type: '2', dataset: '1', algorithm_list: '2,5' },
-    ]);
+    const form = {
+      record_name: 'ranking',
+      algorithm_type: '2',
+      dataset: '1',
+      algorithm_list: '2,5',
+    };
+    expect(sent('createrecord')).toEqual([form, form]);
 
     await app.button('Add algorithm to ranking').click();
     await expect(dialog.getByRole('alert')).toContainText('every deployed algorithm');
     await submit('Cancel');
     await app.button('Add algorithm to half-saved').click();
     await tick('ranker2');
+    await expectRefusal('addnewalgorithm', 'Add', 'Adding the algorithms failed');
     await submit('Add');
-    expect(sent('addnewalgorithm')).toEqual([{ record_id: '4', algorithm_list: '5' }]);
+    expect(sent('addnewalgorithm')).toEqual(Array(2).fill({ record_id: '4', algorithm_list: '5' }));
   });
 
   await test.step('medals', async () => {
@@ -423,9 +473,7 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
       { Algorithm: 'ranker2' },
     ]);
     await app.button('Re-evaluate ranker2').click();
-    server.routes['GET /leaderboard/reevaluation'] = () => refusal('No container');
-    await press('Re-evaluate');
-    await expect(dialog.getByRole('alert')).toHaveText(/^The re-evaluation failed\..*No container/);
+    await expectRefusal('reevaluation', 'Re-evaluate', 'The re-evaluation failed');
     replay('record-reevaluate', 'record-data-one-empty-result');
     await submit('Re-evaluate');
     expect(sent('reevaluation')).toEqual(Array(2).fill({ record_id: '1', algorithm: '5' }));
