@@ -1,3 +1,4 @@
+import { ok } from '../src-main/platform/testing/fakeServer';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { algorithmScreens } from './screens/algorithms';
 import { expect, test } from './support/app';
@@ -68,6 +69,17 @@ test("the three screens render a real server's recorded answers", async ({ launc
     const { dataset_range, ...fields } = sent('/executeTaskTemplate').json;
     expect(fields).toEqual({ template_id: 7, task_name: 'now', execute_type: '0', start_time: '' });
     expect(dataset_range.split(',').reduce((start, end) => end - start)).toBe(300);
+  });
+
+  await test.step('a template that is marked as deleted cannot be executed', async () => {
+    const { data } = JSON.parse(server.routes['GET /getTaskTemplateList']().body);
+    data.info.find(({ template_name }) => template_name === 'f1-micro').status = 'deleted';
+    server.routes['GET /getTaskTemplateList'] = () => ok(data);
+    await app.goto('/algorithmTemplate');
+    await app.menu('reload');
+    await expect(row('f1-micro')).toContainText('Deleted');
+    await expect(app.button('Execute f1-micro')).toHaveCount(0);
+    await expect(app.button('Execute f1-macro')).toBeVisible();
   });
 
   await test.step('tasks', async () => {

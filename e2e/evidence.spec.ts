@@ -25,6 +25,16 @@ function failingStock() {
   return { ...rows, faults: [{ time: T0 + 300, pod: 'ads-0', type: 'http-abort', duration: 120 }] };
 }
 
+/** Twenty minutes of Nezha's metric file, in which ads idles. */
+function nezhaMetrics(start, stockCpu) {
+  const rows = Array.from({ length: 20 }, (_, minute) => {
+    const time = new Date((start + 60 * minute) * 1000).toISOString().slice(0, 19);
+    const stamp = `${time.replace('T', ' ')} +0000 UTC`;
+    return `${stamp},stock-0,${stockCpu}\n${stamp},ads-0,2\n`;
+  });
+  return `Time,PodName,CpuUsageRate(%)\n${rows.join('')}`;
+}
+
 async function saveReport(app, path) {
   await app.saveTo(path);
   await app.button('Save report').click();
@@ -139,6 +149,17 @@ test('from a calendar card to the log rows behind the top suspect', async ({ app
       'href',
       `#${evidenceOf(between(300, 420))}`,
     );
+  });
+
+  await test.step('with fault-free reference data, a whole archive has a verdict', async () => {
+    const files = {
+      'construct_data/day/metric/pods.csv': nezhaMetrics(T0 - 7200, 2),
+      'rca_data/day/metric/pods.csv': nezhaMetrics(T0, 90),
+    };
+    await app.openArchive(await writeExportZip(join(scratch, 'nezha.zip'), { files }));
+    await app.goto('/dataMonitor/evidence');
+    await expect(verdict.getByRole('heading')).toHaveText('stock');
+    await expect(region('Choose a fault or a window')).toHaveCount(0);
   });
 });
 
