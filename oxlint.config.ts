@@ -117,6 +117,11 @@ const frontEnds = ban('(^|/)(desktop|cli)/', 'desktop/ and cli/ use this module,
 const lab = ban('(^|/)lab/', 'The lab is reached over HTTP, like any server.');
 const shell = ban('(^|/)app/', 'The shell uses features and ui/, not the reverse.');
 const features = ban('(^|/)features/', 'ui/ is shared by features and knows none of them.');
+const navigate = {
+  regex: '^react-router-dom$',
+  importNames: ['Navigate'],
+  message: 'Use ui/Redirect, which outlasts a double click.',
+};
 const rawIpc = {
   regex: '^electron$',
   importNames: ['ipcMain'],
@@ -157,9 +162,9 @@ export default defineConfig({
     { files: ['scripts/bench/**'], env: { browser: true } },
     restrict(['src-preload/contract/**'], electron, node, main, renderer, http),
     restrict(['src-preload/index.ts'], node, main, renderer, http),
-    restrict(['src-renderer/**'], electron, node, main, http),
-    restrict(['src-renderer/features/**'], electron, node, main, http, shell),
-    restrict(['src-renderer/ui/**'], electron, node, main, http, shell, features),
+    restrict(['src-renderer/**'], electron, node, main, http, navigate),
+    restrict(['src-renderer/features/**'], electron, node, main, http, navigate, shell),
+    restrict(['src-renderer/ui/**'], electron, node, main, http, navigate, shell, features),
     restrict(['src-main/**'], electron, renderer, http, frontEnds, lab),
     restrict(['src-main/lab/**'], electron, renderer, http, frontEnds),
     restrict(['src-main/platform/**'], electron, renderer, frontEnds, lab),

@@ -42,6 +42,18 @@ test('routes, breadcrumbs, language, zone and theme, and what a restart remember
     }
   });
 
+  await test.step('a second click while a redirect is under way still reaches a screen', async () => {
+    await page.getByRole('link', { name: 'Data monitor' }).evaluate(async (link) => {
+      link.click();
+      while (!location.hash.includes('fault')) {
+        await new Promise((moved) => (navigation.oncurrententrychange = moved));
+      }
+      link.click();
+    });
+    await expect(crumbs(page)).toHaveText(['Home', 'Data monitor', 'Faults']);
+    await expect(page.getByRole('navigation', { name: 'Signals' })).toBeVisible();
+  });
+
   await test.step('after a change of screen, Tab goes on in the page', async () => {
     await page.getByRole('link', { name: 'Archives' }).press('Enter');
     await expect(app.button('Open files…')).toBeVisible();

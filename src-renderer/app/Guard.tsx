@@ -2,10 +2,11 @@ import { Button } from '@blueprintjs/core';
 import type { Permission } from '@contract/capabilities';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Navigate, Outlet, useLocation } from 'react-router-dom';
+import { Outlet, useLocation } from 'react-router-dom';
 import { useAppState } from '../ui/appState';
 import { run } from '../ui/commands';
 import { PATHS } from '../ui/links';
+import { Redirect } from '../ui/Redirect';
 import { useLiveSource, useOptionalSource } from '../ui/source';
 import { Empty } from '../ui/states';
 import { isAllowed } from './navigation';
@@ -26,7 +27,7 @@ export function Guard({ needs, permission }: GuardProps): JSX.Element {
 
   if (!source) {
     const redirect = new URLSearchParams({ redirect: pathname + search });
-    return <Navigate replace to={`${PATHS.login}?${redirect.toString()}`} />;
+    return <Redirect to={`${PATHS.login}?${redirect.toString()}`} />;
   }
   if (!isAllowed(permission, state))
     return <Empty icon="lock" title={t('guard.denied')} hint={t('guard.deniedHint')} />;
@@ -51,5 +52,5 @@ export function Guard({ needs, permission }: GuardProps): JSX.Element {
 }
 
 export function FirstScreen(): JSX.Element {
-  return <Navigate replace to={useOptionalSource() ? PATHS.home : PATHS.login} />;
+  return <Redirect to={useOptionalSource() ? PATHS.home : PATHS.login} />;
 }

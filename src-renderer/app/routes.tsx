@@ -1,9 +1,10 @@
 import type { Permission } from '@contract/capabilities';
 import type { ComponentType } from 'react';
-import { Navigate, type RouteObject } from 'react-router-dom';
+import type { RouteObject } from 'react-router-dom';
 import { LoginPage, RegisterPage, ResetPasswordPage, UserCenterPage } from '../features/accounts';
 import { ArchivesPage } from '../features/archives';
 import { PATHS } from '../ui/links';
+import { Redirect } from '../ui/Redirect';
 import { Loading } from '../ui/states';
 import { CrashScreen } from './CrashScreen';
 import { Entrance } from './Entrance';
@@ -30,7 +31,7 @@ const onDemand = (screen: Screen, load: () => Promise<ComponentType>): RouteObje
 
 const redirect = (from: string | null, to: string): RouteObject => ({
   ...(from === null ? { index: true } : { path: from }),
-  element: <Navigate replace to={to} />,
+  element: <Redirect to={to} />,
 });
 
 const guarded = (

@@ -4,8 +4,9 @@ import { LIVE_SEARCH_LIMIT } from '@contract/source';
 import { MINUTE, type TimeRange } from '@contract/time';
 import { useMemo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Navigate, NavLink, Outlet, useLocation } from 'react-router-dom';
+import { NavLink, Outlet, useLocation } from 'react-router-dom';
 import { lastOf, lastSearchable, rangeFromParams, rangeToParams, widen } from '../../ui/range';
+import { Redirect } from '../../ui/Redirect';
 import { serverNow, useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 import { RangeContext, type SharedRange } from '../../ui/useRange';
@@ -35,12 +36,12 @@ function useSharedRange(): SharedRange | null {
 /** Views open where the data is: an archive at its own time, a server at its last 15 minutes. */
 function GoToDefaultRange(): JSX.Element {
   const { archive } = useSource();
-  const { search } = useLocation();
+  const { pathname, search } = useLocation();
   const [range] = useState(() => archive?.summary.range ?? lastOf(LIVE_SEARCH_LIMIT, serverNow()));
   const params = new URLSearchParams(search);
   for (const [name, value] of Object.entries(rangeToParams(range))) params.set(name, `${value}`);
   if (!archive) params.set('last', '1');
-  return <Navigate replace to={{ search: params.toString() }} />;
+  return <Redirect to={`${pathname}?${params.toString()}`} />;
 }
 
 export function MonitorLayout(): JSX.Element {
