@@ -57,6 +57,8 @@ export default defineConfig({
     build: {
       target: 'chrome146',
       minify: true,
+      // Main's libraries ship with their licences in node_modules. These are only in the bundle.
+      license: { fileName: 'licences.md' },
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {

@@ -39,6 +39,17 @@ test('the .deb, unpacked outside the checkout, runs the main loop, Python and th
   const app = await runMainLoop(() => launch({ packaged }), scratch);
   expect(await app.electron.evaluate(({ app }) => app.isPackaged)).toBe(true);
 
+  await test.step("the bundled libraries' licences ship with it", async () => {
+    const licences = await app.electron.evaluate(({ app }) =>
+      process
+        .getBuiltinModule('fs')
+        .readFileSync(`${app.getAppPath()}/out/renderer/licences.md`, 'utf8'),
+    );
+    for (const name of ['react', '@blueprintjs/core', 'plotly.js', 'cytoscape']) {
+      expect(licences).toContain(`## ${name} - `);
+    }
+  });
+
   await test.step('the lab trains a Python package', async () => {
     await app.call('archives.close');
     await app.call('lab.start');
