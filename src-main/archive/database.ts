@@ -35,7 +35,8 @@ export const sqlText = (text: string): string => `'${text.replaceAll("'", "''")}
 
 /** A DuckDB database. Each query has a connection to itself, so any number may run at once. */
 export class Database {
-  private readonly connecting = new Set<Promise<unknown>>();
+  /** What `close` waits for. A stream counts only while it connects, since its reader may stop. */
+  private readonly underWay = new Set<Promise<unknown>>();
   private isClosed = false;
 
   protected constructor(private readonly instance: DuckDBInstance) {}
@@ -44,21 +45,18 @@ export class Database {
     return new Database(await openInstance(':memory:', spillFolder, settings));
   }
 
-  async all<T>(
+  all<T>(
     sql: string,
     params: SqlParams,
     rowSchema: z.ZodType<T>,
     { signal }: QueryOptions = {},
   ): Promise<T[]> {
-    const { connection, release } = await this.connect(signal);
-    try {
-      const result = await (await prepare(connection, sql, params)).run();
-      return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
-    } catch (error) {
-      throw explain(error, signal);
-    } finally {
-      release();
-    }
+    return this.track(
+      this.withConnection(signal, async (connection) => {
+        const result = await (await prepare(connection, sql, params)).run();
+        return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
+      }),
+    );
   }
 
   /** The first row, of a query that always has one. */
@@ -80,7 +78,7 @@ export class Database {
     rowSchema: z.ZodType<T>,
     { signal }: QueryOptions = {},
   ): AsyncGenerator<T, void> {
-    const { connection, release } = await this.connect(signal);
+    const { connection, release } = await this.track(this.connect(signal));
     try {
       const result = await (await prepare(connection, sql, params)).stream();
       for await (const rows of result.yieldRowObjectJs()) {
@@ -105,9 +103,32 @@ export class Database {
     work: (run: RunSql) => Promise<unknown>,
     { signal }: QueryOptions = {},
   ): Promise<void> {
+    await this.track(
+      this.withConnection(signal, (connection) => work((sql) => connection.run(sql))),
+    );
+  }
+
+  /** Waits for the queries that were already sent, and refuses new ones. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    // The driver crashes the process if an instance closes while it is being connected to.
+    await Promise.allSettled(this.underWay);
+    this.instance.closeSync();
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    const tracked: Promise<T> = work.finally(() => this.underWay.delete(tracked));
+    this.underWay.add(tracked);
+    return tracked;
+  }
+
+  private async withConnection<T>(
+    signal: AbortSignal | undefined,
+    work: (connection: DuckDBConnection) => Promise<T>,
+  ): Promise<T> {
     const { connection, release } = await this.connect(signal);
     try {
-      await work((sql) => connection.run(sql));
+      return await work(connection);
     } catch (error) {
       throw explain(error, signal);
     } finally {
@@ -115,22 +136,12 @@ export class Database {
     }
   }
 
-  /** Queries that were already sent still run to their end. */
-  async close(): Promise<void> {
-    this.isClosed = true;
-    // The driver crashes the process if an instance closes while it is being connected to.
-    await Promise.allSettled(this.connecting);
-    this.instance.closeSync();
-  }
-
   private async connect(
     signal: AbortSignal | undefined,
   ): Promise<{ connection: DuckDBConnection; release: () => void }> {
     // Work that failed or was cancelled may leave a branch that goes on asking.
     if (this.isClosed) throw new Failure('cancelled');
-    const pending = this.instance.connect();
-    this.connecting.add(pending);
-    const connection = await pending.finally(() => this.connecting.delete(pending));
+    const connection = await this.instance.connect();
     let timer: NodeJS.Timeout | undefined;
     // DuckDB forgets an interrupt that arrives before a statement has started.
     const interrupt = (): void => {

@@ -70,6 +70,20 @@ test('closes safely under queries that have only just been sent', async () => {
   }
 });
 
+test('closing waits for a running query, but not for a stream that nobody reads', async () => {
+  const database = await Database.inMemory(scratchFolder());
+  const stream = database.stream('FROM range(5000)', [], anyRow);
+  await stream.next();
+  const ended = [];
+  const query = database.all('SELECT max(hash(range)) FROM range(5e7::BIGINT)', [], anyRow);
+  await Promise.all([
+    query.then(() => ended.push('query')),
+    database.close().then(() => ended.push('close')),
+  ]);
+  expect(ended).toEqual(['query', 'close']);
+  await stream.return();
+});
+
 test.skipIf(!SAMPLE)('holds the facts of the real sample', async () => {
   const store = await storeOfPaths([SAMPLE]);
   const values = async (sql) => (await store.all(sql, [], anyRow)).map(Object.values);
