@@ -390,7 +390,7 @@ test("a real server's recorded answers are ranked here", async ({ launch, serve,
     const usual = server.routes[key];
     server.routes[key] = () => refusal('No container');
     await press(button);
-    await expect(dialog.getByRole('alert')).toHaveText(new RegExp(`^${lead}.*No container`));
+    await expect(dialog.getByRole('alert')).toHaveText(new RegExp(`^${lead}\\..*No container`));
     server.routes[key] = usual;
   }
   await app.connect(server.url, API_KEY);

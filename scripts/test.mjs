@@ -15,7 +15,8 @@ const tool = (path) => join(ROOT, 'node_modules', path);
 /** @param {string[]} args */
 const orEverything = (args) => (args.length > 0 ? args : ['.']);
 /**
- * Runs a tool on the Node that ships with the app. Node 20 lacks node:sqlite, and cannot read TypeScript.
+ * Runs a tool on the Node that ships with the app. Node 20 lacks node:sqlite, and cannot read the
+ * linter's TypeScript configuration.
  * @param {string} electron
  * @param {string[]} args
  */
@@ -66,7 +67,7 @@ await runScript(async () => {
   };
   if (only !== undefined) return inTurn(only);
 
-  // The checks use one core, so the unit tests run beside them.
+  // The checks seldom fill two cores, so the unit tests run beside them.
   const [checks, unit] = await Promise.all([inTurn('format', 'lint', 'types'), inTurn('unit')]);
   const code = checks || unit || (await inTurn('e2e'));
   if (code !== 0) tell(`\nFailed: ${failed.join(', ')}`);
