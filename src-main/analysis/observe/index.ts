@@ -35,7 +35,7 @@ export async function observe(scope: BlindScope): Promise<Observed> {
     loadPhases(async (phase) => {
       const loaded = await loadSpans(scope, spanSamples[phase]);
       await attachLogs(scope, spanSamples[phase], loaded);
-      return loaded;
+      return loaded.spans;
     }),
     loadPhases((phase) => loadLogs(scope, logSamples[phase])),
     loadSeries(scope, pointCoverage),

@@ -5,7 +5,7 @@ import { patternSql } from '../patterns';
 import { bestBy } from '../statistics';
 import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import { manyRows } from './manyRows';
-import { indexSpans, LONGEST_TRACE, sampledTracesSql, type Span } from './spans';
+import { LONGEST_TRACE, sampledTracesSql, type LoadedSpans } from './spans';
 
 export const LOG_TABLE: SignalTable = {
   table: 'logs',
@@ -64,7 +64,11 @@ export async function loadLogs(
 }
 
 /** Gives each span the lines that it wrote, where the source links the two. */
-export async function attachLogs(scope: BlindScope, sample: Sample, spans: Span[]): Promise<void> {
+export async function attachLogs(
+  scope: BlindScope,
+  sample: Sample,
+  { spans, find }: LoadedSpans,
+): Promise<void> {
   if (spans.length === 0) return;
   const { start, end } = hullOf(sample.coverage.ranges);
   const lines = await loadLines(
@@ -72,8 +76,6 @@ export async function attachLogs(scope: BlindScope, sample: Sample, spans: Span[
     `${withinSql('time_ms', [timeRange(start - MINUTE, end + LONGEST_TRACE)])}
      AND span_id IS NOT NULL AND trace_id IN (${sampledTracesSql(sample)})`,
   );
-  if (lines.length === 0) return;
-  const find = indexSpans(spans);
   for (const line of lines) find(line.traceId, line.spanId)?.logs.push(line);
 }
 

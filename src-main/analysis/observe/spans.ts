@@ -39,6 +39,13 @@ export interface Span extends z.infer<typeof rowSchema> {
   logs: LogLine[];
 }
 
+type Id = string | null;
+
+export interface LoadedSpans {
+  spans: Span[];
+  find: (traceId: Id, spanId: Id) => Span | undefined;
+}
+
 /** SQL for the ids of the sampled traces. */
 export const sampledTracesSql = ({ coverage, stride }: Sample): string =>
   `SELECT trace_id FROM traces
@@ -46,8 +53,8 @@ export const sampledTracesSql = ({ coverage, stride }: Sample): string =>
      AND span_count <= ${MOST_SPANS_IN_TRACE} AND hash(trace_id) % ${stride} = 0`;
 
 /** The whole of each sampled trace that starts in the phase, in time order. */
-export async function loadSpans(scope: BlindScope, sample: Sample): Promise<Span[]> {
-  if (sample.coverage.cells.length === 0) return [];
+export async function loadSpans(scope: BlindScope, sample: Sample): Promise<LoadedSpans> {
+  if (sample.coverage.cells.length === 0) return { spans: [], find: () => undefined };
   const { start, end } = hullOf(sample.coverage.ranges);
   const rows = await manyRows(
     scope,
@@ -85,7 +92,7 @@ export async function loadSpans(scope: BlindScope, sample: Sample): Promise<Span
     span.parent = parent;
     parent.children.push(span);
   }
-  return spans;
+  return { spans, find };
 }
 
 /** Gives one string for all that are equal. */
@@ -94,9 +101,7 @@ function sharedTexts(): (text: string) => string {
   return (text) => known.get(text) ?? (known.set(text, text), text);
 }
 
-type Id = string | null;
-
-export function indexSpans(spans: Span[]): (traceId: Id, spanId: Id) => Span | undefined {
+function indexSpans(spans: Span[]): LoadedSpans['find'] {
   const traces = new Map<Id, Map<Id, Span>>();
   for (const span of spans) {
     const trace = traces.get(span.traceId) ?? new Map<Id, Span>();
