@@ -1,4 +1,5 @@
 import { toIso, type Clock, type Millis } from '@contract/time';
+import type { Transporter } from 'nodemailer';
 import type { Database } from '../store/database';
 
 const OUTBOX_LENGTH = 100;
@@ -24,10 +25,11 @@ export function smtpSender({ url, from }: SmtpOptions): SendMail {
   for (const limit of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {
     if (!address.searchParams.has(limit)) address.searchParams.set(limit, String(SMTP_TIMEOUT));
   }
+  let transport: Transporter | undefined;
   return async ({ to, subject, text }) => {
     // Most labs never send mail, and need not wait for the library at their start.
     const { createTransport } = await import('nodemailer');
-    const transport = createTransport(address.href);
+    transport ??= createTransport(address.href);
     await transport.sendMail({ from, to: { name: '', address: to }, subject, text });
   };
 }
