@@ -6,7 +6,7 @@ import { calls } from './src-preload/contract/calls';
 const alias = { '@contract': resolve('src-preload/contract') };
 
 /** Node takes longer to find and read these libraries' hundreds of files than to run them. */
-const BUNDLED_IN_MAIN = [
+export const BUNDLED_IN_MAIN = [
   // Its addon stays outside, so package.json names @duckdb/node-bindings at the same version.
   '@duckdb/node-api',
   'commander',

@@ -51,12 +51,10 @@ export class Database {
     rowSchema: z.ZodType<T>,
     { signal }: QueryOptions = {},
   ): Promise<T[]> {
-    return this.track(
-      this.withConnection(signal, async (connection) => {
-        const result = await (await prepare(connection, sql, params)).run();
-        return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
-      }),
-    );
+    return this.withConnection(signal, async (connection) => {
+      const result = await (await prepare(connection, sql, params)).run();
+      return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
+    });
   }
 
   /** The first row, of a query that always has one. */
@@ -103,9 +101,7 @@ export class Database {
     work: (run: RunSql) => Promise<unknown>,
     { signal }: QueryOptions = {},
   ): Promise<void> {
-    await this.track(
-      this.withConnection(signal, (connection) => work((sql) => connection.run(sql))),
-    );
+    await this.withConnection(signal, (connection) => work((sql) => connection.run(sql)));
   }
 
   /** Waits for the queries that were already sent, and refuses new ones. */
@@ -122,18 +118,20 @@ export class Database {
     return tracked;
   }
 
-  private async withConnection<T>(
+  private withConnection<T>(
     signal: AbortSignal | undefined,
     work: (connection: DuckDBConnection) => Promise<T>,
   ): Promise<T> {
-    const { connection, release } = await this.connect(signal);
-    try {
-      return await work(connection);
-    } catch (error) {
-      throw explain(error, signal);
-    } finally {
-      release();
-    }
+    const done = this.connect(signal).then(async ({ connection, release }) => {
+      try {
+        return await work(connection);
+      } catch (error) {
+        throw explain(error, signal);
+      } finally {
+        release();
+      }
+    });
+    return this.track(done);
   }
 
   private async connect(

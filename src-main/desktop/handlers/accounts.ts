@@ -56,7 +56,7 @@ export function accountHandlers(services: Services): Handlers<typeof accountCall
       }
       showServer();
     },
-    'session.refresh': () => sessions.refreshInBackground(),
+    'session.refresh': () => void sessions.refreshOrLog(),
     'session.signOut': async () => {
       await sessions.signOut();
       liveStores.clear();

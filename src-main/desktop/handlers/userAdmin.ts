@@ -1,6 +1,5 @@
 import type { userAdminCalls } from '@contract/calls/userAdmin';
 import type { PlatformClient } from '../../platform';
-import { logFailure } from '../log';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 
@@ -11,7 +10,7 @@ export function userAdminHandlers({ sessions }: Services): Handlers<typeof userA
   const change = async (write: (admin: UserAdmin) => Promise<void>): Promise<void> => {
     await write(await admin());
     // Admins can change their own name and rights, or end their own session.
-    await sessions.refresh().catch((error: unknown) => logFailure('The account', error));
+    await sessions.refreshOrLog();
   };
   return {
     'users.list': async () => (await admin()).users(),

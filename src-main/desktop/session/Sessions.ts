@@ -142,7 +142,7 @@ export class Sessions {
     this.settings.update({ activeProfileId: profileId });
     this.servers.wake(profileId).catch(this.listeners.onFailure);
     this.listeners.onChange();
-    this.refreshInBackground();
+    void this.refreshOrLog();
     return true;
   }
 
@@ -153,8 +153,9 @@ export class Sessions {
   }
 
   /** A server that is out of reach shows on the screens, so its failure is only logged here. */
-  refreshInBackground(): void {
-    if (this.current) this.refresh().catch((error: unknown) => logFailure('The account', error));
+  async refreshOrLog(): Promise<void> {
+    if (!this.current) return;
+    await this.refresh().catch((error: unknown) => logFailure('The account', error));
   }
 
   async signOut(): Promise<void> {
