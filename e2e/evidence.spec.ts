@@ -5,6 +5,7 @@ import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { API_KEY } from '../src-main/platform/testing/unmodifiedServer';
 import { toCron } from '../src-preload/contract/schedule';
 import { evidenceScreen } from './screens/evidence';
+import { logScreen } from './screens/logs';
 import { expect, test } from './support/app';
 
 const evidenceOf = ({ start, end }) => `/dataMonitor/evidence?from=${start}&to=${end}`;
@@ -93,10 +94,8 @@ test('from a calendar card to the log rows behind the top suspect', async ({ app
   await test.step('a reason leads to its rows', async () => {
     await cause.getByRole('link', { name: 'See the lines' }).click();
     // Every other second from 320 to 420: a search includes both ends.
-    await expect(page.locator('.log-total')).toHaveText('51 rows');
-    await expect(page.getByRole('grid', { name: 'Log rows' })).toContainText(
-      /<b>shelf<\/b> \d+ is locked/,
-    );
+    await expect(logScreen(app).total).toHaveText('51 rows');
+    await expect(logScreen(app).grid).toContainText(/<b>shelf<\/b> \d+ is locked/);
     await page.goBack();
     await cause.getByRole('link', { name: 'See the traces' }).first().click();
     await expect(page.getByLabel('Service', { exact: true })).toHaveValue('stock');

@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { logCsv, T0 } from '../src-main/archive/testing/exports';
 import { holdingLock, isLocked } from '../src-main/lab/testing/locks';
-import { withoutBubblewrap } from './support/packages';
 import { expect, test } from './support/app';
 import { dailyFault, formOf, runLab } from './support/lab';
+import { withoutBubblewrap } from './support/packages';
 
 const SOURCE = `import subprocess, sys, time
 class Algorithm:

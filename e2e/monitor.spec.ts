@@ -3,11 +3,10 @@ import { basename, join } from 'node:path';
 import { T0, writeExportZip } from '../src-main/archive/testing/exports';
 import { zipFile } from '../src-main/platform/testing/fakeServer';
 import { API_KEY, START } from '../src-main/platform/testing/unmodifiedServer';
+import { tab } from './screens/monitor';
 import { expect, test } from './support/app';
 
 const rangeButton = (page) => page.getByRole('button', { name: /^Time range/ });
-const tab = (page, name) =>
-  page.getByRole('navigation', { name: 'Signals' }).getByRole('link', { name });
 const textOf = (time) => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
 
 function rangeIn(page) {

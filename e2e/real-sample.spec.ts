@@ -3,6 +3,7 @@ import { evidenceScreen } from './screens/evidence';
 import { cardsOf } from './screens/home';
 import { LOGS, logScreen } from './screens/logs';
 import { METRICS, metricScreen } from './screens/metrics';
+import { tab } from './screens/monitor';
 import { serviceGraph, TOPOLOGY } from './screens/topology';
 import { TRACES, traceScreen } from './screens/traces';
 import { expect, test } from './support/app';
@@ -56,8 +57,7 @@ test('the real sample, given at start, on every screen and on the command line',
     await expect(cells(THREADS, 'cartservice-0').first()).toHaveText('1');
 
     const { search, total } = logScreen(app);
-    const signals = page.getByRole('navigation', { name: 'Signals' });
-    await signals.getByRole('link', { name: 'Logs' }).click();
+    await tab(page, 'Logs').click();
     await search('panic serving');
     await expect(total).toHaveText('748 rows');
   });

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { LOGS, logScreen } from '../screens/logs';
 import { metricScreen } from '../screens/metrics';
+import { tab } from '../screens/monitor';
+import { traceScreen } from '../screens/traces';
 import { expect, test } from './app';
-import { graphOn } from './graph';
 import { filesHolding, keyringSecrets } from './secrets';
 
 export const HAS_DPKG = existsSync('/usr/bin/dpkg-deb');
@@ -10,16 +12,12 @@ export const HAS_DPKG = existsSync('/usr/bin/dpkg-deb');
 const CPU = 'container_cpu_usage_seconds_total';
 
 const sourceButton = ({ page }) => page.getByRole('button', { name: /Source/ });
-const tab = ({ page }, name) =>
-  page.getByRole('navigation', { name: 'Signals' }).getByRole('link', { name });
-const traceTotal = ({ page }) =>
-  page.getByRole('region', { name: 'Traces found' }).getByRole('status');
 
 /** What the log and trace screens show for a range. */
 async function readRows(app, search) {
   const { page } = app;
-  await app.goto(`/dataMonitor/error/log?${search}`);
-  const rows = page.getByRole('grid', { name: 'Log rows' }).getByRole('row');
+  await app.goto(`${LOGS}?${search}`);
+  const { rows, total: logTotal } = logScreen(app);
   const firstCells = async () => {
     await expect(rows.nth(1)).toContainText(/-\d/);
     // ID, pod and time. An export rewrites the message of a JSON line.
@@ -27,21 +25,20 @@ async function readRows(app, search) {
       all.map((row) => [...row.children].slice(0, 3).map((cell) => cell.textContent)),
     );
   };
-  await expect(page.locator('.log-total')).toHaveText(/[1-9][\d,]+ rows/);
-  const logs = await page.locator('.log-total').innerText();
+  await expect(logTotal).toHaveText(/[1-9][\d,]+ rows/);
+  const logs = await logTotal.innerText();
   const firstPage = await firstCells();
 
-  await tab(app, 'Traces').click();
-  await expect(traceTotal(app)).toHaveText(/[1-9][\d,]+ traces/);
-  const traces = await traceTotal(app).innerText();
+  const { total: traceTotal, cards, view, graph } = traceScreen(app);
+  await tab(page, 'Traces').click();
+  await expect(traceTotal).toHaveText(/[1-9][\d,]+ traces/);
+  const traces = await traceTotal.innerText();
   // The newest traces run past the end of the window, where an export cuts them.
   await app.button('Next page').click();
   await expect(page.getByText(/^Page 2 /)).toBeVisible();
-  const card = page.getByRole('region', { name: 'Traces found' }).getByRole('listitem').last();
-  await card.getByRole('button').click();
-  await expect(card.getByRole('button')).toHaveAttribute('aria-current', 'true');
-  await page.getByRole('radio', { name: 'Graph' }).click();
-  const graph = graphOn(page, 'Graph of the spans');
+  await cards.last().click();
+  await expect(cards.last()).toHaveAttribute('aria-current', 'true');
+  await view('Graph');
   await expect.poll(graph.labels).not.toEqual([]);
   return { logs, firstPage, traces, graph: await graph.labels() };
 }

@@ -1,0 +1,2 @@
+export const tab = (page, name) =>
+  page.getByRole('navigation', { name: 'Signals' }).getByRole('link', { name });
