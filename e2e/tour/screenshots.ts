@@ -1,4 +1,4 @@
-// Follows docs/tour.md in a new lab, and writes docs/images. `npm run screenshots` runs it.
+// Follows docs/tutorials/the-lab.md in a new lab, and writes docs/images. `npm run screenshots` runs it.
 import { join } from 'node:path';
 import { expect, test } from '../support/app';
 

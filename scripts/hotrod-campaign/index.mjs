@@ -1,4 +1,4 @@
-// Measures the diagnosis on real faults in HotROD. docs/diagnosis.md has the method and the result.
+// Measures the diagnosis on real faults in HotROD. docs/reference/diagnosis.md has the method and the result.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync } from 'node:fs';

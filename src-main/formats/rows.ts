@@ -1,4 +1,4 @@
-// Rows in the store's own shape, as JSON lines. docs/lab-protocol.md describes them.
+// Rows in the store's own shape, as JSON lines. docs/reference/lab-protocol.md describes them.
 import { open } from 'node:fs/promises';
 import type { Failure, FailureData } from '@contract/failure';
 import { distinctGaps, gapSchema, toGap, type Gap } from '@contract/telemetry/gaps';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ROUTES } from './testing/routeTable';
 
-const PAGES = ['docs/lab-protocol.md', 'docs/evaluation-routes.md'];
+const PAGES = ['docs/reference/lab-protocol.md', 'docs/reference/evaluation-routes.md'];
 
 test('the manual names every route of the lab, and no route that it lacks', () => {
   const text = PAGES.map((page) => readFileSync(page, 'utf8')).join('\n');

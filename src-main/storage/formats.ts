@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 type Members = Record<string, unknown>;
 
-/** A kind of JSON document that carries a `formatVersion`. docs/storage.md lists them. */
+/** A kind of JSON document that carries a `formatVersion`. docs/reference/storage.md lists them. */
 export interface Format<Content> {
   version: number;
   /** Each gives the version of its key from the one before. Never edit a released step. */

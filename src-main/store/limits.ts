@@ -1,7 +1,7 @@
 export const MIB = 2 ** 20;
 export const GIB = 2 ** 30;
 
-/** Each is stated in docs/archives.md. */
+/** Each is stated in docs/reference/archives.md. */
 export const LIMITS = {
   unpackedBytes: 64 * GIB,
   files: 20_000,

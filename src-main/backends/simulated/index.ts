@@ -13,7 +13,7 @@ export const SHOP_MODEL_VERSION = 1;
 export const CONTAINER_METRICS: readonly string[] = [...CONTAINER_METRIC_TABLE.keys()];
 export const ISTIO_METRICS: readonly string[] = [...ISTIO_METRIC_TABLE.keys()];
 
-/** The simulated shop that docs/lab-model.md describes. */
+/** The simulated shop that docs/reference/lab-model.md describes. */
 export function createShop(options: ShopOptions): Shop {
   const traffic = new Traffic(options.seed);
   const timeline = new Timeline(options);

@@ -3,7 +3,7 @@ import { listCommands } from '@contract/targets/commands';
 import { expect, test } from 'vitest';
 import { parseTarget } from '../../backends/target/targetFile';
 
-const page = readFileSync('docs/own-system.md', 'utf8');
+const page = readFileSync('docs/how-to/own-system.md', 'utf8');
 const targetNamed = (name) =>
   parseTarget(
     page

@@ -9,7 +9,7 @@ import type { BuiltInAlgorithm } from './types';
 
 export type { BuiltInAlgorithm, TestInput } from './types';
 
-/** All are blind. docs/built-in-algorithms.md describes them. */
+/** All are blind. docs/reference/built-in-algorithms.md describes them. */
 export const BUILT_IN_ALGORITHMS: readonly BuiltInAlgorithm[] = [
   chanceDetector,
   metricDetector,

@@ -1,4 +1,4 @@
-// The Parquet files of the tree, which hold what its CSV has no columns for. docs/sql.md lists theirs.
+// The Parquet files of the tree, which hold what its CSV has no columns for. docs/reference/sql.md lists theirs.
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';

@@ -110,7 +110,7 @@ describe('monitoring', () => {
       const logs = (await lab.get('/log', between(START - 30, end))).data;
       const running = (await counts(1)).at(-1);
       expect(running.date).toBe('2025-03-05T12:00:00');
-      // Counts are the model's mean, within the margin that docs/lab-model.md gives.
+      // Counts are the model's mean, within the margin that docs/reference/lab-model.md gives.
       expect(Math.abs(running.log_count - logs.length)).toBeLessThan(100);
       lab.advance(20);
     }

@@ -1,4 +1,4 @@
-// An archive as users query and export it. docs/sql.md promises these views and columns, whatever
+// An archive as users query and export it. docs/reference/sql.md promises these views and columns, whatever
 // becomes of the store's tables.
 import { DuckDBScalarFunction, VARCHAR } from '@duckdb/node-api';
 import { LRUCache } from 'lru-cache';

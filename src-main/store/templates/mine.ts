@@ -1,4 +1,4 @@
-// The template miner. docs/log-patterns.md describes the method.
+// The template miner. docs/reference/log-patterns.md describes the method.
 import { TIME_WORDS } from '../times';
 import { countWords, joinEqual, type Cluster } from './clusters';
 import { cutHeaders } from './header';

@@ -6,7 +6,7 @@ import type { AlgorithmType, IndicatorScores, ScoreMode } from './scores';
 
 /** A way to score well on a data set without reading what its telemetry says. */
 export interface Leak {
-  /** Such as `signal-around-faults`. docs/scoring.md lists them. */
+  /** Such as `signal-around-faults`. docs/reference/scoring.md lists them. */
   kind: string;
   /** The type of algorithm that can gain from it. */
   type: AlgorithmType;
@@ -16,7 +16,7 @@ export interface Leak {
 
 /** The best rule that needs no method, scored as a blind run is. */
 export interface Baseline {
-  /** Such as `always-alarm`. docs/scoring.md lists them. */
+  /** Such as `always-alarm`. docs/reference/scoring.md lists them. */
   rule: string;
   /** A short phrase, such as "Always alarm". */
   description: Bilingual;

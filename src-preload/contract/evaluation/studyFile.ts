@@ -74,7 +74,7 @@ const algorithmSchema = z.strictObject({
   limits: studyLimitsSchema.optional(),
 });
 
-/** A study file, as docs/studies.md describes it. */
+/** A study file, as docs/how-to/studies.md describes it. */
 export const studySchema = z.strictObject({
   version: z.literal(STUDY_VERSION),
   name: name.optional(),

@@ -1,4 +1,4 @@
-// What a query may name. docs/queries.md describes each field.
+// What a query may name. docs/reference/queries.md describes each field.
 
 export const QUERY_SIGNALS = ['logs', 'spans'] as const;
 export type QuerySignal = (typeof QUERY_SIGNALS)[number];
