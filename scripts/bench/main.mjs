@@ -17,7 +17,8 @@ import { launch } from './rows/launch.mjs';
 import { manyServices } from './rows/manyServices.mjs';
 import { jump, traceById } from './rows/lookUp.mjs';
 import { firstImport, IMPORT_MEMORY, IMPORT_TIME, reopen } from './rows/opening.mjs';
-import { search, searchFromShell, searchUnique } from './rows/search.mjs';
+import { search, searchUnique } from './rows/search.mjs';
+import { searchFromShell } from './rows/searchFromShell.mjs';
 import { targetEvidence } from './rows/targetEvidence.mjs';
 import { waterfall } from './rows/waterfall.mjs';
 

@@ -68,24 +68,25 @@ export async function ripgrep(text, file, { ignoreCase }) {
 }
 
 /**
- * @param {string} text
- * @param {string} zip
- */
-export async function unzipToGrep(text, zip) {
-  const pipe = 'unzip -p "$1" "$2" | grep -ciF -- "$3"';
-  // In other locales, grep ignores case many times more slowly.
-  const { ms, stdout } = await timeProgram('sh', ['-c', pipe, 'sh', zip, LOG_ENTRY, text], {
-    LC_ALL: 'C',
-  });
-  return { ms, count: Number(stdout) };
-}
-
-/**
  * Counts the lines with a text that repeat an earlier line in all but their row number.
  * @param {string} text
  * @param {string} file
  */
-export async function countRepeats(text, file) {
+async function countRepeats(text, file) {
   const pipe = `rg --no-config -iF -- "$1" "$2" | cut -d, -f2- | sort | awk '$0 == last; { last = $0 }' | wc -l`;
   return Number((await timeProgram('sh', ['-c', pipe, 'sh', text, file], { LC_ALL: 'C' })).stdout);
+}
+
+/**
+ * An export repeats some rows. The peers count those again, and an import keeps them once.
+ * @param {string} text
+ * @param {string} csv
+ * @param {number} ours
+ * @param {number} theirs
+ */
+export async function checkCount(text, csv, ours, theirs) {
+  const repeats = ours === theirs ? 0 : await countRepeats(text, csv);
+  if (ours !== theirs - repeats) {
+    throw new Error(`"${text}": we count ${ours}, and the peer ${theirs} with ${repeats} repeats.`);
+  }
 }

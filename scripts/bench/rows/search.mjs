@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { LOGS, openArchive, rest, visit, withApp } from '../app.mjs';
 import { writeUniqueLogs } from '../data.mjs';
 import { median, timeArena } from '../measure.mjs';
-import { countRepeats, LOG_ENTRY, ripgrep, unzipToGrep } from '../peers.mjs';
+import { checkCount, LOG_ENTRY, ripgrep } from '../peers.mjs';
 import { amount } from '../report.mjs';
 import { stopwatch } from '../stopwatch.mjs';
 
@@ -18,20 +18,6 @@ function showsAnswer(text) {
   const plot = document.querySelector('.log-chart .js-plotly-plot');
   const inBars = plot?.calcdata?.flat().reduce((sum, bar) => sum + bar.s, 0);
   return inBars === Number(list.getAttribute('aria-rowcount'));
-}
-
-/**
- * An export repeats some rows. The peers count those again, and an import keeps them once.
- * @param {string} text
- * @param {string} csv
- * @param {number} ours
- * @param {number} theirs
- */
-async function checkCount(text, csv, ours, theirs) {
-  const repeats = ours === theirs ? 0 : await countRepeats(text, csv);
-  if (ours !== theirs - repeats) {
-    throw new Error(`"${text}": we count ${ours}, and the peer ${theirs} with ${repeats} repeats.`);
-  }
 }
 
 /**
@@ -83,25 +69,4 @@ export async function searchUnique({ extracted, texts }) {
   const found = await searchOnScreen({ home, archive: csv, csv, texts });
   for (const path of [csv, home]) rmSync(path, { recursive: true });
   return [{ work: 'Text search, every message unique', ...found, target: { timesPeer: 3 } }];
-}
-
-/** @type {import('../main.mjs').SizedWork} */
-export async function searchFromShell({ zip, home, extracted, texts }) {
-  const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
-  for (const text of texts.slice(0, 3)) {
-    const peer = await unzipToGrep(text, zip);
-    const { ms, stdout } = await timeArena(home, ['logs', zip, '--grep', text, '--count']);
-    await checkCount(text, join(extracted, LOG_ENTRY), Number(stdout), peer.count);
-    ours.push(ms);
-    theirs.push(peer.ms);
-  }
-  return [
-    {
-      work: 'Repeat search, command line',
-      ours: median(ours),
-      peer: { name: 'unzip -p | grep', value: median(theirs) },
-      target: { timesPeer: 0.25 },
-      note: 'counts agree',
-    },
-  ];
 }
