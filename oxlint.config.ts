@@ -176,6 +176,11 @@ export default defineConfig({
   overrides: [
     typedSource,
     {
+      files: ['src-main/**'],
+      plugins: ['typescript', 'import'],
+      rules: { 'import/no-cycle': ['error', { ignoreTypes: false }] },
+    },
+    {
       files: ['src-renderer/**'],
       plugins: ['typescript', 'react'],
       // Users' text stays text, so no HTML is set from a string.

@@ -1,6 +1,5 @@
 import type { FaultKind, ReasonFacts } from '@contract/evidence/evidence';
-import { VISIBLE, type Finding } from './finding';
-import type { Topic } from './metrics/meanings';
+import { VISIBLE, type Finding, type Topic } from './finding';
 
 /** Causes, each before what it also brings about: filling memory takes CPU, and both slow calls. */
 const CAUSES: FaultKind[] = ['release', 'outage', 'memory', 'cpu', 'disk', 'network'];

@@ -1,6 +1,5 @@
 import type { ByPhase, EvidenceLink, ReasonFacts, Share } from '@contract/evidence/evidence';
 import type { TimeRange } from '@contract/time';
-import type { Topic } from './metrics/meanings';
 import type { LogLine } from './observe/logs';
 import type { Span } from './observe/spans';
 import { clamp } from './statistics';
@@ -10,6 +9,21 @@ export const VISIBLE = 0.3;
 /** To account for a finding, another must be at least this strong beside it. */
 export const COMPARABLE = 0.6;
 export const NEGLIGIBLE = 0.02;
+
+/** What a metric measures. */
+export type Topic =
+  | 'cpu'
+  | 'memory'
+  | 'disk'
+  | 'network'
+  | 'handles'
+  | 'life'
+  | 'errors'
+  | 'latency'
+  | 'waiting'
+  | 'traffic'
+  | 'side-effect'
+  | 'unknown';
 
 /** One look at something, which was either as usual or odd. */
 export interface Look {

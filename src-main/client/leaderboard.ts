@@ -18,7 +18,7 @@ import { writeWhole } from '../storage/writeWhole';
 import { algorithmChoices, checkedName, commaList, idList, numeric, scores } from './algorithmWire';
 import { archiveUpload } from './archiveUpload';
 import { ENDPOINTS } from './endpoints';
-import { fetchZip } from './exports/fetchZip';
+import { fetchZip } from './downloads/fetchZip';
 import type { Transport } from './http/transport';
 import { datasetDetails, placings, runDetails, starter } from './runWire';
 import { rangeQuery, textTime } from './wire';

@@ -8,7 +8,7 @@ import {
 import { Failure } from '@contract/failure';
 import { z } from 'zod';
 import { readStored } from '../storage/formats';
-import type { Problems } from '../store/ingest/problems';
+import type { Problems } from '../store/problems';
 import type { AddFile, FileRecord } from './containers/zipWriter';
 import type { SourceFile } from './files';
 import { readJson } from './text/json';

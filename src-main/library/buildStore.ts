@@ -18,7 +18,7 @@ import { sideBySide } from '../jobs/sideBySide';
 import type { WorkContext } from '../jobs/work';
 import { whileFlushing } from '../storage/whileFlushing';
 import { buildTables, sealStore, type Built } from '../store/ingest/buildTables';
-import { Problems } from '../store/ingest/problems';
+import { Problems } from '../store/problems';
 import { openStaging, type Staging } from '../store/ingest/staging';
 import { MIB } from '../store/limits';
 import { faultSchema } from '../store/summary';

@@ -9,7 +9,7 @@ import { GROUND_TRUTH_NAME } from '../formats/datasets/groundTruth';
 import { baseName, type SourceFile } from '../formats/files';
 import { readJson } from '../formats/text/json';
 import { readStored } from '../storage/formats';
-import type { Problems } from '../store/ingest/problems';
+import type { Problems } from '../store/problems';
 import { faultSchema } from '../store/summary';
 
 export const DATASET_MANIFEST_NAME = 'arena-dataset.json';

@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { headOf, type Recognised, type Surroundings } from '../formats/recognise';
 import { buildLogs } from '../store/ingest/buildLogs';
-import { Problems } from '../store/ingest/problems';
+import { Problems } from '../store/problems';
 import { settleTimes } from '../store/ingest/settleTimes';
 import { openStaging } from '../store/ingest/staging';
 import { readFiles, toStagedFiles } from './readFiles';

@@ -6,7 +6,7 @@ import { baseName, type SourceFile } from '../formats/files';
 import { NOTES_NAME, readCarriedNotes } from '../formats/notesFile';
 import { toManifest } from '../store/summary';
 import { readJson } from '../formats/text/json';
-import type { Problems } from '../store/ingest/problems';
+import type { Problems } from '../store/problems';
 
 export interface Provenance {
   manifests: Manifest[];

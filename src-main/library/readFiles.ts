@@ -3,7 +3,7 @@ import type { SourceFile } from '../formats/files';
 import { headOf, isAboutOneFile, type Recognised } from '../formats/recognise';
 import { sideBySide } from '../jobs/sideBySide';
 import { FileSink } from '../store/ingest/fileSink';
-import { Problems } from '../store/ingest/problems';
+import { Problems } from '../store/problems';
 import { withStager, type Stager } from '../store/ingest/stager';
 import { coresFor, SIGNALS, type Staging } from '../store/ingest/staging';
 import type { Signal } from '../store/model';

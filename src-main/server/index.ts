@@ -11,7 +11,7 @@ import { serve } from './http/server';
 import type { LabOptions } from './options';
 import { labRoutes, type LabParts } from './routes';
 import { Database } from './store/database';
-import { loadIdentity } from './store/identity';
+import { loadIdentity } from './identity';
 import { shopSystem } from './system';
 import { targetSystem } from './targetSystem';
 import { Reader } from './telemetry/reader/Reader';

@@ -1,29 +1,23 @@
 import { join } from 'node:path';
 import { Failure } from '@contract/failure';
 import type { Clock } from '@contract/time';
-import type { Secrets } from '../backends/http/api';
-import type { TargetFile } from '../backends/target';
+import type { TargetFile, TargetOptions } from '../backends/target';
 import type { RunnerOptions } from '../evaluation/runner/runner';
 import type { Home } from '../storage/home';
 import type { SmtpOptions } from './accounts/mail';
 
-export interface TargetOptions {
+export interface LabTarget extends Omit<TargetOptions, 'now'> {
   /** As it was read and agreed to. The lab never reads the path again. */
   file: TargetFile;
-  secrets: Secrets;
-  /** The kubeconfig plugins that may run. Left out, any may. */
-  approvedCommands?: string[][];
   /** Where the undo steps are kept, which the command line shares. */
   home: Pick<Home, 'data'>;
   /** How long a campaign waits for the probes between faults, in milliseconds. */
   maxCampaignWait?: number;
-  /** The one in which the lab started, so that its reader stays in the same cluster. */
-  kubeContext?: string;
 }
 
 export interface LabOptions extends RunnerOptions {
   /** A real system, in place of the simulated shop. */
-  target?: TargetOptions;
+  target?: LabTarget;
   /** Any free port when 0 or left out. */
   port?: number;
   /** Loopback when left out. */

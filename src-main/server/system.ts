@@ -7,7 +7,7 @@ import { Schedule } from './faults/schedule';
 import type { GameDay } from './gameDay/gameDay';
 import { shopGameDay } from './gameDay/shopGameDay';
 import type { Database } from './store/database';
-import type { Identity } from './store/identity';
+import type { Identity } from './identity';
 import { shopWindows, type Windows } from './telemetry/windows';
 
 /** What a lab drives: the simulated shop, or a target. */

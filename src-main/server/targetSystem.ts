@@ -14,7 +14,7 @@ import { Outcomes } from './gameDay/outcomes';
 import { ProbeLog } from './gameDay/probeLog';
 import { Recorder } from './gameDay/recorder';
 import { TargetFaults } from './gameDay/targetFaults';
-import type { TargetOptions } from './options';
+import type { LabTarget } from './options';
 import type { Database } from './store/database';
 import type { System } from './system';
 import { targetWindows } from './telemetry/targetWindows';
@@ -24,7 +24,7 @@ const MAX_CAMPAIGN_WAIT = 5 * MINUTE;
 /** A real system. `now` drives the schedule; what is observed bears the machine's own time. */
 export function targetSystem(
   database: Database,
-  options: TargetOptions & { dataDir: string },
+  options: LabTarget & { dataDir: string },
   now: Clock,
 ): System {
   const {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { sqlText } from './database';
 import { buildTables, sealStore } from './ingest/buildTables';
-import { Problems } from './ingest/problems';
+import { Problems } from './problems';
 import { openStaging, type Staging } from './ingest/staging';
 import type { Series } from './model';
 import { kindOfTypeSql } from './spanLinks';

@@ -1,6 +1,6 @@
 import type { TextParams } from '@contract/language';
-import type { LineIndex } from './ingest/lineIndex';
-import type { ProblemCode } from './ingest/problems';
+import type { LineIndex } from './lineIndex';
+import type { ProblemCode } from './problems';
 import type { Call, FaultLabel, LogRow, Point, Series, Signal, SpanRow } from './model';
 
 /**

@@ -9,7 +9,7 @@ import { importFile, problemsOf, rowsOf } from '../library/testing/results';
 import { storeOf } from '../library/testing/stores';
 import { scratchFolder } from '../testing/files';
 import { buildTables } from './ingest/buildTables';
-import { Problems } from './ingest/problems';
+import { Problems } from './problems';
 import { splitSeries } from './ingest/splitSeries';
 import { openStaging } from './ingest/staging';
 import { originOfPath } from './origin';

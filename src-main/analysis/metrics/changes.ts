@@ -1,12 +1,12 @@
 // Weighs each series' move by what it measures, and against the noise of the whole system.
-import { VISIBLE } from '../finding';
+import { VISIBLE, type Topic } from '../finding';
 import { memoize } from '../memoize';
 import type { Observed } from '../observe';
 import { perMinute } from '../observe/coverage';
 import { isEntry } from '../observe/spans';
 import { byPhase, filterPhases, groupPhases } from '../phases';
 import { median } from '../statistics';
-import { isNamedForNode, type Topic } from './meanings';
+import { isNamedForNode } from './meanings';
 import type { Move, RehearsedShift } from './moves';
 
 /** How much a move says about where trouble began. */

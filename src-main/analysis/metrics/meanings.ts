@@ -1,21 +1,8 @@
 // What a metric measures, by the words that monitoring systems share. Every series counts by how
 // far it moved; its meaning says which way is trouble, and whether that trouble spreads.
+import type { Topic } from '../finding';
 import { valuesOf, type Series } from '../observe/series';
 import { median } from '../statistics';
-
-export type Topic =
-  | 'cpu'
-  | 'memory'
-  | 'disk'
-  | 'network'
-  | 'handles'
-  | 'life'
-  | 'errors'
-  | 'latency'
-  | 'waiting'
-  | 'traffic'
-  | 'side-effect'
-  | 'unknown';
 
 export interface Meaning {
   topic: Topic;

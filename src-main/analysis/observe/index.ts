@@ -4,8 +4,10 @@ import type { Call } from '../../store/model';
 import { statedCalls } from '../../store/queries/topology';
 import { byPhase, loadPhases } from '../phases';
 import { findCoverage, sampleOf, type Coverage, type Sample, type BlindScope } from './coverage';
-import { attachLogs, loadLogs, LOG_TABLE, type LogLine } from './logs';
+import { loadLogs, LOG_TABLE, type LogLine } from './logs';
+import { withMeans } from './means';
 import { loadSeries, pointTable, type Series } from './series';
+import { attachLogs } from './spanLogs';
 import { loadSpans, TRACE_TABLE, type Span } from './spans';
 
 /** The most rows read, so that the work does not grow with the traffic. */
@@ -42,7 +44,7 @@ export async function observe(scope: BlindScope): Promise<Observed> {
       return loaded.spans;
     }),
     loadPhases((phase) => loadLogs(scope, logSamples[phase])),
-    loadSeries(scope, pointCoverage),
+    loadSeries(scope, pointCoverage).then(withMeans),
     statedCalls(scope.store, { signal: scope.signal }),
   ]);
   const usable = ({ before }: ByPhase<Coverage>, hasWindow: boolean): TimeRange[] =>

@@ -1,12 +1,10 @@
 import { WILDCARD } from '@contract/telemetry/logs';
-import { MINUTE, timeRange } from '@contract/time';
+import { MINUTE } from '@contract/time';
 import { z } from 'zod';
 import { patternSql } from '../../store/patterns';
-import { idKeySql } from '../../store/spanLinks';
 import { bestBy } from '../statistics';
-import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
+import { withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import { manyRows } from './manyRows';
-import { MAX_TRACE_DURATION, sampledTracesSql, type LoadedSpans } from './spans';
 
 export const LOG_TABLE: SignalTable = {
   table: 'logs',
@@ -39,7 +37,7 @@ export function searchTextOf(pattern: string, example: string): string {
   return bestBy(literal, ({ length }) => length) ?? '';
 }
 
-function loadLines(scope: BlindScope, rows: string): Promise<LogLine[]> {
+export function loadLines(scope: BlindScope, rows: string): Promise<LogLine[]> {
   return manyRows(
     scope,
     `WITH lines AS MATERIALIZED (${rows}),
@@ -62,38 +60,6 @@ export async function loadLogs(
   if (coverage.cells.length === 0) return [];
   const within = withinSql('time_ms', coverage.ranges);
   return loadLines(scope, `FROM logs WHERE ${within} AND hash(position) % ${stride} = 0`);
-}
-
-/** Gives each span the lines that it wrote, where the source links the two. */
-export async function attachLogs(
-  scope: BlindScope,
-  sample: Sample,
-  { spans, find }: LoadedSpans,
-): Promise<void> {
-  if (spans.length === 0) return;
-  const { start, end } = hullOf(sample.coverage.ranges);
-  const around = [timeRange(start - MINUTE, end + MAX_TRACE_DURATION)];
-  const keyOf = (table: string): string =>
-    `hash(${idKeySql(`${table}.trace_id`)}, ${idKeySql(`${table}.span_id`)})`;
-  // A logger may spell ids in another way than the tracer does.
-  const lines = await loadLines(
-    scope,
-    `WITH linked AS MATERIALIZED (
-       FROM logs WHERE ${withinSql('time_ms', around)} AND span_id IS NOT NULL
-     ),
-     writers AS (
-       SELECT DISTINCT trace_id, span_id FROM spans
-       WHERE EXISTS (FROM linked) AND ${withinSql('start_us', around, 1000)}
-         AND trace_id IN (${sampledTracesSql(sample)})
-     )
-     SELECT linked.* REPLACE (writers.trace_id AS trace_id, writers.span_id AS span_id)
-     FROM linked JOIN writers ON ${keyOf('linked')} = ${keyOf('writers')}
-     QUALIFY row_number() OVER (
-       PARTITION BY position
-       ORDER BY (linked.trace_id, linked.span_id) <> (writers.trace_id, writers.span_id)
-     ) = 1`,
-  );
-  for (const line of lines) find(line.traceId, line.spanId)?.logs.push(line);
 }
 
 const MAX_EXAMPLE_LENGTH = 2000;

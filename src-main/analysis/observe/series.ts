@@ -12,7 +12,6 @@ import {
   type BlindScope,
   type SignalTable,
 } from './coverage';
-import { withMeans } from './means';
 
 const POINT_TABLE: SignalTable = {
   table: 'points',
@@ -143,7 +142,7 @@ export async function loadSeries(
   const counted = new Set(
     rows.flatMap(({ name, callee }) => (name.startsWith(MESH_CALLS) ? callee : [])),
   );
-  const series = rows.map((row): Series => {
+  return rows.map((row): Series => {
     const { kpiName, cmdbId, name, pod, service, node, isRate, caller, callee, times } = row;
     const { side, httpStatus, grpcStatus, variant } = row;
     const labels = JSON.parse(row.labels) as Record<string, string>;
@@ -173,7 +172,6 @@ export async function loadSeries(
       ...splitAtEnd(points, window, step),
     };
   });
-  return withMeans(series);
 }
 
 function linkOf({ caller, callee, side }: Row, labels: Record<string, string>): Link | null {

@@ -1,6 +1,5 @@
-import { COMPARABLE, NEGLIGIBLE, type Finding } from '../finding';
+import { COMPARABLE, NEGLIGIBLE, type Finding, type Topic } from '../finding';
 import type { MetricChange } from '../metrics/changes';
-import type { Topic } from '../metrics/meanings';
 import type { Observed } from '../observe';
 import { ownerOf, type Link } from '../observe/series';
 import { mapPhases } from '../phases';

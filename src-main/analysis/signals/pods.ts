@@ -1,7 +1,7 @@
 import { MINUTE } from '@contract/time';
-import type { Finding } from '../finding';
+import type { Finding, Topic } from '../finding';
 import { memoize } from '../memoize';
-import { meaningOfName, type Topic } from '../metrics/meanings';
+import { meaningOfName } from '../metrics/meanings';
 import type { Observed } from '../observe';
 import type { Series } from '../observe/series';
 import { mapPhases } from '../phases';

@@ -6,7 +6,7 @@ import { MINUTE } from '@contract/time';
 import { quote } from '../http/statusFailure';
 import { openCluster, type Place } from '../kubernetes';
 import { hasRight, rightsFailure } from '../kubernetes/rights';
-import type { FaultDriver, FaultOrder, FaultState } from '../target/parts';
+import type { FaultDriver, FaultOrder, FaultState } from '../parts';
 import { recordedError, stateOf, type Experiment, type Sighting } from './experiment';
 import { parseHandle, type ChaosHandle } from './handle';
 import {

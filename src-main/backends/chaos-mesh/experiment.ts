@@ -2,7 +2,7 @@
 import { parseDuration } from '@contract/duration';
 import { millis, type Millis } from '@contract/time';
 import { z } from 'zod';
-import type { FaultState } from '../target/parts';
+import type { FaultState } from '../parts';
 
 const time = z.iso.datetime({ offset: true }).transform((text) => Date.parse(text));
 const strings = z.record(z.string(), z.string()).default({});

@@ -4,7 +4,7 @@ import { chaosObject, type ChaosObject } from '@contract/faults/chaosManifest';
 import { MAX_GO_MILLIS } from '@contract/faults/clusterLimits';
 import { faultSchemaFor } from '@contract/faults/faultDefinition';
 import { findService, namespaceOf, type Inventory } from '@contract/faults/inventory';
-import type { FaultOrder } from '../target/parts';
+import type { FaultOrder } from '../parts';
 
 export interface Plan extends ChaosObject {
   /** Those of the pods that it selects, the far end's too. */

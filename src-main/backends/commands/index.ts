@@ -8,7 +8,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure, toFailureData } from '@contract/failure';
 import { listCommands, type CommandsSection } from '@contract/targets/commands';
 import { DAY, millis, SECOND } from '@contract/time';
-import type { FaultDriver, FaultState } from '../target/parts';
+import type { FaultDriver, FaultState } from '../parts';
 import { GuardFolder, type CommandPlan } from './guardFolder';
 import { findObstacle, planFault, podOf, type Origin } from './plans';
 

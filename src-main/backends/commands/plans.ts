@@ -5,7 +5,7 @@ import { Failure } from '@contract/failure';
 import { listCommands, type CommandsSection, type FilledCommand } from '@contract/targets/commands';
 import { MINUTE } from '@contract/time';
 import { identify, type ProcessId } from '../safety/processId';
-import type { FaultOrder } from '../target/parts';
+import type { FaultOrder } from '../parts';
 import type { CommandPlan } from './guardFolder';
 import { canRun, signalledPids } from './programs';
 import { beganAfter } from './staleness';

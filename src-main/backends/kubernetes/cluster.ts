@@ -2,7 +2,7 @@ import type { KubeconfigRef, KubernetesSection } from '@contract/targets/kuberne
 import { z } from 'zod';
 import type { Api } from '../http/api';
 import { createApi } from '../http/createApi';
-import type { ClusterPart } from '../target/parts';
+import type { ClusterPart } from '../parts';
 import { clusterAccess, throughServiceProxy, type Place } from './access';
 import { checkPods, readInventory } from './inventory';
 import { listAll } from './requests';

@@ -12,7 +12,7 @@ import { isAboutOneFile, type Surroundings } from '../../formats/recognise';
 import type { TimedLog } from '../../formats/rows';
 import { FileSink } from '../../store/ingest/fileSink';
 import { FILE } from '../../store/ingest/places';
-import { Problems } from '../../store/ingest/problems';
+import { Problems } from '../../store/problems';
 import { settleTimes } from '../../store/ingest/settleTimes';
 import { withStager } from '../../store/ingest/stager';
 import { openStaging, type Staging } from '../../store/ingest/staging';

@@ -2,7 +2,7 @@ import { serviceOf } from '@contract/telemetry/serviceName';
 import { HOUR, timeRange, type Clock, type TimeRange } from '@contract/time';
 import type { Origin } from '../../store/model';
 import type { RowFilter } from '../backend';
-import type { Discovery } from '../target/parts';
+import type { Discovery } from '../parts';
 
 /** What `discover` and `check` look at. */
 export const lastHour = (now: Clock): TimeRange => timeRange(now() - HOUR, now());

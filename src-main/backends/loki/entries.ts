@@ -1,5 +1,5 @@
 // Every entry of a query. Loki has no cursor: a page can only start at a time.
-import type { ReportGap } from '../log-rows/gaps';
+import type { ReportGap } from '../gaps';
 import { quoted } from './logql';
 import { nextWindow, type Entry, type LokiApi, type Window } from './lokiApi';
 

@@ -6,7 +6,7 @@ import { listSchema, type JsonObject } from '../../store/jsonShapes';
 import type { Api, ApiRequest } from '../http/api';
 import { parseAnswer, wrongKind } from '../http/json';
 import { quote, statusFailure } from '../http/statusFailure';
-import type { ReportGap } from '../log-rows/gaps';
+import type { ReportGap } from '../gaps';
 
 const PRODUCT = 'Loki';
 /** The default of `max_entries_limit_per_query`. */

@@ -4,7 +4,7 @@ import { SECOND } from '@contract/time';
 import { z } from 'zod';
 import { isList, isObject, parseJson, type JsonObject } from '../../store/jsonShapes';
 import type { ApiAnswer, ApiRequest } from '../http/api';
-import type { ReportGap } from '../log-rows/gaps';
+import type { ReportGap } from '../gaps';
 import { MUST_MATCH, progressSchema, sendSized, type SearchApi } from './searchApi';
 
 /** The default of `index.max_result_window`. */

@@ -1,8 +1,8 @@
 import type { PrometheusSection } from '@contract/targets/metrics';
 import type { TimeRange } from '@contract/time';
 import type { Call } from '../../store/model';
-import type { Discovery } from '../target/parts';
-import { discoveryOf } from '../traces/discovery';
+import type { Discovery } from '../parts';
+import { discoveryOf } from '../discovery';
 import { vectorSchema, type PrometheusClient } from './client';
 import { baseSelectors, originLabels, seriesMaker } from './scope';
 import { labelName, matcher, oneOf, toPromql } from './selectors';

@@ -10,7 +10,7 @@ import { paced, type Batches } from '../../jobs/streams';
 import { sortedLabels } from '../../store/ingest/seriesRows';
 import { itemsOf } from '../../store/jsonShapes';
 import type { Point, Series } from '../../store/model';
-import type { ReportGap } from '../log-rows/gaps';
+import type { ReportGap } from '../gaps';
 import { isPartFailure } from '../paging/partFailure';
 import { Windows } from '../paging/windows';
 import { isOverLimit, matrixSchema, PRODUCT, type PrometheusClient } from './client';

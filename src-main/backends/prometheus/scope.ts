@@ -7,7 +7,7 @@ import { originOfSeries } from '../../store/ingest/seriesRows';
 import type { Origin, Series } from '../../store/model';
 import { ORIGIN_FIELDS } from '../../store/origin';
 import type { RowFilter } from '../backend';
-import type { SectionContext } from '../target/parts';
+import type { SectionContext } from '../parts';
 import type { PrometheusClient } from './client';
 import {
   ANY_NAME,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { describeFailure, Failure, toFailureData, toResult } from '@contract/failure';
 import { PROBE_DEFAULTS, type Probe } from '@contract/targets/probes';
 import { MINUTE, SECOND, type Clock } from '@contract/time';
-import type { FaultDriver, FaultOrder, FaultState } from '../target/parts';
+import type { FaultDriver, FaultOrder, FaultState } from '../parts';
 import type { Journal, JournalEntry } from './journal';
 import { ending, type ActiveFault, type Ending, type FaultOutcome } from './outcome';
 import { pause, unlessAborted } from './pause';

@@ -1,5 +1,5 @@
 import { toResult, type FailureData } from '@contract/failure';
-import type { FaultOrder } from '../target/parts';
+import type { FaultOrder } from '../parts';
 import { DEFAULT_TIMING, FaultRun, type RunContext } from './FaultRun';
 import { Journal } from './journal';
 import { clearLeftovers, forgetLeftover } from './leftovers';

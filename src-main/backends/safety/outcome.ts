@@ -1,7 +1,7 @@
 import type { FailureData } from '@contract/failure';
 import type { StopReport } from '@contract/faults/gameDay';
 import type { Millis } from '@contract/time';
-import type { FaultOrder } from '../target/parts';
+import type { FaultOrder } from '../parts';
 
 /** The times and pods that the injector confirmed. */
 export interface Observed {

@@ -3,7 +3,7 @@ import { Failure, toFailureData, type FailureData } from '@contract/failure';
 import { PROBE_DEFAULTS, type Probe, type ProbeSample } from '@contract/targets/probes';
 import type { Clock } from '@contract/time';
 import type { Api } from '../http/api';
-import type { MetricSource, SectionContext } from '../target/parts';
+import type { MetricSource, SectionContext } from '../parts';
 import { unlessAborted } from './pause';
 
 export interface ProbeContext {

@@ -1,6 +1,6 @@
 import { toResult } from '@contract/failure';
 import { millis, type Clock } from '@contract/time';
-import type { FaultDriver, FaultState } from '../target/parts';
+import type { FaultDriver, FaultState } from '../parts';
 import type { FaultOutcome, Observed } from './outcome';
 
 /** Adds what the driver says now to what it said before. `end` stands in for an end not stated. */

@@ -4,7 +4,7 @@ import { serviceNames } from '@contract/faults/inventory';
 import type { SectionCheck, TargetCheck } from '@contract/targets/target';
 import { SECOND } from '@contract/time';
 import type { OpenTarget } from './openTarget';
-import type { Checkable } from './parts';
+import type { Checkable } from '../parts';
 
 const TIMEOUT_SECONDS = 30;
 

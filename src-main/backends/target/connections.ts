@@ -4,7 +4,7 @@ import type { Connection } from '@contract/targets/connection';
 import { accessOf, credentialsOf } from '../http/access';
 import type { Api, Secrets } from '../http/api';
 import { createApi } from '../http/createApi';
-import type { ClusterPart } from './parts';
+import type { ClusterPart } from '../parts';
 
 export interface Surroundings {
   folder: string;

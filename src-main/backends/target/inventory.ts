@@ -1,7 +1,7 @@
 import { toFailureData } from '@contract/failure';
 import type { Inventory, InventoryService } from '@contract/faults/inventory';
 import { SECOND, type Clock, type Millis } from '@contract/time';
-import type { Discovery } from './parts';
+import type { Discovery } from '../parts';
 
 const FRESH_FOR = 10 * SECOND;
 /** No form waits longer for a source that hangs. */

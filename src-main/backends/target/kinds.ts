@@ -8,7 +8,7 @@ import { lokiSource } from '../loki';
 import { searchIndexSource } from '../opensearch';
 import { prometheusSource } from '../prometheus/source';
 import { tempoSource } from '../tempo/source';
-import type { FaultDriver, LogSource, MetricSource, SectionContext, SpanSource } from './parts';
+import type { FaultDriver, LogSource, MetricSource, SectionContext, SpanSource } from '../parts';
 
 export type Kinds<Section extends { kind: string }, Part> = {
   [Kind in Section['kind']]: (section: Section & { kind: Kind }, context: SectionContext) => Part;

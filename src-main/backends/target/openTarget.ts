@@ -11,7 +11,7 @@ import { createProbeMonitor, faultsFolder, type ProbeMonitor } from '../safety';
 import { connect } from './connections';
 import { cachedInventory } from './inventory';
 import { FAULT_KINDS, LOG_KINDS, METRIC_KINDS, TRACE_KINDS, type Kinds } from './kinds';
-import type { FaultDriver, SectionContext } from './parts';
+import type { FaultDriver, SectionContext } from '../parts';
 import type { TargetFile } from './targetFile';
 import { telemetryOf, type Sources, type Telemetry } from './telemetry';
 

@@ -11,7 +11,7 @@ import type {
   MetricSignal,
   ReadContext,
 } from '../backend';
-import type { LogSource, MetricSource, SpanSource } from './parts';
+import type { LogSource, MetricSource, SpanSource } from '../parts';
 
 const DEFAULT_MAX_ROWS = 2_000_000;
 /** An estimate may be this many times too low before a read is stopped. */

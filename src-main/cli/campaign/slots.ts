@@ -14,7 +14,7 @@ import { millis, SECOND, timeRange, type Clock } from '@contract/time';
 import type { FaultOutcome, FaultRunner, ProbeMonitor } from '../../backends/safety';
 import { ending } from '../../backends/safety/outcome';
 import { pause } from '../../backends/safety/pause';
-import type { FaultDriver } from '../../backends/target/parts';
+import type { FaultDriver } from '../../backends/parts';
 import { orderFor } from '../../server/gameDay/currentPods';
 import { labelOf } from '../experiment/window';
 import { warn } from '../output';

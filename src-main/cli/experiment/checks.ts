@@ -3,7 +3,7 @@ import type { Inventory } from '@contract/faults/inventory';
 import { TELEMETRY_SIGNALS } from '@contract/telemetry/gaps';
 import { SECOND } from '@contract/time';
 import type { OpenTarget } from '../../backends/target';
-import type { FaultDriver } from '../../backends/target/parts';
+import type { FaultDriver } from '../../backends/parts';
 import { warn } from '../output';
 
 /** What the driver may hit, with the calls between those services. */

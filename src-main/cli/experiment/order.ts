@@ -6,7 +6,7 @@ import { TEMPLATES } from '@contract/faults/faults';
 import { podsOf, type Inventory } from '@contract/faults/inventory';
 import type { Millis } from '@contract/time';
 import type { Command } from 'commander';
-import type { FaultOrder } from '../../backends/target/parts';
+import type { FaultOrder } from '../../backends/parts';
 import { strayEffectFlag, type EffectFlags } from '../effectFlags';
 import { plain } from '../output';
 

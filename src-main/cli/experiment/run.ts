@@ -8,7 +8,7 @@ import type { Command } from 'commander';
 import { createFaultRunner, type FaultOutcome, type FaultRunner } from '../../backends/safety';
 import { pause } from '../../backends/safety/pause';
 import { exportTarget, type OpenTarget } from '../../backends/target';
-import type { FaultDriver, FaultOrder } from '../../backends/target/parts';
+import type { FaultDriver, FaultOrder } from '../../backends/parts';
 import { diagnosisJson, printDiagnosis } from '../diagnosisOutput';
 import { describeObserved, reportRecovered, warnStillInPlace } from '../faultReports';
 import { openTargetFile } from '../openTargetFile';

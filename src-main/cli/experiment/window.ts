@@ -7,7 +7,7 @@ import type { ProbeSample } from '@contract/targets/probes';
 import { millisToMicros, SECOND, seconds, type TimeRange } from '@contract/time';
 import { inputFor } from '../../analysis/windows';
 import type { Observed } from '../../backends/safety';
-import type { FaultOrder } from '../../backends/target/parts';
+import type { FaultOrder } from '../../backends/parts';
 import type { Sample } from '../../formats/rows';
 import { requireRoomToDownload } from '../../storage/freeSpace';
 import { requireUnlocked } from '../../storage/lockedFiles';

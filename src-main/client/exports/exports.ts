@@ -7,8 +7,8 @@ import { writeWhole } from '../../storage/writeWhole';
 import { ENDPOINTS, type Endpoint } from '../endpoints';
 import type { Call, Transport } from '../http/transport';
 import { resumably, type Slices } from '../slices/Slices';
-import { downloadSignal } from './downloadSignal';
-import { fetchZip } from './fetchZip';
+import { downloadSignal } from '../downloads/downloadSignal';
+import { fetchZip } from '../downloads/fetchZip';
 import { saveTargetWindow } from './saveTargetWindow';
 import { saveWindow, type WindowRequest } from './saveWindow';
 

@@ -9,7 +9,7 @@ import { LiveData } from '../liveData';
 import { resumableRows } from '../slices/resumableRows';
 import type { Slices } from '../slices/Slices';
 import { checked, rangeQuery } from '../wire';
-import { stepSchema } from './fetchSignal';
+import { stepSchema } from '../downloads/fetchSignal';
 import type { WindowRequest } from './saveWindow';
 
 /** From a lab on a target, whose rows hold what the platform's exports have no columns for. */

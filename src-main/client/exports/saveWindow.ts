@@ -25,8 +25,8 @@ import type { Transport } from '../http/transport';
 import type { Slices } from '../slices/Slices';
 import { checked, rangeQuery } from '../wire';
 import { addLabels } from './addLabels';
-import { stepSchema } from './fetchSignal';
-import { fetchSignalFiles, type SignalFiles } from './slicedSignal';
+import { stepSchema } from '../downloads/fetchSignal';
+import { fetchSignalFiles, type SignalFiles } from '../downloads/slicedSignal';
 
 export interface WindowRequest {
   range: TimeRange;

@@ -2,8 +2,8 @@ import type { LabStatus } from '@contract/app/appState';
 import { Failure, hasCode } from '@contract/failure';
 import pLimit from 'p-limit';
 import { createPlatformClient, type Credential, type PlatformClient } from '../../client';
-import type { TargetLaunch } from '../targets/launch';
-import type { LabMethods } from '../workers/labWorker';
+import type { TargetLaunch } from './targetLaunch';
+import type { LabMethods } from './labWorker';
 import { WorkerHost } from '../workers/WorkerHost';
 import type { Keychain } from './Keychain';
 

@@ -1,6 +1,6 @@
 import { LAB_PROFILE_ID } from '@contract/app/appState';
 import type { PlatformClient } from '../../client';
-import type { TargetLaunch } from '../targets/launch';
+import type { TargetLaunch } from './targetLaunch';
 import type { Keychain } from './Keychain';
 import { LabHost, ownerKeyName } from './LabHost';
 

@@ -5,7 +5,7 @@ import { Failure } from '@contract/failure';
 import type { JobRegister } from '../../jobs/register';
 import type { Dialogs } from '../Dialogs';
 import type { StudyEntry, StudyList } from '../stores/studies';
-import type { StudyMethods } from '../workers/studyWorker';
+import type { StudyMethods } from './studyWorker';
 import { WorkerHost } from '../workers/WorkerHost';
 import { questionsFor, type Question } from './consent';
 

@@ -6,7 +6,7 @@ import type { KubeconfigRef, KubeconfigSummary } from '@contract/targets/kuberne
 import type { Guarded } from '@contract/targets/savedTarget';
 import type { TargetCheck } from '@contract/targets/target';
 import { readKubeconfig } from '../../backends/kubernetes/kubeconfig';
-import type { TargetMethods } from '../workers/targetWorker';
+import type { TargetMethods } from './targetWorker';
 import { WorkerHost } from '../workers/WorkerHost';
 import { digestOf } from './digest';
 import { writeYaml } from './editYaml';

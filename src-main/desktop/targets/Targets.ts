@@ -12,7 +12,7 @@ import type { Launched } from '../stores/targets';
 import { clearCrash } from './clearCrash';
 import { digestOf } from './digest';
 import { editYaml, readYaml, writeYaml } from './editYaml';
-import type { TargetLaunch } from './launch';
+import type { TargetLaunch } from '../session/targetLaunch';
 import { programsOf } from './programs';
 import type { TargetFiles } from './TargetFiles';
 import type { TargetSecrets } from './TargetSecrets';

@@ -1,7 +1,7 @@
 import { toFailureData, type FailureData } from '@contract/failure';
 import { stillInPlace } from '@contract/faults/gameDay';
 import type { Launched } from '../stores/targets';
-import type { TargetMethods } from '../workers/targetWorker';
+import type { TargetMethods } from './targetWorker';
 import { WorkerHost } from '../workers/WorkerHost';
 
 /**

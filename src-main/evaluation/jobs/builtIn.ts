@@ -6,7 +6,7 @@ import { findBuiltIn, type TestInput } from '../algorithms';
 import { Store } from '../../store/store';
 import { readManifest } from './datasetFiles';
 import { isWithin } from './labels';
-import type { Jobs } from './protocol';
+import type { Jobs } from '../runner/jobProtocol';
 import { ensureStore } from './stores';
 
 export async function runBuiltIn(

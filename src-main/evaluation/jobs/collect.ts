@@ -17,7 +17,7 @@ import { digestFullRows, saveFullRows, signalsOf } from './fullRows';
 import { findLabelAttributes } from './labelAttributes';
 import { asUploaded, isWithin } from './labels';
 import { readPresence } from './presence';
-import type { DataFacts, Jobs, ShopWindow, UploadedArchive } from './protocol';
+import type { DataFacts, Jobs, ShopWindow, UploadedArchive } from '../runner/jobProtocol';
 import { storeFiles } from './storeFiles';
 import { adoptStore, importStore, importTree } from './stores';
 import { faultsOf, groundTruthFile, telemetryFiles, treeIn } from './tree';

@@ -14,7 +14,7 @@ import {
   type DatasetManifest,
 } from '../../library/datasetManifest';
 import { readJsonFile } from '../../storage/formats';
-import type { DataFacts } from './protocol';
+import type { DataFacts } from '../runner/jobProtocol';
 import { treeIn } from './tree';
 
 type Hashes = DatasetManifest['files'];

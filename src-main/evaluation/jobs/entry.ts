@@ -4,7 +4,7 @@ import { toResult } from '@contract/failure';
 import { judgeRun } from '../scoring';
 import { readOutput } from '../runner/files';
 import { ownPeakMemory } from '../runner/processes';
-import type { JobName, JobRequest, Jobs } from './protocol';
+import type { JobName, JobRequest, Jobs } from '../runner/jobProtocol';
 
 type Handlers = {
   [Name in JobName]: (input: Jobs[Name]['input'], folder: string) => Promise<Jobs[Name]['output']>;

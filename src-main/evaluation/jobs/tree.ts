@@ -9,7 +9,7 @@ import { shopWith } from '../../backends/simulated';
 import { logCsv, METRIC_FILES, metricCsv, traceCsv } from '../../backends/simulated/exportFiles';
 import type { ZipEntry } from '../../formats/containers/zipStream';
 import type { ListedFault } from '../scoring/run';
-import type { ShopWindow } from './protocol';
+import type { ShopWindow } from '../runner/jobProtocol';
 
 export const treeIn = (data: string): string => join(data, 'origin_data');
 export const LABEL_FOLDER = 'groundtruth';

@@ -1,6 +1,6 @@
 import { DAY, HOUR, millis, MINUTE, timeRange } from '@contract/time';
 import { packedFaults } from '../../backends/simulated/seededHistory';
-import type { ShopWindow } from './protocol';
+import type { ShopWindow } from '../runner/jobProtocol';
 
 export const MAX_WINDOW_DURATION = DAY;
 

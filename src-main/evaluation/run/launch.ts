@@ -6,7 +6,7 @@ import type { AlgorithmType, BlindCase, Judgement } from '@contract/evaluation/s
 import { Failure } from '@contract/failure';
 import { timeRange, type TimeRange } from '@contract/time';
 import { GIB } from '../../store/limits';
-import type { DataFacts } from '../jobs/protocol';
+import type { DataFacts } from '../runner/jobProtocol';
 import { LABEL_FOLDER, treeIn } from '../jobs/tree';
 import { copyTree } from '../runner/files';
 import { codeIn, resultIn } from '../runner/harness';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { LimitsInForce, RunnerStatus } from '@contract/evaluation/algorithms';
 import type { Enforcement } from '@contract/evaluation/limits';
 import { Failure, unwrap, type Result } from '@contract/failure';
-import type { JobName, JobRequest, Jobs } from '../jobs/protocol';
+import type { JobName, JobRequest, Jobs } from './jobProtocol';
 import { findCgroups } from './cgroups';
 import { isDiskFull } from './disk';
 import { readOutput } from './files';

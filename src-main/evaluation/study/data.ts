@@ -8,7 +8,7 @@ import { readSource } from '../../library/source';
 import { readJsonFile } from '../../storage/formats';
 import { hashFile } from '../../storage/hashFile';
 import { findLeaks, trivialBaseline } from '../checks';
-import type { DataFacts } from '../jobs/protocol';
+import type { DataFacts } from '../runner/jobProtocol';
 import { hashFiles, keyOf } from './hashes';
 import { isWithin, listFiles } from './listFiles';
 import { cacheIn } from './resultsFolder';

@@ -1,6 +1,6 @@
 import { GOOD_HTTP_STATUSES } from '@contract/telemetry/traces';
 import { sqlText } from '../../store/database';
-import { isRejection, type ProblemCode } from '../../store/ingest/problems';
+import { isRejection, type ProblemCode } from '../../store/problems';
 import { findDateOrder, type DateOrder } from '../../store/times';
 import { MAX_MICROS, packedDateSql, unixMicrosSql, unpackTime } from '../../store/timeSql';
 import { sampleOf, type CsvLayout } from './layout';

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { LIMITS, MIB } from '../../store/limits';
 import { ByteSearch, CR, LF, QUOTE } from './byteSearch';
 import type { CsvLayout } from './layout';
-import { LineIndex } from '../../store/ingest/lineIndex';
+import { LineIndex } from '../../store/lineIndex';
 
 const SPACE = 0x20;
 

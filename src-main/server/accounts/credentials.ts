@@ -1,23 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import type { Permission } from '@contract/accounts/capabilities';
 import { DAY, floorSeconds, SECOND, type Clock } from '@contract/time';
 import { errors, jwtVerify, SignJWT } from 'jose';
 import { Refusal } from '../http/answers';
+import type { Caller } from '../http/route';
 import type { Database } from '../store/database';
 import { digest } from './secrets';
 import { OWNER_ID, type Users } from './users';
 
 const MAX_KEYS_PER_LABEL = 100;
 const INVALID_TOKEN = 'Invalid token';
-
-/** Who made a call. */
-export interface Caller {
-  userId: number;
-  isOwner: boolean;
-  permissions: Permission[];
-  /** Null for an API key. */
-  tokenId: string | null;
-}
 
 /** Tokens and API keys. Only hashes are stored, so a copy of the database signs nobody in. */
 export class Credentials {

@@ -2,9 +2,8 @@ import { PERMISSIONS } from '@contract/accounts/capabilities';
 import { toIso, type Clock } from '@contract/time';
 import { z } from 'zod';
 import { BadInput, data, parse, Refusal, type Answer } from '../http/answers';
-import type { Call, Route } from '../http/route';
+import type { Call, Route, Caller } from '../http/route';
 import { Attempts } from './attempts';
-import type { Caller } from './credentials';
 import { emailField, nameField } from './fields';
 import type { User, Users } from './users';
 

@@ -1,9 +1,9 @@
 import type { Clock } from '@contract/time';
 import { z } from 'zod';
 import { data, parse, Refusal, type Answer } from '../http/answers';
-import type { Call, Route } from '../http/route';
+import type { Call, Route, Caller } from '../http/route';
 import { Attempts } from './attempts';
-import type { Caller, Credentials } from './credentials';
+import type { Credentials } from './credentials';
 import { passwordMatches } from './secrets';
 import type { Users } from './users';
 

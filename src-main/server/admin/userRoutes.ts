@@ -1,11 +1,10 @@
 import { toIso } from '@contract/time';
 import { z } from 'zod';
-import type { Caller } from '../accounts/credentials';
 import { emailField, nameField, newPasswordField } from '../accounts/fields';
 import { hashPassword } from '../accounts/secrets';
 import { OWNER_ID, type User, type Users } from '../accounts/users';
 import { BadInput, data, parse, type Answer } from '../http/answers';
-import type { Call, Route } from '../http/route';
+import type { Call, Route, Caller } from '../http/route';
 import type { Database } from '../store/database';
 import { broken } from './rules';
 

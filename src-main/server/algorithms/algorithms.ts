@@ -6,12 +6,15 @@ import type { Bilingual } from '@contract/language';
 import type { AlgorithmType } from '@contract/evaluation/scores';
 import type { Millis, TimeRange } from '@contract/time';
 import { BUILT_IN_ALGORITHMS, findBuiltIn, NAME_TAKEN_SUFFIX } from '../../evaluation/algorithms';
+import type { Environment } from '../../evaluation/environments';
 import type { Limits } from '../../evaluation/runner/supervise';
 import { GIB } from '../../store/limits';
 import { Refusal, relayed } from '../http/answers';
 import type { Database } from '../store/database';
 import { decodeRow, jsonColumn } from '../store/rows';
-import type { VersionEnvironments } from './environments';
+
+/** By version of the package. Null for a version that has no requirements file. */
+export type VersionEnvironments = Record<number, Environment | null>;
 
 /** What stands in for the platform's container: the terms on which runs start. */
 export interface Deployment {

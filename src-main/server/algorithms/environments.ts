@@ -3,9 +3,6 @@ import { Environments, type Environment } from '../../evaluation/environments';
 import type { Folders } from '../store/folders';
 import type { Algorithms, Deployment } from './algorithms';
 
-/** By version of the package. Null for a version that has no requirements file. */
-export type VersionEnvironments = Record<number, Environment | null>;
-
 export const labEnvironments = (folders: Folders): Environments =>
   new Environments(join(folders.root, 'environments'));
 

@@ -2,12 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '@contract/failure';
 import { faultDefinitionSchema } from '@contract/faults/faultDefinition';
 import { podsOf, type Inventory } from '@contract/faults/inventory';
-import { DAY, SECOND } from '@contract/time';
+import { DAY, SECOND, type Clock } from '@contract/time';
 import { z } from 'zod';
+import type { Backend } from '../../backends/backend';
+import type { OpenTarget } from '../../backends/target';
 import { BadInput, data, parse, relayed } from '../http/answers';
 import { readRange } from '../http/ranges';
 import { get, type Route } from '../http/route';
-import type { System } from '../system';
+import type { Firings } from './firings';
+import type { Schedule } from './schedule';
 import { groundTruthRows, readFaultForm, savedFaultItem } from './wire';
 
 const MAX_PLAN_DAYS = 800;
@@ -23,8 +26,17 @@ const savingSchema = z.object({
 });
 const deleteSchema = z.object({ name: z.string() });
 
+interface Dependencies {
+  /** Null for the shop. */
+  target: OpenTarget | null;
+  backend: Backend;
+  schedule: Schedule;
+  firings: Firings;
+  now: Clock;
+}
+
 /** Seeing faults is part of monitoring; only changing them needs `faultInjection`. */
-export function faultRoutes({ target, backend, schedule, firings, now }: System): Route[] {
+export function faultRoutes({ target, backend, schedule, firings, now }: Dependencies): Route[] {
   /** A target's driver is asked afresh, and says why if it cannot answer. */
   async function hittable(): Promise<Inventory> {
     if (!target) return backend.inventory();

@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '@contract/failure';
 import type { OpenTarget } from '../../backends/target';
-import type { FaultDriver } from '../../backends/target/parts';
+import type { FaultDriver } from '../../backends/parts';
 import { writeWhole } from '../../storage/writeWhole';
 
 /**

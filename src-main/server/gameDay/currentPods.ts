@@ -2,7 +2,7 @@ import { Failure } from '@contract/failure';
 import { podsOf, type Inventory } from '@contract/faults/inventory';
 import { millis } from '@contract/time';
 import type { DueFiring } from '../../backends/backend';
-import type { FaultOrder } from '../../backends/target/parts';
+import type { FaultOrder } from '../../backends/parts';
 
 /** The saved pods that still exist, and one other pod of the service for each that is gone. */
 function currentPods(inventory: Inventory, service: string, saved: string[]): string[] {

@@ -1,7 +1,7 @@
 import { ceilSeconds, floorSeconds, millis, SECOND, type Clock } from '@contract/time';
 import type { Firing } from '../../backends/backend';
 import type { FaultOutcome, Observed } from '../../backends/safety';
-import type { FaultOrder } from '../../backends/target/parts';
+import type { FaultOrder } from '../../backends/parts';
 import type { Firings } from '../faults/firings';
 import type { Database } from '../store/database';
 import type { OpenFiring, Outcomes } from './outcomes';

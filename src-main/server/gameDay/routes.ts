@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { Caller } from '../accounts/credentials';
 import { data, parse, type Answer } from '../http/answers';
 import { readRange } from '../http/ranges';
-import { get, post, type Call, type Route } from '../http/route';
+import { get, post, type Call, type Route, type Caller } from '../http/route';
 import type { GameDay } from './gameDay';
 
 const stopSchema = z.object({ name: z.string() });

@@ -11,7 +11,7 @@ import {
   type FaultRunner,
   type FaultRunnerOptions,
 } from '../../backends/safety';
-import type { FaultDriver, FaultOrder } from '../../backends/target/parts';
+import type { FaultDriver, FaultOrder } from '../../backends/parts';
 import type { CampaignGate } from './campaignGate';
 import { orderFor } from './currentPods';
 import type { Outcomes } from './outcomes';

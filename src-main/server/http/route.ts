@@ -1,6 +1,14 @@
 import type { Permission } from '@contract/accounts/capabilities';
-import type { Caller } from '../accounts/credentials';
 import type { Answer } from './answers';
+
+/** Who made a call. */
+export interface Caller {
+  userId: number;
+  isOwner: boolean;
+  permissions: Permission[];
+  /** Null for an API key. */
+  tokenId: string | null;
+}
 
 export interface Call {
   query: unknown;

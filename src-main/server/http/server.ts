@@ -3,12 +3,11 @@ import { Failure } from '@contract/failure';
 import { DATA_ID_HEADER } from '@contract/telemetry/source';
 import type { Clock } from '@contract/time';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import type { Caller } from '../accounts/credentials';
 import { explainSqlite } from '../store/database';
 import { BadInput, failed, PERMISSION_DENIED, Refusal, type Answer } from './answers';
 import { explain, MAX_BODY_BYTES } from './explain';
 import { hostGuard, hostName } from './hosts';
-import type { Call, GuardedRoute, Route } from './route';
+import type { Call, GuardedRoute, Route, Caller } from './route';
 
 const BODY_TIMEOUT = 60_000;
 const UPLOAD_TIMEOUT = 3_600_000;

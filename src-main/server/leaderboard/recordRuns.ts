@@ -1,9 +1,10 @@
 import type { Clock } from '@contract/time';
 import type { Algorithm } from '../algorithms/algorithms';
+import type { TaskData } from '../datasets/datasets';
 import type { Dispatcher } from '../dispatcher';
 import { BadInput, Refusal } from '../http/answers';
 import { STILL_ACTIVE } from '../tasks/taskRoutes';
-import { isActive, type Task, type TaskData, type Tasks } from '../tasks/tasks';
+import { isActive, type Task, type Tasks } from '../tasks/tasks';
 import { NOT_DEPLOYED } from '../tasks/templateRoutes';
 import { isSameVariant, variantOf, type Variant } from '../tasks/variants';
 import type { EvaluationRecord } from './records';

@@ -3,10 +3,10 @@ import type { Clock } from '@contract/time';
 import { scenarioWindow } from '../../evaluation/jobs/windows';
 import type { Algorithm, Algorithms } from '../algorithms/algorithms';
 import type { Dispatcher } from '../dispatcher';
-import { isActive, type TaskData, type Tasks } from '../tasks/tasks';
+import { isActive, type Tasks } from '../tasks/tasks';
 import type { Templates } from '../tasks/templates';
 import { variantOf } from '../tasks/variants';
-import type { Datasets } from './datasets';
+import type { Datasets, TaskData } from '../datasets/datasets';
 import type { RecordRuns } from './recordRuns';
 import type { Records } from './records';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Failure } from '@contract/failure';
 import type { Judgement } from '@contract/evaluation/scores';
 import type { TimeRange, Clock } from '@contract/time';
-import type { DataFacts } from '../../evaluation/jobs/protocol';
+import type { DataFacts } from '../../evaluation/runner/jobProtocol';
 import {
   judgeLaunch,
   overlapOf,
@@ -16,7 +16,7 @@ import type { Runner } from '../../evaluation/runner/runner';
 import { writeWhole } from '../../storage/writeWhole';
 import type { Algorithm, Algorithms } from '../algorithms/algorithms';
 import { environmentOf, environmentText } from '../algorithms/environments';
-import type { Datasets } from '../leaderboard/datasets';
+import type { Datasets } from '../datasets/datasets';
 import type { Folders } from '../store/folders';
 import type { Windows } from '../telemetry/windows';
 import type { Task, Tasks } from './tasks';

@@ -4,9 +4,9 @@ import { MAX_WINDOW_DURATION } from '../../evaluation/jobs/windows';
 import { BadInput, data, parse, type Answer } from '../http/answers';
 import { id, optional, whole } from '../http/fields';
 import { readRange } from '../http/ranges';
-import type { Datasets } from '../leaderboard/datasets';
+import type { Datasets, TaskData } from '../datasets/datasets';
 import type { Windows } from '../telemetry/windows';
-import type { NewTask, TaskData } from './tasks';
+import type { NewTask } from './tasks';
 
 const END_OF_2099 = 4_102_444_799;
 

@@ -4,7 +4,7 @@ import { RunLog } from '../../evaluation/runner/log';
 import type { Runner } from '../../evaluation/runner/runner';
 import { ActiveWork, publicFailure } from '../activeWork';
 import type { Dispatcher } from '../dispatcher';
-import type { Datasets } from '../leaderboard/datasets';
+import type { Datasets } from '../datasets/datasets';
 import type { Folders } from '../store/folders';
 import type { Executor } from './execute';
 import { isActive, type Owner, type Task, type Tasks } from './tasks';

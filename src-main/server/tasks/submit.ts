@@ -1,11 +1,11 @@
 import type { Clock } from '@contract/time';
-import type { Caller } from '../accounts/credentials';
 import { requirePermission } from '../accounts/permissions';
 import type { Users } from '../accounts/users';
 import type { Algorithms } from '../algorithms/algorithms';
 import type { Dispatcher } from '../dispatcher';
 import { Refusal } from '../http/answers';
-import type { Datasets } from '../leaderboard/datasets';
+import type { Datasets } from '../datasets/datasets';
+import type { Caller } from '../http/route';
 import type { Windows } from '../telemetry/windows';
 import { readRun } from './forms';
 import type { Tasks } from './tasks';

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { readOutput } from '../../evaluation/runner/files';
 import { readLog } from '../../evaluation/runner/log';
-import type { Caller } from '../accounts/credentials';
 import type { Algorithms } from '../algorithms/algorithms';
 import { BadInput, data, parse, Refusal, relayed, type Answer } from '../http/answers';
 import { id, ids, optional, whole } from '../http/fields';
-import { get, post, type Call, type Route } from '../http/route';
+import { get, post, type Call, type Route, type Caller } from '../http/route';
 import type { Database } from '../store/database';
 import type { Folders } from '../store/folders';
-import { sweepFiles } from '../sweep';
+import { sweepFiles } from '../store/sweepFiles';
 import { pageOf } from './forms';
 import type { TaskQueue } from './queue';
 import type { Submit } from './submit';

@@ -3,18 +3,12 @@ import type { Enforcement } from '@contract/evaluation/limits';
 import type { FailureData } from '@contract/failure';
 import type { Judgement } from '@contract/evaluation/scores';
 import type { Clock, Millis, TimeRange } from '@contract/time';
+import type { TaskData } from '../datasets/datasets';
 import type { Database } from '../store/database';
 import { decodeRow, jsonColumn } from '../store/rows';
 import type { Variant } from './variants';
 
 export type Status = 'waiting' | 'running' | 'finished' | 'failed' | 'interrupted';
-
-export interface TaskData {
-  range: TimeRange;
-  /** Null for a range of the lab's own telemetry. The name outlives the data set. */
-  dataset: { id: number; name: string } | null;
-  simulated: boolean;
-}
 
 /** What is settled when the algorithm starts. */
 export interface Provenance {

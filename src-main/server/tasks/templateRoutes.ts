@@ -1,16 +1,15 @@
 import { ALGORITHM_TYPES, indicatorsOf } from '@contract/evaluation/scores';
 import { toIso } from '@contract/time';
 import { z } from 'zod';
-import type { Caller } from '../accounts/credentials';
 import { requirePermission } from '../accounts/permissions';
 import type { Users } from '../accounts/users';
 import type { Algorithms } from '../algorithms/algorithms';
 import { BadInput, data, parse, Refusal, type Answer } from '../http/answers';
 import { id, ids, label } from '../http/fields';
-import { get, post, type Call, type Route } from '../http/route';
+import { get, post, type Call, type Route, type Caller } from '../http/route';
 import type { Database } from '../store/database';
 import type { Folders } from '../store/folders';
-import { sweepFiles } from '../sweep';
+import { sweepFiles } from '../store/sweepFiles';
 import { pageOf } from './forms';
 import type { Submit } from './submit';
 import type { Tasks } from './tasks';

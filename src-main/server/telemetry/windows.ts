@@ -2,7 +2,7 @@ import type { DatasetType } from '@contract/evaluation/algorithms';
 import { Failure } from '@contract/failure';
 import { SECOND, timeRange, type TimeRange } from '@contract/time';
 import type { SimulatedBackend } from '../../backends/simulated/backend';
-import type { Jobs, ShopWindow } from '../../evaluation/jobs/protocol';
+import type { Jobs, ShopWindow } from '../../evaluation/runner/jobProtocol';
 import { METRIC_STEP } from '../../evaluation/jobs/tree';
 import type { Firings } from '../faults/firings';
 import { Refusal } from '../http/answers';

@@ -12,7 +12,7 @@ import { buildSpans } from './buildSpans';
 import { countDays, findBulkRange, type Day } from './bulkRange';
 import { auditRows, closeLedger } from './ledger';
 import { restoreColumnsSql } from './plainTables';
-import { Problems } from './problems';
+import { Problems } from '../problems';
 import { hasUnsettledTimes, settleTimes } from './settleTimes';
 import { allCores, coresFor, SIGNALS, type Staging } from './staging';
 

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { LIMITS } from '../limits';
 import type { Signal } from '../model';
 import { locate } from './places';
-import { PROBLEM_CODES, type Problems } from './problems';
+import { PROBLEM_CODES, type Problems } from '../problems';
 import type { Staging } from './staging';
 
 const problemRow = z.object({

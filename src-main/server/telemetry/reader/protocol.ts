@@ -2,10 +2,10 @@ import type { Millis } from '@contract/time';
 import type { Firing } from '../../../backends/backend';
 import type { ShopIdentity } from '../../../backends/simulated/types';
 import type { Answer } from '../../http/answers';
-import type { TargetOptions } from '../../options';
+import type { LabTarget } from '../../options';
 
 /** Where the telemetry comes from. It is the first message. */
-export type ReaderSetUp = { shop: ShopIdentity } | { target: TargetOptions };
+export type ReaderSetUp = { shop: ShopIdentity } | { target: LabTarget };
 
 /** A call that the lab has admitted, with what the reader cannot know by itself. */
 export interface Read {

@@ -14,7 +14,7 @@ import { blindCases } from '../../evaluation/scoring';
 import { folderEntries, zipStream, type ZipEntry } from '../../formats/containers/zipStream';
 import { attachment, BadInput, type Answer } from '../http/answers';
 import type { Folders } from '../store/folders';
-import type { Algorithm } from './algorithms';
+import type { Algorithm } from '../algorithms/algorithms';
 
 /** A fixed local time, so that a download has the same hash whenever and wherever it is made. */
 const ENTRY_TIME = new Date(2025, 0, 1);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DATASET_TYPES } from '@contract/evaluation/algorithms';
 import { Failure, hasCode } from '@contract/failure';
 import { importOptionsSchema } from '@contract/telemetry/archive';
-import type { Jobs } from '../../evaluation/jobs/protocol';
+import type { Jobs } from '../../evaluation/runner/jobProtocol';
 import { treeIn } from '../../evaluation/jobs/tree';
 import { scenarioWindow } from '../../evaluation/jobs/windows';
 import { removeTree } from '../../evaluation/runner/files';

@@ -4,9 +4,9 @@ import type { FaultEffect } from '@contract/faults/faultDefinition';
 import type { Inventory } from '@contract/faults/inventory';
 import type { ClusterService, Connection } from '@contract/targets/connection';
 import type { Clock, Millis, TimeRange } from '@contract/time';
-import type { Sample } from '../../formats/rows';
-import type { Batches } from '../../jobs/streams';
-import type { Call } from '../../store/model';
+import type { Sample } from '../formats/rows';
+import type { Batches } from '../jobs/streams';
+import type { Call } from '../store/model';
 import type {
   AllMetricsFilter,
   Backend,
@@ -15,8 +15,8 @@ import type {
   ReadContext,
   RowFilter,
   SpanSignal,
-} from '../backend';
-import type { Access, Api } from '../http/api';
+} from './backend';
+import type { Access, Api } from './http/api';
 
 /** What a section needs from the rest of its target. */
 export interface SectionContext {

@@ -9,7 +9,6 @@ import { z } from 'zod';
 import { DEFAULT_INTERPRETER } from '../../evaluation/runner/interpreter';
 import { readLogEnd } from '../../evaluation/runner/log';
 import type { Runner } from '../../evaluation/runner/runner';
-import type { Caller } from '../accounts/credentials';
 import { requirePermission } from '../accounts/permissions';
 import { publicFailure } from '../activeWork';
 import {
@@ -22,17 +21,17 @@ import {
   type Answer,
 } from '../http/answers';
 import { id, optional, whole } from '../http/fields';
-import { get, post, type Call, type Route } from '../http/route';
+import { get, post, type Call, type Route, type Caller } from '../http/route';
 import type { Database } from '../store/database';
 import type { Folders } from '../store/folders';
 import type { TaskQueue } from '../tasks/queue';
 import { isActive, type Tasks } from '../tasks/tasks';
-import type { Algorithm, Deployment, Algorithms } from './algorithms';
+import type { Algorithm, Deployment, Algorithms } from '../algorithms/algorithms';
 import { storeConsent } from './consent';
 import type { DeployChecks } from './deployChecks';
-import { withEnvironment } from './environments';
+import { withEnvironment } from '../algorithms/environments';
 import { namedSchema } from './packageRoutes';
-import { runnerWire } from './wire';
+import { runnerWire } from '../algorithms/wire';
 
 const START_FAILED = 'Container start failed. ';
 const MAX_LOGGED_TASKS = 10;

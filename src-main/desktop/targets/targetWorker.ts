@@ -5,8 +5,8 @@ import { createFaultRunner, reportOf } from '../../backends/safety';
 import { checkTarget, openTarget } from '../../backends/target';
 import { parseTarget } from '../../backends/target/targetFile';
 import type { Launched } from '../stores/targets';
-import type { TargetLaunch } from '../targets/launch';
-import { serve } from './serve';
+import type { TargetLaunch } from '../session/targetLaunch';
+import { serve } from '../workers/serve';
 
 const methods = {
   check: ({ file, ...options }: TargetLaunch) => checkTarget(openTarget(file, options)),

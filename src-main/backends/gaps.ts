@@ -1,5 +1,5 @@
 import { Failure, type FailureData } from '@contract/failure';
-import type { ReadContext } from '../backend';
+import type { ReadContext } from './backend';
 
 export type ReportGap = (reason: FailureData) => void;
 

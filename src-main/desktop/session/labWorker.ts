@@ -1,8 +1,8 @@
 import { Failure } from '@contract/failure';
 import { labOptionsFromEnv, READER_SCRIPT, startLab, targetLabFolder } from '../../server';
 import { findHome } from '../../storage/home';
-import type { TargetLaunch } from '../targets/launch';
-import { serve } from './serve';
+import type { TargetLaunch } from './targetLaunch';
+import { serve } from '../workers/serve';
 
 let lab: Awaited<ReturnType<typeof startLab>> | undefined;
 

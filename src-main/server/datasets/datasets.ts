@@ -1,11 +1,10 @@
 import type { FailureData } from '@contract/failure';
 import type { Clock, Millis, TimeRange } from '@contract/time';
-import type { DataFacts } from '../../evaluation/jobs/protocol';
+import type { DataFacts } from '../../evaluation/runner/jobProtocol';
 import type { Scenario } from '../../evaluation/jobs/windows';
 import { Refusal } from '../http/answers';
 import type { Database } from '../store/database';
 import { decodeRow, jsonColumn } from '../store/rows';
-import type { TaskData } from '../tasks/tasks';
 
 export type DatasetSource =
   | { origin: 'window'; range: TimeRange }
@@ -22,6 +21,14 @@ export interface Dataset {
   facts: DataFacts | null;
   createdBy: string;
   createdAt: Millis;
+}
+
+/** What a task runs on. */
+export interface TaskData {
+  range: TimeRange;
+  /** Null for a range of the lab's own telemetry. The name outlives the data set. */
+  dataset: { id: number; name: string } | null;
+  simulated: boolean;
 }
 
 export class Datasets {

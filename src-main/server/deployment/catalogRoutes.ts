@@ -6,9 +6,9 @@ import { data, parse } from '../http/answers';
 import { id, optional, typeWithId } from '../http/fields';
 import { get, type Route } from '../http/route';
 import type { Folders } from '../store/folders';
-import type { Algorithms } from './algorithms';
+import type { Algorithms } from '../algorithms/algorithms';
 import type { DeployChecks } from './deployChecks';
-import { algorithmWire, choiceWire, indicatorFormat } from './wire';
+import { algorithmWire, choiceWire, indicatorFormat } from '../algorithms/wire';
 
 /** The lists that every screen about algorithms needs, the rankings among them. */
 export function catalogRoutes(

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '@contract/failure';
 import { HOUR, type Millis } from '@contract/time';
-import { createOwner } from '../accounts/users';
-import { Firings } from '../faults/firings';
-import { HISTORY_LENGTH, seededHistory } from '../../backends/simulated/seededHistory';
-import { SHOP_MODEL_VERSION } from '../../backends/simulated';
-import type { Database } from './database';
+import { createOwner } from './accounts/users';
+import { Firings } from './faults/firings';
+import { HISTORY_LENGTH, seededHistory } from '../backends/simulated/seededHistory';
+import { SHOP_MODEL_VERSION } from '../backends/simulated';
+import type { Database } from './store/database';
 
 const DEFAULT_SEED = 1;
 

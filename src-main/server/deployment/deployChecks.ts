@@ -7,8 +7,8 @@ import { codeIn } from '../../evaluation/runner/harness';
 import { RunLog } from '../../evaluation/runner/log';
 import type { Runner } from '../../evaluation/runner/runner';
 import type { Folders } from '../store/folders';
-import type { Algorithm, Deployment } from './algorithms';
-import { labEnvironments } from './environments';
+import type { Algorithm, Deployment } from '../algorithms/algorithms';
+import { labEnvironments } from '../algorithms/environments';
 
 /** Loading gets this long whatever the limit of a run, since large libraries load slowly. */
 const CHECK_SECONDS = 300;

@@ -1,6 +1,6 @@
-import type { TimedSpan } from '../../formats/rows';
-import type { Call, Origin } from '../../store/model';
-import type { Discovery } from '../target/parts';
+import type { TimedSpan } from '../formats/rows';
+import type { Call, Origin } from '../store/model';
+import type { Discovery } from './parts';
 
 /** Only stated pods count. A host's name is none: many services may share it. */
 export function discoveryOf(origins: Origin[], calls: Call[]): Discovery {

@@ -15,10 +15,10 @@ import {
 } from '../../evaluation/study';
 import type { WorkContext } from '../../jobs/work';
 import { writeWhole } from '../../storage/writeWhole';
-import type { StudyPlan } from '../studies/consent';
-import { readRunLog, saveFromStudy, viewStudy, type SaveRequest } from '../studies/resultFiles';
-import { studyText } from '../studies/studyText';
-import { serve } from './serve';
+import type { StudyPlan } from './consent';
+import { readRunLog, saveFromStudy, viewStudy, type SaveRequest } from './resultFiles';
+import { studyText } from './studyText';
+import { serve } from '../workers/serve';
 
 /** Main drops a report that follows another closely, and the next may be minutes away. */
 const REPEAT_PROGRESS_MS = 500;

@@ -1,7 +1,7 @@
 import type { ImportProblem } from '@contract/telemetry/archive';
 import { describeFailure, type Failure } from '@contract/failure';
 import { fillText, type Bilingual, type TextParams } from '@contract/language';
-import { LIMITS } from '../limits';
+import { LIMITS } from './limits';
 
 /** Why a row was left out. */
 const REJECTIONS = {

@@ -1,7 +1,7 @@
 import { ALGORITHM_TYPE_KEYS } from '@contract/evaluation/scores';
 import { LRUCache } from 'lru-cache';
 import { findLeaks, trivialBaseline } from '../../evaluation/checks';
-import type { DataFacts } from '../../evaluation/jobs/protocol';
+import type { DataFacts } from '../../evaluation/runner/jobProtocol';
 
 // Not stored, so that older data sets get today's checks. The list is polled every second.
 const known = new LRUCache<string, object, DataFacts>({
