@@ -1,27 +1,12 @@
-import type { FaultType } from '@contract/faults/faults';
+import { CHAOS_MESH_TEMPLATES, TEMPLATES, type FaultType } from '@contract/faults/faults';
 import { seriesColor } from '@contract/seriesColor';
 
 export { seriesColor };
 
-// The hues follow the colour-blind-safe sets of Okabe and Ito, and of Paul Tol. They mark lines,
-// bars and borders on either theme. Text keeps the theme's colour, and always names the thing too.
-const FAULT_COLORS: Record<FaultType, string> = {
-  cpu: '#e69f00',
-  memory: '#cc79a7',
-  'pod-failure': '#d55e00',
-  delay: '#1f83c4',
-  loss: '#56b4e9',
-  'http-delay': '#009e73',
-  'http-abort': '#8f7ee6',
-  'pod-kill': '#cc3311',
-  'container-kill': '#ee6677',
-  partition: '#5b63c9',
-  bandwidth: '#44aa99',
-  'dns-error': '#7f9c33',
-  'io-delay': '#a87858',
-  'io-error': '#aa4499',
-  'clock-skew': '#c4b622',
-};
+// They mark lines, bars and borders. Text keeps the theme's colour, and always names the thing too.
+const FAULT_COLORS = Object.fromEntries(
+  CHAOS_MESH_TEMPLATES.map((template) => [TEMPLATES[template].type, TEMPLATES[template].color]),
+) as Record<FaultType, string>;
 const NEUTRAL = '#8f99a8';
 /** For a label that names only the kind of fault. */
 const KIND_COLORS = {

@@ -3,7 +3,7 @@ import { formatWireDuration } from '../duration';
 import { Failure } from '../failure';
 import type { Millis } from '../time';
 import { clusterProblems, requireNone } from './clusterLimits';
-import { splitDomains } from './effectFields';
+import type { SpecParts } from './defineTemplate';
 import { repeatOf, type FaultDefinition, type FaultEffect } from './faultDefinition';
 import { findService, namespaceOf, type Inventory } from './inventory';
 import { TEMPLATES, type FaultCategory } from './templates';
@@ -30,9 +30,6 @@ const resourceOf = (kind: string): ChaosResource => ({ kind, plural: kind.toLowe
 /** Every resource that a template makes. */
 export const CHAOS_RESOURCES = Object.values(KINDS).map(resourceOf);
 
-/** The queue and the burst of a bandwidth limit in bytes, as in Chaos Mesh's own example. */
-const TOKEN_BUCKET = { limit: 20 * 1024 * 1024, buffer: 10_000 };
-
 type ChaosEffect = Exclude<FaultEffect, { template: 'command' }>;
 
 const select = (inventory: Inventory, service: string, pods: string[]): object => ({
@@ -42,62 +39,17 @@ const select = (inventory: Inventory, service: string, pods: string[]): object =
 
 function effectSpec(effect: ChaosEffect, app: string, inventory: Inventory): object {
   const { port, containers } = findService(inventory, app) ?? {};
-  const requests = { target: 'Request', port, path: '*' };
-  // Chaos Mesh would take a pod's first container, which may be a sidecar.
-  const main = containers?.[0] === undefined ? {} : { containerNames: [containers[0]] };
-  const link = (direction: string): object =>
-    'targetapp' in effect && effect.targetapp
-      ? { direction, target: select(inventory, effect.targetapp, effect.targetpods) }
-      : { direction: 'to' };
-  const files = ({ volume, percent }: { volume: string; percent: number }): object => ({
-    volumePath: volume,
-    percent,
-    ...main,
+  // An effect has its own template's fields, which the type checker cannot see across the union.
+  const spec = TEMPLATES[effect.template].spec as (values: unknown, parts: SpecParts) => object;
+  return spec(effect, {
+    requests: { target: 'Request', port, path: '*' },
+    // Chaos Mesh would take a pod's first container, which may be a sidecar.
+    mainContainer: containers?.[0] === undefined ? {} : { containerNames: [containers[0]] },
+    link: (direction) =>
+      'targetapp' in effect && effect.targetapp
+        ? { direction, target: select(inventory, effect.targetapp, effect.targetpods) }
+        : { direction: 'to' },
   });
-
-  switch (effect.template) {
-    case 'http-delay':
-      return { ...requests, delay: effect.delay };
-    case 'http-abort':
-      return { ...requests, abort: true };
-    case 'network-delay': {
-      const { latency, jitter, correlation } = effect;
-      const delay = { latency, jitter, correlation: `${correlation}` };
-      return { action: 'delay', delay, ...link('to') };
-    }
-    case 'network-loss': {
-      const loss = { loss: `${effect.loss}`, correlation: `${effect.correlation}` };
-      return { action: 'loss', loss, ...link('to') };
-    }
-    case 'network-partition':
-      return { action: 'partition', ...link('both') };
-    case 'network-bandwidth':
-      return {
-        action: 'bandwidth',
-        bandwidth: { rate: effect.rate, ...TOKEN_BUCKET },
-        ...link('to'),
-      };
-    case 'cpu':
-      return { stressors: { cpu: { workers: effect.workers, load: effect.load } }, ...main };
-    case 'memory':
-      return { stressors: { memory: { workers: effect.workers, size: effect.size } }, ...main };
-    case 'pod':
-      return { action: 'pod-failure' };
-    case 'pod-kill':
-      return { action: 'pod-kill' };
-    case 'container-kill':
-      return { action: 'container-kill', containerNames: [effect.container] };
-    case 'dns-error': {
-      const patterns = splitDomains(effect.domains);
-      return { action: 'error', ...(patterns.length > 0 && { patterns }), ...main };
-    }
-    case 'io-delay':
-      return { action: 'latency', delay: effect.delay, ...files(effect) };
-    case 'io-error':
-      return { action: 'fault', errno: effect.errno, ...files(effect) };
-    case 'clock-skew':
-      return { timeOffset: effect.offset, ...main };
-  }
 }
 
 export interface ChaosObject extends ChaosResource {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { serverProblems } from '../serverQuirks';
 import { clusterProblems } from './clusterLimits';
+import type { FieldValues } from './defineTemplate';
 import { effectField, FIELDS, positiveDuration } from './effectFields';
 import {
   findService,
@@ -43,9 +44,8 @@ interface FarEnd {
 }
 
 type Defined<T extends Template> = (typeof TEMPLATES)[T];
-type EffectOf<T extends Template> = { template: T } & {
-  [Field in Defined<T>['fields'][number]]: z.infer<(typeof FIELDS)[Field]['schema']>;
-} & (Defined<T>['category'] extends 'network' ? FarEnd : unknown) &
+type EffectOf<T extends Template> = { template: T } & FieldValues<Defined<T>['fields'][number]> &
+  (Defined<T>['category'] extends 'network' ? FarEnd : unknown) &
   (T extends 'command' ? { command: string } : unknown);
 
 /** What a fault does to the pods it hits. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { importOptionsSchema } from '../telemetry/archive';
 import { connectionSchema, nameSchema } from './connection';
+import { ORIGIN_LABELS, type SourceForms } from './sourceForm';
 
 const field = nameSchema.optional();
 
@@ -55,3 +56,14 @@ export const logsSchema = z.discriminatedUnion('kind', [
   lokiSchema,
   logFilesSchema,
 ]);
+
+const INDEX_FIELDS = ['time', 'message', 'level', 'service', 'pod', 'traceId'].map(
+  (name) => `fields.${name}`,
+);
+
+export const LOG_FORMS: SourceForms<z.infer<typeof logsSchema>> = {
+  opensearch: { product: 'OpenSearch', port: 9200, scope: INDEX_FIELDS },
+  elasticsearch: { product: 'Elasticsearch', port: 9200, scope: INDEX_FIELDS },
+  loki: { product: 'Loki', port: 3100, scope: ['selector', 'tenant', ...ORIGIN_LABELS] },
+  files: { scope: ['zone'] },
+};

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { connectionSchema, nameSchema } from './connection';
+import { ORIGIN_LABELS, type SourceForms } from './sourceForm';
 
 /** A name, matchers in braces, or both. A brace within the braces stands in quotes. */
 const SELECTOR =
@@ -20,3 +21,7 @@ export const prometheusSchema = connectionSchema.extend({
 export type PrometheusSection = z.infer<typeof prometheusSchema>;
 
 export const metricsSchema = z.discriminatedUnion('kind', [prometheusSchema]);
+
+export const METRIC_FORMS: SourceForms<z.infer<typeof metricsSchema>> = {
+  prometheus: { product: 'Prometheus', port: 9090, scope: ['match', ...ORIGIN_LABELS] },
+};

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { connectionSchema, nameSchema } from './connection';
+import type { SourceForms } from './sourceForm';
 
 /** Only the traces that pass through one of these services are read. Left out, all are. */
 const servicesSchema = z.array(nameSchema).min(1).optional();
@@ -17,3 +18,8 @@ export const tempoSchema = connectionSchema.extend({
 export type TempoSection = z.infer<typeof tempoSchema>;
 
 export const tracesSchema = z.discriminatedUnion('kind', [jaegerSchema, tempoSchema]);
+
+export const TRACE_FORMS: SourceForms<z.infer<typeof tracesSchema>> = {
+  jaeger: { product: 'Jaeger', port: 16686, scope: ['services'] },
+  tempo: { product: 'Tempo', port: 3200, scope: ['services'] },
+};

@@ -4,23 +4,16 @@ import { AccessFields, AddressFields } from './ConnectionFields';
 import { useDraft } from './draft';
 import { Choice, NOTATIONS, Section, TextField } from './fields';
 import { ScopeFields } from './ScopeFields';
-import { connectionOf, PRODUCTS } from './sections';
-
-/** The kinds of each section, with the port of their example address. */
-const KINDS: Record<'metrics' | 'traces' | 'logs', Record<string, number | null>> = {
-  metrics: { prometheus: 9090 },
-  traces: { jaeger: 16686, tempo: 3200 },
-  logs: { opensearch: 9200, elasticsearch: 9200, loki: 3100, files: null },
-};
+import { connectionOf, PRODUCTS, SOURCE_FORMS } from './sections';
 
 const hasIndex = (kind: string): boolean => kind === 'opensearch' || kind === 'elasticsearch';
 
-export function SourceSection({ name }: { name: keyof typeof KINDS }): JSX.Element {
+export function SourceSection({ name }: { name: keyof typeof SOURCE_FORMS }): JSX.Element {
   const { t } = useTranslation('targets');
   const draft = useDraft();
   const path = [name];
   const kind = (draft.get([name, 'kind']) ?? 'none') as string;
-  const port = KINDS[name][kind];
+  const { port, scope = [] } = SOURCE_FORMS[name][kind] ?? {};
 
   function sectionOf(next: string): object | undefined {
     if (next === 'none') return undefined;
@@ -36,7 +29,7 @@ export function SourceSection({ name }: { name: keyof typeof KINDS }): JSX.Eleme
         <Choice
           label={t('kind')}
           value={kind}
-          options={['none', ...Object.keys(KINDS[name])].map((value) => [
+          options={['none', ...Object.keys(SOURCE_FORMS[name])].map((value) => [
             value,
             PRODUCTS[value] ?? t(`kinds.${value}`),
           ])}
@@ -60,7 +53,7 @@ export function SourceSection({ name }: { name: keyof typeof KINDS }): JSX.Eleme
         </div>
       </div>
       {port && <AccessFields path={path} />}
-      {kind !== 'none' && <ScopeFields key={kind} section={name} kind={kind} />}
+      {scope.length > 0 && <ScopeFields key={kind} section={name} members={scope} />}
     </Section>
   );
 }

@@ -1,16 +1,25 @@
 // What changes together when a section changes its kind.
 import { connectionSchema } from '@contract/targets/connection';
 import { kubernetesSchema } from '@contract/targets/kubernetes';
+import { LOG_FORMS } from '@contract/targets/logs';
+import { METRIC_FORMS } from '@contract/targets/metrics';
+import type { SourceForm } from '@contract/targets/sourceForm';
+import { TRACE_FORMS } from '@contract/targets/traces';
 import { useDraft, type Draft } from './draft';
 import type { Path } from './members';
 
+export const SOURCE_FORMS: Record<'metrics' | 'traces' | 'logs', Record<string, SourceForm>> = {
+  metrics: METRIC_FORMS,
+  traces: TRACE_FORMS,
+  logs: LOG_FORMS,
+};
+
 export const PRODUCTS: Record<string, string | undefined> = {
-  prometheus: 'Prometheus',
-  jaeger: 'Jaeger',
-  tempo: 'Tempo',
-  opensearch: 'OpenSearch',
-  elasticsearch: 'Elasticsearch',
-  loki: 'Loki',
+  ...Object.fromEntries(
+    Object.values(SOURCE_FORMS)
+      .flatMap((forms) => Object.entries(forms))
+      .map(([kind, { product }]) => [kind, product]),
+  ),
   'chaos-mesh': 'Chaos Mesh',
 };
 
