@@ -1,11 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  INCIDENT,
-  incidentTraceId,
-  writeIncidentFolder,
-} from '../src-main/library/testing/incident';
+import { INCIDENT, incidentTraceId, writeIncidentFolder } from '../src-main/cli/examples/incident';
 import { arena } from './support/cli';
 
 const scratch = (name) => test.info().outputPath(name);

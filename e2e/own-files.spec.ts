@@ -1,10 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  INCIDENT,
-  incidentTraceId,
-  writeIncidentFolder,
-} from '../src-main/library/testing/incident';
+import { INCIDENT, incidentTraceId, writeIncidentFolder } from '../src-main/cli/examples/incident';
 import { drop, figures, overview } from './screens/archives';
 import { evidenceScreen } from './screens/evidence';
 import { logScreen } from './screens/logs';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflate64Zip, SEVEN_ZIP } from '../src-main/formats/testing/deflate64Zip';
-import { writeIncidentFolder } from '../src-main/library/testing/incident';
+import { writeIncidentFolder } from '../src-main/cli/examples/incident';
 import { expect, test } from './support/app';
 import { run } from './support/cli';
 import { HAS_DPKG, runMainLoop } from './support/mainLoop';

@@ -7,6 +7,7 @@ import { addAccuracyCommand } from './commands/accuracy';
 import { addBundleCommand } from './commands/bundle';
 import { addCampaignCommand } from './commands/campaign';
 import { addDiagnoseCommand } from './commands/diagnose';
+import { addExamplesCommand } from './commands/examples';
 import { addExperimentCommand } from './commands/experiment';
 import { addExportCommand } from './commands/export';
 import { addInjectCommand } from './commands/inject';
@@ -69,6 +70,7 @@ for (const add of [
   addCampaignCommand,
   addStopCommand,
   addTargetCommand,
+  addExamplesCommand,
 ]) {
   add(program);
 }

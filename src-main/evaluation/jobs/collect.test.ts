@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { groundTruthJson } from '../../library/testing/exports';
-import { INCIDENT, writeIncidentFolder } from '../../library/testing/incident';
+import { INCIDENT, writeIncidentFolder } from '../../cli/examples/incident';
 import { fileOf, rowsOf } from '../../library/testing/results';
 import { storeOfPaths } from '../../library/testing/stores';
 import { Store } from '../../store/store';

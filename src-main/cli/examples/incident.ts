@@ -1,45 +1,46 @@
+// The files of docs/tutorials/your-files.md. Tests use them too.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { T0 } from './exports';
 
-// Playwright tests use this file too, so it must not import vitest.
+const START = Date.parse('2025-03-01T10:00:00Z') / 1000;
 
 /** Ten minutes of a made-up system. From minute 6 to 8 `ledger` burns CPU, slows down and fails. */
 export const INCIDENT = {
-  start: T0,
-  end: T0 + 600,
-  fault: { start: T0 + 360, seconds: 120, service: 'ledger' },
+  start: START,
+  end: START + 600,
+  fault: { start: START + 360, seconds: 120, service: 'ledger' },
   /** Each calls the next. */
   services: ['gateway', 'orders', 'ledger'],
   /** A request every two seconds, with a server span and a log row in each service. */
   requests: 300,
 };
 
-const podOf = (service) => `${service}-6c9f7d8b54-x2k7q`;
-const hex = (number, length) => number.toString(16).padStart(length, '0');
-const isFaulty = (time) =>
+const podOf = (service: string): string => `${service}-6c9f7d8b54-x2k7q`;
+const hex = (number: number, length: number): string => number.toString(16).padStart(length, '0');
+const isFaulty = (time: number): boolean =>
   time >= INCIDENT.fault.start && time < INCIDENT.fault.start + INCIDENT.fault.seconds;
 
 /** As the logs spell it. Jaeger leaves out the first sixteen zeros. */
-export const incidentTraceId = (request) => hex(0xabc000 + request, 32);
+export const incidentTraceId = (request: number): string => hex(0xabc000 + request, 32);
 
-function request(number) {
+function request(number: number): { trace: object; logs: [service: string, line: string][] } {
   const time = INCIDENT.start + 2 * number;
   const failed = isFaulty(time) && number % 2 === 0;
   const innermost = (isFaulty(time) ? 400_000 : 4000) + (number % 7) * 100;
   const traceID = incidentTraceId(number).slice(16);
   const spans = [];
-  const logs = [];
+  const logs: [string, string][] = [];
   // A server span and a client span for each service, of which the last makes no call.
-  for (let depth = 0; depth < 5; depth++) {
-    const service = INCIDENT.services[depth >> 1];
+  const owners = INCIDENT.services.flatMap((service) => [service, service]).slice(0, -1);
+  const spanIdAt = (depth: number): string => hex(0x1000 * (number + 1) + depth, 16);
+  for (const [depth, service] of owners.entries()) {
     const kind = depth % 2 ? 'client' : 'server';
-    const spanID = hex(0x1000 * (number + 1) + depth, 16);
+    const spanID = spanIdAt(depth);
     const startTime = time * 1e6 + 500 * depth;
     const breaks = failed && depth === 4;
-    const parent = spans.at(-1)?.spanID;
-    const route = `/${INCIDENT.services[(depth + 1) >> 1]}`;
+    const parent = depth > 0 ? spanIdAt(depth - 1) : null;
+    const route = `/${owners[depth + 1] ?? service}`;
     spans.push({
       traceID,
       spanID,
@@ -88,7 +89,7 @@ function request(number) {
   return { trace: { traceID, spans, processes }, logs };
 }
 
-function cpuSeries(service) {
+function cpuSeries(service: string): object {
   const values = [];
   for (let time = INCIDENT.start, total = 100; time <= INCIDENT.end; time += 15) {
     values.push([time, String(total)]);
@@ -100,7 +101,7 @@ function cpuSeries(service) {
 }
 
 /** Writes gzipped JSON logs, a Jaeger download and a Prometheus answer, and gives back the folder. */
-export async function writeIncidentFolder(folder) {
+export async function writeIncidentFolder(folder: string): Promise<string> {
   const requests = Array.from({ length: INCIDENT.requests }, (_, number) => request(number));
   await mkdir(join(folder, 'logs'), { recursive: true });
   for (const service of INCIDENT.services) {

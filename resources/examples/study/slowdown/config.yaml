@@ -1,0 +1,3 @@
+blind: true
+params:
+  statistic: { default: mean, choices: [mean, median] }
