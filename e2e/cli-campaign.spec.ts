@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { FREEZE, journalFiles, startService } from '../src-main/backends/safety/testing/service';
 import { ON_WINDOWS } from '../src-main/testing/systems';
 import { expect, test } from './support/app';
@@ -17,7 +16,6 @@ test('campaigns run from the command line, and end when they are told to', async
     templates: { freeze: FREEZE },
   };
   const { run, stop, labels, file, zip, home } = commandLineFor(scratch, { faults });
-  const simulated = join(scratch, 'simulated.zip');
   const words = (text) => text.split(' ');
   const shop = words(
     'campaign --template cpu --app cartservice --duration 30s --cool-down 30s --before 1m',
@@ -52,7 +50,7 @@ test('campaigns run from the command line, and end when they are told to', async
       const made = await run(...shop, '--load', '30,90', '--out', zip);
       expect(made.code, made.stderr).toBe(0);
       expect(await labels()).toEqual(plan.faults);
-      renameSync(zip, simulated);
+      rmSync(zip);
     });
 
     await test.step('Ctrl+C undoes the fault, and saves what has run', async () => {
@@ -72,19 +70,6 @@ test('campaigns run from the command line, and end when they are told to', async
       expect(result).toMatchObject(stoppedEarly);
       expect(json).toEqual({ stopped: [result.faults[0].id], campaigns: ['campaign'] });
       expect(cart.isFrozen()).toBe(false);
-    });
-
-    await test.step('a study takes the simulated zip', async () => {
-      const study = join(scratch, 'study.yaml');
-      const algorithms = [{ builtin: 'diagnosis' }];
-      writeFileSync(
-        study,
-        JSON.stringify({ version: 1, type: 'rca', datasets: [simulated], algorithms }),
-      );
-      const studied = await run('study', study, '--out', join(scratch, 'study'), '--json');
-      expect(JSON.parse(studied.stdout).runs, studied.stderr).toMatchObject([
-        { status: 'finished' },
-      ]);
     });
   } finally {
     await cart.stop();

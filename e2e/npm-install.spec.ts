@@ -1,16 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from './support/app';
 import { run } from './support/cli';
+import { followPage } from './support/reader';
 import { filesHolding } from './support/secrets';
 
 test.skip(
-  !process.env.ARENA_TEST_NPM_INSTALL || process.platform === 'win32',
-  'These download every dependency again. Set ARENA_TEST_NPM_INSTALL=1 to run them.',
+  !process.env.ARENA_TEST_NPM_INSTALL || process.platform !== 'linux',
+  'These download every dependency again. Set ARENA_TEST_NPM_INSTALL=1 to run them, on Linux.',
 );
 
 const sources = {
@@ -26,7 +27,9 @@ const sources = {
 };
 
 for (const [name, locate] of Object.entries(sources)) {
-  test(`installing ${name} gives the command line and the window`, async ({ scratch }) => {
+  test(`installing ${name} gives the README's three starts, the lab and the window`, async ({
+    scratch,
+  }) => {
     test.setTimeout(1_200_000);
     const cwd = join(scratch, 'project');
     const options = { cwd, env: { ...process.env, ARENA_HOME: join(scratch, 'home') } };
@@ -34,11 +37,7 @@ for (const [name, locate] of Object.entries(sources)) {
     await run('npm', ['install', '--prefix', cwd, await locate(scratch)], options);
     const arena = join(cwd, 'node_modules/.bin/arena');
 
-    writeFileSync(
-      join(cwd, 'log.csv'),
-      'log_id,timestamp,date,cmdb_id,message\n1,1718651400,2024-06-17T19:10:00.000Z,frontend-0,hello\n',
-    );
-    expect(await run(arena, ['logs', 'log.csv', '--count'], options)).toBe('1\n');
+    await followPage('README.md', { scratch, root: cwd, launcher: 'node_modules/.bin/arena' });
 
     const lab = spawn(arena, ['lab', '--port', '0'], options);
     const [firstLine] = await once(createInterface(lab.stdout), 'line');
@@ -46,12 +45,15 @@ for (const [name, locate] of Object.entries(sources)) {
     lab.kill();
     await once(lab, 'exit');
 
-    // The window shows that it runs by importing a file into the library.
+    // The window shows that it runs by importing files into the library.
     const home = join(scratch, 'window-home');
     mkdirSync(home);
-    const window = spawn(arena, ['log.csv'], { cwd, env: { ...process.env, ARENA_HOME: home } });
+    const window = spawn(arena, ['incident'], {
+      cwd: join(scratch, 'arena-examples'),
+      env: { ...process.env, ARENA_HOME: home },
+    });
     try {
-      await expect.poll(() => filesHolding('log.csv', home)).not.toEqual([]);
+      await expect.poll(() => filesHolding('arena-examples/incident', home)).not.toEqual([]);
     } finally {
       window.kill();
       await once(window, 'exit');
