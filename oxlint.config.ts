@@ -163,7 +163,8 @@ const layerRules = Object.entries(LAYERS).flatMap(([layer, below]) => {
 });
 
 export default defineConfig({
-  plugins: ['typescript'],
+  // The linter follows imports only if this list has the plugin. One in an override finds no cycle.
+  plugins: ['typescript', 'import'],
   options: { typeAware: true, denyWarnings: true, reportUnusedDisableDirectives: 'error' },
   categories: { correctness: 'error' },
   rules: {
@@ -177,7 +178,6 @@ export default defineConfig({
     typedSource,
     {
       files: ['src-main/**'],
-      plugins: ['typescript', 'import'],
       rules: { 'import/no-cycle': ['error', { ignoreTypes: false }] },
     },
     {
