@@ -20,7 +20,7 @@ import { findMoves } from './metrics/moves';
 import { findChangedSteps } from './signals/steps';
 import { timeEffect } from './timing';
 import { confidenceIn, examine, verdictOf } from './verdict';
-import { learnWhereabouts } from './whereabouts';
+import { suspectLocator } from './location';
 
 /** A diagnosis, and the workings that the evidence page also shows. */
 export interface Analysis {
@@ -101,7 +101,7 @@ async function conclude(
   });
   const examined = examine(observed, changes, graph, services);
   const verdict = verdictOf(findings, examined);
-  const whereaboutsOf = learnWhereabouts(observed, ranked);
+  const locationOf = suspectLocator(observed, ranked);
   return {
     verdict,
     confidence: verdict === 'effect' ? confidenceIn(ranked) : null,
@@ -110,7 +110,7 @@ async function conclude(
       service: suspect.service,
       score: suspect.score,
       victimOf: suspect.victimOf,
-      ...whereaboutsOf(suspect),
+      ...locationOf(suspect),
       faultKind: likelyFaultKind(suspect.ownFindings),
       reasons: suspect.reasons.map(toReason),
     })),

@@ -1,8 +1,9 @@
+import { sum } from '@contract/sum';
 import { COMPARABLE, NEGLIGIBLE, VISIBLE, type Finding } from './finding';
 import type { CallGraph } from './graph';
 import type { Span } from './observe/spans';
 import { keyOf } from './phases';
-import { bestBy, sum } from './statistics';
+import { bestBy } from './statistics';
 
 /** What is left of a finding that another service's trouble explains. */
 const VICTIM_WEIGHT = 0.3;

@@ -1,6 +1,3 @@
-export const sum = (values: readonly number[]): number =>
-  values.reduce((total, value) => total + value, 0);
-
 export const largest = (values: readonly number[]): number =>
   values.reduce((max, value) => Math.max(max, value), -Infinity);
 
@@ -15,6 +12,10 @@ export function quantile(values: readonly number[], share: number): number {
 }
 
 export const median = (values: readonly number[]): number => quantile(values, 0.5);
+
+/** The usual time between readings. */
+export const stepOf = (times: number[]): number =>
+  median(times.slice(1).map((time, index) => time - (times[index] ?? time)));
 
 /** Above this, a magnitude bends away from 1. */
 const KNEE = 0.8;

@@ -8,7 +8,10 @@ export function discoveryOf(origins: Origin[], calls: Call[]): Discovery {
     name ? { name, pods: [...new Set(own.flatMap(({ pod }) => pod ?? []))].sort() } : [],
   );
   const distinct = new Map(calls.map((call) => [JSON.stringify([call.caller, call.callee]), call]));
-  return { services, calls: [...distinct.values()] };
+  return {
+    services: services.sort((a, b) => (a.name < b.name ? -1 : 1)),
+    calls: [...distinct.values()],
+  };
 }
 
 /** Between the services of one trace. */

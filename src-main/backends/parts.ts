@@ -3,7 +3,7 @@ import type { FailureData } from '@contract/failure';
 import type { FaultEffect } from '@contract/faults/faultDefinition';
 import type { Inventory } from '@contract/faults/inventory';
 import type { ClusterService, Connection } from '@contract/targets/connection';
-import type { Clock, Millis, TimeRange } from '@contract/time';
+import { SECOND, type Clock, type Millis, type TimeRange } from '@contract/time';
 import type { Sample } from '../formats/rows';
 import type { Batches } from '../jobs/streams';
 import type { Call } from '../store/model';
@@ -99,6 +99,9 @@ export interface FaultState {
   /** Why it has not taken hold, where the system says. */
   reason?: string;
 }
+
+/** How long a fault waits for its driver's inventory. */
+export const INVENTORY_TIMEOUT = 15 * SECOND;
 
 /** Puts faults into a real system. A handle is plain JSON without secrets, and undoes its fault. */
 export interface FaultDriver<Handle = unknown> extends Checkable {

@@ -33,12 +33,15 @@ export interface Server {
 }
 
 /** What the server holds. Only a target's lab has outcomes that bear on a plan. */
-interface Holdings {
+interface ServerFaults {
   saved: SavedFault[];
   outcomes: FiringOutcome[] | null;
 }
 
-async function readHoldings({ client, now }: Server, campaigns: Campaign[]): Promise<Holdings> {
+async function readServerFaults(
+  { client, now }: Server,
+  campaigns: Campaign[],
+): Promise<ServerFaults> {
   const saved = await client.faults.saved();
   if (!client.gameDay.guardsCampaigns) return { saved, outcomes: null };
   // Read second, so that a fault that has just left the list is sure to have its outcome.
@@ -83,7 +86,7 @@ export class Campaigns {
       ({ id, slots }) =>
         !this.busy.has(id) && slots.some(({ state }) => state !== 'removed' && state !== 'missed'),
     );
-    const held = open.length > 0 ? await readHoldings(server, open).catch(() => null) : null;
+    const held = open.length > 0 ? await readServerFaults(server, open).catch(() => null) : null;
     for (const campaign of open) {
       // A job that has run meanwhile knows better than this list.
       const isUntouched = !this.busy.has(campaign.id) && this.store.read().includes(campaign);
@@ -172,7 +175,7 @@ export class Campaigns {
     this.busy.add(id);
     try {
       const client = signal ? server.client.withSignal(signal) : server.client;
-      const held = await readHoldings({ ...server, client }, [campaign]);
+      const held = await readServerFaults({ ...server, client }, [campaign]);
       campaign = this.align(campaign, held, server.now());
       const due = [...campaign.slots.entries()].filter(([, slot]) => isDue(slot));
       if (sends) {
@@ -194,7 +197,7 @@ export class Campaigns {
     }
   }
 
-  private align(campaign: Campaign, { saved, outcomes }: Holdings, now: Millis): Campaign {
+  private align(campaign: Campaign, { saved, outcomes }: ServerFaults, now: Millis): Campaign {
     const savedOf = ({ fault }: Slot): SavedFault | undefined =>
       saved.find((other) => fault && isSameFault(other, fault));
     const { range, slots } = outcomes ? followTarget(campaign, savedOf, outcomes) : campaign;

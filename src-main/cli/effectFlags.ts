@@ -1,6 +1,7 @@
 import { EFFECT_TEXTS, effectField, type EffectText } from '@contract/faults/effectFields';
-import { ALL_TEMPLATES, fieldsOf, type Template } from '@contract/faults/faults';
+import { ALL_TEMPLATES, fieldsOf, hasFarEnd, type Template } from '@contract/faults/faults';
 import type { Command } from 'commander';
+import { plain } from './output';
 
 export type EffectFlags = Partial<Record<EffectText, string>>;
 
@@ -16,6 +17,17 @@ export function addEffectOptions(command: Command): Command {
   return command;
 }
 
-/** A flag that was given, and that the template has no use for. */
-export const strayEffectFlag = (flags: EffectFlags, template: Template): EffectText | undefined =>
-  EFFECT_TEXTS.find((field) => field in flags && !fieldsOf(template).includes(field));
+/** Refuses a flag that the template has no use for. */
+export function refuseStrayFlags(
+  flags: EffectFlags & { template: string; targetApp?: string; targetPods?: string[] },
+  template: Template,
+  command: Command,
+): void {
+  const stray = EFFECT_TEXTS.find((field) => field in flags && !fieldsOf(template).includes(field));
+  if (stray) {
+    command.error(plain(`error: --${stray} does not apply to the template ${flags.template}.`));
+  }
+  if ((flags.targetApp ?? flags.targetPods) && !hasFarEnd(template)) {
+    command.error('error: --target-app and --target-pods apply only to network faults.');
+  }
+}

@@ -1,5 +1,5 @@
 // A real server's history has no names, and it forgets a deleted fault, whose name stays spent.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -23,7 +23,7 @@ class FiredNames {
   private readonly path: string;
 
   constructor(dataFolder: string, baseUrl: string) {
-    const key = createHash('sha256').update(baseUrl).digest('hex').slice(0, 16);
+    const key = hash('sha256', baseUrl).slice(0, 16);
     this.path = join(dataFolder, 'fault-names', `${key}.json`);
   }
 

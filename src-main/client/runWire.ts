@@ -8,7 +8,7 @@ import {
 } from '@contract/evaluation/algorithms';
 import { environmentLockSchema } from '@contract/evaluation/environments';
 import { enforcementSchema } from '@contract/evaluation/limits';
-import { FAILURE_TEXTS, type FailureCode, type FailureData } from '@contract/failure';
+import type { FailureData } from '@contract/failure';
 import type { DatasetDetails, Starter } from '@contract/evaluation/leaderboard';
 import { PARAMETER_TYPES, paramsSchema, paramValueSchema } from '@contract/evaluation/parameters';
 import {
@@ -17,6 +17,7 @@ import {
   type Judgement,
 } from '@contract/evaluation/scores';
 import type { RunDetails } from '@contract/evaluation/tasks';
+import { isFailureCode } from '@contract/telemetry/gaps';
 import { millisSchema, seconds } from '@contract/time';
 import { z } from 'zod';
 import { GIB } from '../store/limits';
@@ -26,8 +27,6 @@ import { unixTime } from './wire';
 const textParams = z.record(z.string(), z.union([z.string(), z.number()]));
 const bilingual = z.object({ en: z.string(), zh: z.string() });
 
-const isKnown = (code: string): code is FailureCode => Object.hasOwn(FAILURE_TEXTS, code);
-
 /** A newer lab may have a code that we lack, and then its English message stands in. */
 const failure = z
   .object({
@@ -36,7 +35,7 @@ const failure = z
     message: z.string(),
   })
   .transform(({ code, params, message }): FailureData =>
-    isKnown(code) ? { code, params } : { code: 'run-failed', params: { reason: message } },
+    isFailureCode(code) ? { code, params } : { code: 'run-failed', params: { reason: message } },
   )
   .nullable();
 

@@ -1,6 +1,7 @@
 import { describeFailure, toFailureData } from '@contract/failure';
 import { stillInPlace, type StopReport } from '@contract/faults/gameDay';
 import { app, type BrowserWindow } from 'electron';
+import { STOP_SIGNALS } from '../jobs/stopSignals';
 import { statusOf, watchedLabs, type WatchedLab } from './gameDay';
 import type { Services } from './services';
 
@@ -74,7 +75,7 @@ export function guardQuitting(window: BrowserWindow, services: Services): void {
   });
   // Nobody may be there to answer. A target's lab undoes its faults as it closes.
   // Only a signal's first listener takes it back from Electron, and a library has added one.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const signal of STOP_SIGNALS) {
     process.removeAllListeners(signal).on(signal, quit);
   }
 }

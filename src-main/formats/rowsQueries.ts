@@ -1,6 +1,7 @@
 // How DuckDB reads the logs and spans of rows.ts, which is several times quicker than JavaScript.
 import { GOOD_HTTP_STATUSES } from '@contract/telemetry/traces';
 import { sqlText } from '../store/database';
+import { SPAN_KINDS } from '../store/model';
 import type { BulkQuery } from '../store/rowSink';
 import { MAX_MICROS } from '../store/timeSql';
 
@@ -18,7 +19,6 @@ const KINDS = {
 type Members = Record<string, keyof typeof KINDS>;
 
 const ORIGIN: Members = { service: 'text', pod: 'text', node: 'text', namespace: 'text' };
-const SPAN_KINDS = `'server', 'client', 'producer', 'consumer', 'internal'`;
 
 /** SQL for rows with each line's `row`, and in `wrong` its first member that is not as stated. */
 function parsedSql(required: Members, optional: Members): string {
@@ -75,7 +75,7 @@ const SPANS = selectSql(
     attributes: 'object', resource: 'object', events: 'list',
   }),
   'start',
-  `WHEN row.kind NOT IN (${SPAN_KINDS}) THEN 'bad-member kind'
+  `WHEN row.kind NOT IN (${SPAN_KINDS.map(sqlText).join()}) THEN 'bad-member kind'
    WHEN row.traceId = '' THEN 'empty-cell traceId'
    WHEN row.spanId = '' THEN 'empty-cell spanId'
    WHEN row.duration NOT BETWEEN 0 AND ${MAX_MICROS / 1000} THEN 'bad-number duration ' || row.duration`,

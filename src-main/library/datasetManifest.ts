@@ -1,14 +1,13 @@
 // A data set that the lab exported. It holds its rows twice: as the platform's CSV, and whole as Parquet.
-import { createHash } from 'node:crypto';
 import { DATASET_TYPES, type DatasetType } from '@contract/evaluation/algorithms';
 import { hasCode } from '@contract/failure';
 import { timeRangeSchema } from '@contract/time';
 import { z } from 'zod';
-import type { ZipEntry } from '../formats/containers/zipStream';
 import { GROUND_TRUTH_NAME } from '../formats/datasets/groundTruth';
 import { baseName, type SourceFile } from '../formats/files';
 import { readJson } from '../formats/text/json';
 import { readStored } from '../storage/formats';
+import { hashChunks } from '../storage/hashes';
 import type { Problems } from '../store/problems';
 import { faultSchema } from '../store/summary';
 
@@ -44,15 +43,6 @@ export const toDatasetManifest = (stored: unknown, path: string): DatasetManifes
 export const manifestText = (manifest: Omit<DatasetManifest, 'formatVersion'>): string =>
   JSON.stringify(schema.parse({ formatVersion: 1, ...manifest }));
 
-export async function sha256Of(chunks: ZipEntry['text'], signal?: AbortSignal): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) {
-    signal?.throwIfAborted();
-    hash.update(chunk);
-  }
-  return hash.digest('hex');
-}
-
 export interface ExportedDataset {
   manifest: DatasetManifest;
   /** The files that the manifest lists, by its names for them. */
@@ -85,7 +75,10 @@ async function readOne(
   for (const name of [...Object.keys(manifest.files), ...parquet]) {
     const [file, sha256] = [byName.get(folder + name), manifest.files[name]];
     if (file) dataset.files.set(name, file);
-    if (file && (!sha256 || (await sha256Of(file.read({ overwrite: true }), signal)) === sha256)) {
+    if (
+      file &&
+      (!sha256 || (await hashChunks(file.read({ overwrite: true }), signal)) === sha256)
+    ) {
       continue;
     }
     dataset.changed.push(name);

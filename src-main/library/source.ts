@@ -1,6 +1,6 @@
 import { Failure, hasCode } from '@contract/failure';
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, resolve, sep } from 'node:path';
 import {
@@ -18,6 +18,7 @@ import { checkFileCount, checkSize } from '../formats/containers/budget';
 import { entryName } from '../formats/containers/entryName';
 import { isContainer, packingOf, refusalOf } from '../formats/containers/packing';
 import { listZip } from '../formats/containers/zip';
+import { hashJson } from '../storage/hashes';
 import type { ArrivingRows } from './arrivingRows';
 
 /** Files and folders that are read as one archive. */
@@ -39,9 +40,6 @@ type SizedListing = Omit<Listing, 'identity'> & { identity: string | null; bytes
 
 const ID_LENGTH = 24;
 const QUOTED_CHARACTERS = 120;
-
-const digest = (content: string | Buffer): string =>
-  createHash('sha256').update(content).digest('hex');
 
 /** Lists the files without reading more than their directories and ends. */
 export async function readSource(givenPaths: string[]): Promise<Source> {
@@ -68,10 +66,8 @@ export async function readSource(givenPaths: string[]): Promise<Source> {
   // RCAEval's labels are the names of folders, so there a move may change the archive.
   const labelFolders = files.filter((file) => baseName(file) === 'inject_time.txt').map(placeOf);
   return {
-    id: digest(JSON.stringify(identities)).slice(0, ID_LENGTH),
-    key: digest(
-      JSON.stringify([identities, stamps, files.map((file) => file.name), ...labelFolders]),
-    ),
+    id: hashJson(identities).slice(0, ID_LENGTH),
+    key: hashJson([identities, stamps, files.map((file) => file.name), ...labelFolders]),
     name,
     paths,
     bytes: listings.reduce((sum, listing) => sum + listing.bytes, 0),
@@ -161,7 +157,7 @@ async function listFile(
   const read: SourceFile['read'] = (options) => readListed(path, { bytes }, name, options);
   return {
     files: [{ name, origin, wasChosen, bytes, modifiedAt: mtimeMs, path, read }],
-    identity: `${bytes} ${digest(head)} ${digest(tail)}`,
+    identity: `${bytes} ${hash('sha256', head)} ${hash('sha256', tail)}`,
     stamp,
     bytes,
   };

@@ -39,7 +39,9 @@ export interface LogRow extends Origin {
   attributes?: Attributes;
 }
 
-export type SpanKind = 'server' | 'client' | 'producer' | 'consumer' | 'internal';
+/** In the order of OpenTelemetry's numbers for them, from 1 on. */
+export const SPAN_KINDS = ['internal', 'server', 'client', 'producer', 'consumer'] as const;
+export type SpanKind = (typeof SPAN_KINDS)[number];
 
 export interface SpanEvent {
   name: string;

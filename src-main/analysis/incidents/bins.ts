@@ -1,7 +1,7 @@
+import { sum } from '@contract/sum';
 import { MINUTE, SECOND } from '@contract/time';
 import { z } from 'zod';
 import type { QueryOptions, Store } from '../../store/store';
-import { sum } from '../statistics';
 
 export type Queryable = Pick<Store, 'all'>;
 

@@ -1,6 +1,7 @@
 import { MINUTE, timeRange, type TimeRange } from '@contract/time';
-import { largest, median, quantile, smallest } from '../statistics';
-import { isKnownTrouble, stepOf, stretchesOf, type Stretch, type Track } from './track';
+import { largest, median, quantile, smallest, stepOf } from '../statistics';
+import { successRateTop } from '../successRate';
+import { isKnownTrouble, stretchesOf, type Stretch, type Track } from './track';
 
 /** A track leaves its normal this many spreads away, and is back at half of that. */
 export const FAR = 3;
@@ -45,19 +46,17 @@ function usualSpreadOf(values: number[]): number {
   return ranges.length > 4 ? median(ranges) : 0;
 }
 
-/** A series that never reaches 1 or 100 must rest this close to it to be taken for a rate. */
-const NEARLY_WHOLE = 0.01;
+/** A series that never reaches 1 or 100 must rest closer to it to be taken for a success rate. */
+const SUCCESS_RATE_SLACK = { reached: MIN_SPREAD, neverReached: 0.01 };
 
-/** A success rate rests at 1 or 100, and is judged by what it lacks: 97% is far from 100%. */
+/** A success rate is judged by what it lacks: 97% is far from 100%. */
 function toReadings(track: Track): Readings {
-  const highest = largest(track.values);
-  const top = highest <= 1 ? 1 : 100;
-  const isSuccessRate =
-    track.kind === 'metric' &&
-    highest <= top &&
-    median(track.values) > (1 - (highest === top ? MIN_SPREAD : NEARLY_WHOLE)) * top;
-  const values = isSuccessRate ? track.values.map((value) => top - value) : track.values;
-  const usualSpread = Math.max(usualSpreadOf(values), isSuccessRate ? MIN_FAILURE_SPREAD * top : 0);
+  const top =
+    track.kind === 'metric'
+      ? successRateTop(median(track.values), largest(track.values), SUCCESS_RATE_SLACK)
+      : null;
+  const values = top === null ? track.values : track.values.map((value) => top - value);
+  const usualSpread = Math.max(usualSpreadOf(values), MIN_FAILURE_SPREAD * (top ?? 0));
   return { ...track, values, usualSpread, step: stepOf(track.times) };
 }
 

@@ -5,12 +5,12 @@ import { millis, MINUTE } from '@contract/time';
 import { setImmediate } from 'node:timers/promises';
 import type { WorkContext } from '../../jobs/work';
 import type { QueryOptions } from '../../store/store';
-import { largest, median, smallest } from '../statistics';
+import { largest, median, smallest, stepOf } from '../statistics';
 import type { Queryable } from './bins';
 import { logTracks, spanTracks } from './eventTracks';
 import { metricTracks } from './metricTracks';
 import { signsOf, type Sign } from './signs';
-import { stepOf, type Track } from './track';
+import type { Track } from './track';
 import { incidentsOf } from './windows';
 
 /** With less in every track, finding nothing says nothing. */

@@ -1,5 +1,4 @@
 import { MINUTE } from '@contract/time';
-import { median } from '../statistics';
 
 /** One quantity over time, whichever signal it comes from. */
 export interface Track {
@@ -23,9 +22,6 @@ export interface Stretch {
 
 /** A missed scrape or two is no hole, and neither is a pause in light traffic. */
 const HOLE = { steps: 4, atLeast: 2 * MINUTE };
-
-export const stepOf = (times: number[]): number =>
-  median(times.slice(1).map((time, index) => time - (times[index] ?? time)));
 
 /** Splits readings at the holes between them. */
 export function stretchesOf(times: number[], step: number): Stretch[] {

@@ -1,6 +1,7 @@
 import type { Incident } from '@contract/evidence/incidents';
+import { sum } from '@contract/sum';
 import { timeRange, type TimeRange } from '@contract/time';
-import { median, sum } from '../statistics';
+import { median } from '../statistics';
 import { SETTLES_AFTER } from './excursions';
 import type { Sign } from './signs';
 

@@ -1,13 +1,14 @@
 // What each series is compared with.
+import { sum } from '@contract/sum';
 import { ownerOf, valuesOf, type Series } from '../observe/series';
 import { keyOf } from '../phases';
-import { largest, median, sum } from '../statistics';
+import { largest, median } from '../statistics';
 import { normalOf, type Normal } from './deviation';
 import { countsFailures, meaningOf, meaningOfName, type Meaning } from './meanings';
 
 const MIN_READINGS = 3;
 /** The least spread, as a share of the level. Memory is steadier than most, and success more so. */
-const LEAST_SPREAD = { usual: 0.05, memory: 0.02, success: 0.0005 };
+const MIN_SPREAD = { usual: 0.05, memory: 0.02, success: 0.0005 };
 /** A series is taken to be at least half as noisy as its namesakes, and a quarter as large. */
 const OF_NAMESAKES = { noise: 0.5, level: 0.25 };
 /** A service that is small beside the others can still have a fault. */
@@ -45,7 +46,7 @@ export function findBaselines(all: Series[]): Baseline[] {
   return [...Map.groupBy(all, ({ ref }) => ref.name)].flatMap(([name, namesakes]) => {
     const ofName = meaningOfName(name);
     const byService = Map.groupBy(namesakes, replicaKeyOf);
-    return withLeastSpreads(
+    return withMinSpreads(
       [...byService.values()].flatMap((replicas) => ofReplicas(replicas, ofName, knownPods)),
     );
   });
@@ -71,7 +72,7 @@ function ofReplicas(
 }
 
 /** A series that happened to be steady, or near zero, would make any change look huge. */
-function withLeastSpreads(namesakes: Baseline[]): Baseline[] {
+function withMinSpreads(namesakes: Baseline[]): Baseline[] {
   const levelOf = ({ normal }: Baseline): number => Math.abs(normal.level);
   const active = namesakes.filter((one) => levelOf(one) > 0);
   const noise = OF_NAMESAKES.noise * median(active.map((one) => one.normal.spread / levelOf(one)));
@@ -83,14 +84,14 @@ function withLeastSpreads(namesakes: Baseline[]): Baseline[] {
   );
   const byPod = Map.groupBy(namesakes, ({ series }) => series.ref.pod);
 
-  const leastOf = (one: Baseline): number => {
-    if (one.topic === 'errors' && one.isInverse) return LEAST_SPREAD.success * levelOf(one);
+  const minSpreadOf = (one: Baseline): number => {
+    if (one.topic === 'errors' && one.isInverse) return MIN_SPREAD.success * levelOf(one);
     if (countsFailures(one.series)) {
       const statuses = byPod.get(one.series.ref.pod) ?? [];
       const requests = sum(statuses.map(({ series }) => median(valuesOf(series.during))));
-      return LEAST_SPREAD.success * requests;
+      return MIN_SPREAD.success * requests;
     }
-    const share = Math.max(noise, LEAST_SPREAD[one.topic === 'memory' ? 'memory' : 'usual']);
+    const share = Math.max(noise, MIN_SPREAD[one.topic === 'memory' ? 'memory' : 'usual']);
     const isNextToZero = levelOf(one) <= peak / SPREADS_FROM_ZERO ** 2;
     return Math.max(
       share *
@@ -99,7 +100,7 @@ function withLeastSpreads(namesakes: Baseline[]): Baseline[] {
     );
   };
   return namesakes.map((one) => {
-    const spread = Math.max(one.normal.spread, leastOf(one)) || 1;
+    const spread = Math.max(one.normal.spread, minSpreadOf(one)) || 1;
     const widening = 1 + FEW_READINGS / Math.max(MIN_READINGS, one.values.length);
     return { ...one, normal: { ...one.normal, spread: spread * widening } };
   });

@@ -1,8 +1,10 @@
 // What a metric measures, by the words that monitoring systems share. Every series counts by how
 // far it moved; its meaning says which way is trouble, and whether that trouble spreads.
+import { labelsSayFailed } from '../../store/statusLabels';
 import type { Topic } from '../finding';
 import { valuesOf, type Series } from '../observe/series';
-import { median } from '../statistics';
+import { median, largest } from '../statistics';
+import { successRateTop } from '../successRate';
 
 export interface Meaning {
   topic: Topic;
@@ -40,7 +42,6 @@ const TOPICS: [RegExp, Topic][] = [
   ],
 ];
 const OF_CALLS_MADE = /\b(client|outbound|outgoing|upstream)\b/;
-const STATUS_LABEL = /(^|[._])(status|code|outcome|result)$|^statusCode$/i;
 const NOT_A_COUNT = /_(sum|bytes|seconds)(_total)?$/;
 
 const wordsOf = (name: string): string =>
@@ -60,26 +61,17 @@ export function meaningOfName(name: string): Meaning {
   return { topic: isWaiting ? 'waiting' : topic, isInverse };
 }
 
-/** Whether it counts requests whose status label says that they failed. */
+/** Whether it counts requests whose labels say that they failed. */
 export const countsFailures = ({ ref, labels }: Series): boolean =>
-  ref.isRate &&
-  !NOT_A_COUNT.test(ref.name) &&
-  Object.entries(labels).some(
-    ([label, value]) =>
-      STATUS_LABEL.test(label) &&
-      (/grpc/i.test(label) ? !/^(0|ok|)$/i.test(value) : /^5(\d\d|xx)$|error|fail/i.test(value)),
-  );
+  ref.isRate && !NOT_A_COUNT.test(ref.name) && labelsSayFailed(labels);
 
-/** A share that is usually all, and now and then a little less, is a rate of success. */
-function isNearlyWhole({ before, points }: Series): boolean {
-  const usual = median(valuesOf(before));
-  return (usual === 1 || usual === 100) && points.every(({ value }) => value <= usual);
-}
+const isSuccessRate = ({ before, points }: Series): boolean =>
+  successRateTop(median(valuesOf(before)), largest(valuesOf(points))) !== null;
 
 /** `ofName` is what the series' name alone means. */
 export function meaningOf(series: Series, ofName: Meaning): Meaning {
   if (countsFailures(series)) return { topic: 'errors', isInverse: false };
-  if (ofName.topic === 'unknown' && isNearlyWhole(series))
+  if (ofName.topic === 'unknown' && isSuccessRate(series))
     return { topic: 'errors', isInverse: true };
   const isTimed = ofName.topic === 'latency' || ofName.topic === 'waiting';
   const countsCalls = isTimed && series.ref.isRate && series.ref.name.endsWith('_count');

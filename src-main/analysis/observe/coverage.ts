@@ -1,10 +1,11 @@
 import { EVIDENCE_MARGIN, type ByPhase, type EvidenceInput } from '@contract/evidence/evidence';
+import { sum } from '@contract/sum';
 import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Store } from '../../store/store';
 import type { WorkContext } from '../../jobs/work';
 import { byPhase } from '../phases';
-import { largest, smallest, sum } from '../statistics';
+import { largest, smallest } from '../statistics';
 
 /** Time is counted in cells of this length, laid from the start of the window. */
 export const CELL = 5 * SECOND;

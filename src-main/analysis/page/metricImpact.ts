@@ -1,9 +1,10 @@
 import type { CountedImpact } from '@contract/report/incident';
+import { sum } from '@contract/sum';
 import { SECOND, type TimeRange } from '@contract/time';
 import type { Analysis } from '../diagnose';
 import { countsFailures } from '../metrics/meanings';
 import { hasGap, MESH_CALLS, type Series } from '../observe/series';
-import { bestBy, sum } from '../statistics';
+import { bestBy } from '../statistics';
 
 /** What counters gained in the `seconds` up to `time`. */
 interface Reading {

@@ -1,10 +1,11 @@
 import type { ByPhase } from '@contract/evidence/evidence';
+import { sum } from '@contract/sum';
 import { SECOND, type TimeRange } from '@contract/time';
 import { riseOf, sharesOf, type Finding, type Look } from '../finding';
 import type { Observed } from '../observe';
 import { MESH_CALLS, MESH_TIME, type Series } from '../observe/series';
 import { byPhase, keyOf, mapPhases } from '../phases';
-import { bestBy, magnitude, median, sum } from '../statistics';
+import { bestBy, magnitude, median } from '../statistics';
 import { failureStrength } from './failures';
 import { learnSpread } from './links';
 

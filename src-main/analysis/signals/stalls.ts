@@ -3,7 +3,7 @@ import { endOf, serverOf, type Span } from '../observe/spans';
 import { largest, quantile, smallest } from '../statistics';
 
 /** The share of the late calls that must fit the pattern. */
-const MOST = 0.8;
+const MIN_SHARE = 0.8;
 /** A shorter wait, in microseconds, may be a single lost packet. */
 const MIN_STALL = 1_000_000;
 
@@ -28,8 +28,8 @@ export function isStall(late: Span[], callee: string, spans: Span[], window: Tim
   const woke = smallest(begins);
   const stall = woke - firstSent;
   const sentMeanwhile = late.map(({ start }) => start).filter((start) => start < woke);
-  if (stall < MIN_STALL || sentMeanwhile.length < MOST * late.length) return false;
-  const wakingTime = quantile(begins, MOST) - woke;
+  if (stall < MIN_STALL || sentMeanwhile.length < MIN_SHARE * late.length) return false;
+  const wakingTime = quantile(begins, MIN_SHARE) - woke;
   // Calls that were sent together arrive together over any link. Then only the length tells.
   const wereSentApart = largest(served.map(({ sent }) => sent)) - firstSent > stall / 2;
   const fillsWindow = stall > ((window.end - window.start) * 1000) / 2;

@@ -4,7 +4,7 @@ import type { Span } from '../observe/spans';
 import { keyOf } from '../phases';
 
 /** A step is usual when at least this share of the baseline's runs has it. */
-export const USUAL = 0.5;
+export const USUAL_SHARE = 0.5;
 
 /**
  * Patterns keep words that vary, such as the name of a town. The stem of a pattern is its longest
@@ -25,7 +25,7 @@ export function learnStems(baseline: Span[]): (pattern: string) => string {
     }
   }
   const isUsual = (beginning: string): boolean =>
-    (runsWith.get(beginning) ?? 0) >= USUAL * baseline.length;
+    (runsWith.get(beginning) ?? 0) >= USUAL_SHARE * baseline.length;
   const stemOf = (pattern: string): string => beginningsOf(pattern).findLast(isUsual) ?? pattern;
   const stems = [...new Set(patternsOf(baseline.flatMap(({ logs }) => logs)).map(stemOf))].filter(
     isUsual,

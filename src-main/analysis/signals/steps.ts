@@ -7,7 +7,7 @@ import { serverOf, type Span } from '../observe/spans';
 import { filterPhases, groupPhases, keyOf, PHASES } from '../phases';
 import { bestBy, commonest, tally } from '../statistics';
 import type { CalleeOf } from './calls';
-import { learnStems, USUAL } from './stems';
+import { learnStems, USUAL_SHARE } from './stems';
 
 const MIN_RUNS = 5;
 /** An added step that is no error may be only another branch of healthy code. */
@@ -87,7 +87,7 @@ function findMissing(
 
   const findings = [...tally(baseline.flat())].flatMap(([key, count]) => {
     const one = expected.get(key);
-    if (!one || count < USUAL * baseline.length) return [];
+    if (!one || count < USUAL_SHARE * baseline.length) return [];
     // Asking only of runs that got as far as the step before leaves out ordinary early exits.
     const previous =
       one.after ?? commonest(baseline.flatMap((run) => run[run.indexOf(key) - 1] ?? []));
@@ -119,7 +119,7 @@ function findAdded(runs: ByPhase<Span[]>, window: TimeRange): Finding[] {
   );
   const findings = [...lines].flatMap(([pattern, line]): Finding | [] => {
     const test = testSpans(runs, ({ logs }) => logs.some((own) => own.pattern === pattern), window);
-    if (!test || test.before.hits >= USUAL * test.before.of) return [];
+    if (!test || test.before.hits >= USUAL_SHARE * test.before.of) return [];
     return {
       ...toFinding('step-added', { step: pattern }, test, isErrorLine(line) ? 1 : HARMLESS_WEIGHT),
       link: { to: 'line', line, pattern, range: window },

@@ -5,6 +5,7 @@ import { CHAOS_API_VERSION } from '@contract/faults/chaosManifest';
 import { millis, SECOND, type Millis } from '@contract/time';
 import { z } from 'zod';
 import type { Api, ApiAnswer, ApiRequest } from '../http/api';
+import { PASSING_STATUSES } from '../http/retryAfter';
 import { quote, statusFailure } from '../http/statusFailure';
 import { listAll, read, send } from '../kubernetes/requests';
 import { experimentSchema, type Experiment } from './experiment';
@@ -37,13 +38,12 @@ const timeOf = ({ headers }: ApiAnswer): Millis =>
 
 /** For a write that is harmless to repeat, since its reply can be lost after it has acted. */
 async function write(api: Api, request: ApiRequest): Promise<ApiAnswer> {
-  const passing = [429, 502, 503, 504];
   for (let tries = 1; ; tries++) {
     const isLast = tries === WRITE_TRIES;
-    const allow = [...(request.allow ?? []), ...(isLast ? [] : passing)];
+    const allow = [...(request.allow ?? []), ...(isLast ? [] : PASSING_STATUSES)];
     try {
       const answer = await send(api, { ...request, allow });
-      if (!passing.includes(answer.status)) return answer;
+      if (!PASSING_STATUSES.includes(answer.status)) return answer;
     } catch (error) {
       if (isLast || !hasCode(error, 'connection-lost', 'server-timeout')) throw error;
     }

@@ -1,5 +1,5 @@
 // How our objects are named, and told from everyone else's.
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes, hash } from 'node:crypto';
 import type { Experiment } from './experiment';
 
 const MANAGED_BY = 'app.kubernetes.io/managed-by';
@@ -19,9 +19,7 @@ function withSuffix(text: string, suffix: string): string {
 
 /** A label takes little of what a name may hold, so an annotation has the name itself. */
 const labelValue = (name: string): string =>
-  LABEL_VALUE.test(name)
-    ? name
-    : withSuffix(name, createHash('sha256').update(name).digest('hex').slice(0, 16));
+  LABEL_VALUE.test(name) ? name : withSuffix(name, hash('sha256', name).slice(0, 16));
 
 /** Never the same twice, so that a late request cannot reach a later firing. */
 export const newObjectName = (fault: string): string =>

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { STOP_SIGNALS } from '../../jobs/stopSignals';
 import { identify, isAlive } from '../safety/processId.ts';
 import { GuardFolder, type CommandPlan, type Progress } from './guardFolder.ts';
 import { killStep, runStep } from './runStep.ts';
@@ -39,7 +40,7 @@ async function detach(): Promise<void> {
 async function guard(plan: CommandPlan): Promise<void> {
   let progress = folder.progress;
   const signalled = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => signalled.abort());
+  for (const name of STOP_SIGNALS) process.on(name, () => signalled.abort());
   const isWanted = (): boolean => folder.isHeld && !signalled.signal.aborted;
 
   function note(change: Progress): void {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, hasCode } from '@contract/failure';
 import { MINUTE, SECOND } from '@contract/time';
+import { MIB } from '../../store/limits';
 import { agentsOf, CONNECT_MILLIS } from './agents';
 import { answerOf, type Access, type Api, type ApiAnswer, type ApiRequest } from './api';
 import { networkFailure } from './networkFailure';
@@ -8,8 +9,7 @@ import { redact } from './redact';
 import { PASSING_STATUSES, retryAfter } from './retryAfter';
 import { statusFailure } from './statusFailure';
 
-const MEBIBYTE = 2 ** 20;
-const MAX_ANSWER_BYTES = 256 * MEBIBYTE;
+const MAX_ANSWER_BYTES = 256 * MIB;
 const TIMEOUT_MILLIS = 2 * MINUTE;
 const RETRIES = 2;
 const FIRST_RETRY_MILLIS = 200;
@@ -86,7 +86,7 @@ async function exchange(access: Access, request: ApiRequest): Promise<ApiAnswer>
       chunks.push(chunk);
       bytes += chunk.length;
       if (bytes <= maxBytes) continue;
-      const mebibytes = Math.floor(maxBytes / MEBIBYTE);
+      const mebibytes = Math.floor(maxBytes / MIB);
       throw new Failure('api-answer-too-large', { address: addressOf(access), mebibytes });
     }
     const { statusCode: status = 0, headers = {} } = stream.response ?? {};

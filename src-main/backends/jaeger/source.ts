@@ -1,4 +1,5 @@
 import { Failure } from '@contract/failure';
+import { sum } from '@contract/sum';
 import type { JaegerSection } from '@contract/targets/traces';
 import { HOUR, MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { LRUCache } from 'lru-cache';
@@ -26,8 +27,6 @@ const LOOKBACKS = [20 * SECOND, 5 * MINUTE, HOUR];
 const OWN_SERVICE = /^jaeger(-query|-all-in-one)?$/;
 /** How long before the range a trace may have entered, where only its entry is searched. */
 const ENTRY_MARGIN = MINUTE;
-
-const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
 export function jaegerSource(section: JaegerSection, context: SectionContext): SpanSource {
   const api = context.connect(section);

@@ -1,4 +1,3 @@
 export type { Place } from './access';
 export { listNamespaces, openCluster, type Cluster } from './cluster';
 export { discoverCluster } from './discovery';
-export { credentialCommand, readKubeconfig } from './kubeconfig';

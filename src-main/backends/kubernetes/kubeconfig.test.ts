@@ -5,8 +5,9 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { stringify } from 'yaml';
 import { startProxy } from '../../client/testing/network';
 import { reply, serve } from '../http/testing/servers';
-import { credentialCommand, listNamespaces, openCluster, readKubeconfig } from '.';
+import { listNamespaces, openCluster } from '.';
 import { IS_WINDOWS } from '../../testing/systems';
+import { credentialCommand, readKubeconfig } from './kubeconfig';
 import { makeCertificate } from './testing/certificate';
 import { kubeconfigOf } from './testing/cluster';
 

@@ -7,13 +7,9 @@ import { Failure, toResult, unwrap } from '@contract/failure';
 import type { KubeconfigRef, KubeconfigSummary } from '@contract/targets/kubernetes';
 import { parse, YAMLError } from 'yaml';
 import { z } from 'zod';
+import { listSchema } from '../../store/jsonShapes';
 
 const text = z.string().nullish();
-const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
 
 const clusterSchema = z.object({
   server: z.string().default(''),
@@ -39,8 +35,8 @@ const userSchema = z.object({
     .object({
       apiVersion: text,
       command: z.string().min(1),
-      args: listOf(z.string()),
-      env: listOf(z.object({ name: z.string(), value: z.string() })),
+      args: listSchema(z.string()),
+      env: listSchema(z.object({ name: z.string(), value: z.string() })),
       interactiveMode: text,
       provideClusterInfo: z.boolean().nullish(),
     })
@@ -64,11 +60,11 @@ const userSchema = z.object({
 const name = z.coerce.string();
 const fileSchema = z.object({
   'current-context': name.nullish(),
-  clusters: listOf(z.object({ name, cluster: clusterSchema })),
-  users: listOf(
+  clusters: listSchema(z.object({ name, cluster: clusterSchema })),
+  users: listSchema(
     z.object({ name, user: userSchema.nullish().transform((user): User => user ?? {}) }),
   ),
-  contexts: listOf(
+  contexts: listSchema(
     z.object({
       name,
       context: z.object({ cluster: name, user: name.nullish(), namespace: name.nullish() }),

@@ -6,7 +6,7 @@ import { paced } from '../../jobs/streams';
 import type { Origin } from '../../store/model';
 import type { RowFilter } from '../backend';
 import { gapReporter } from '../gaps';
-import { discoveryOf, lastHour, ownerOf } from '../log-rows/owners';
+import { lastHour, ownerOf, discoveryOfLogs } from '../log-rows/owners';
 import type { LogSource, SectionContext } from '../parts';
 import { listFiles } from './listFiles';
 import { closeAll, openLogs } from './openLogs';
@@ -139,7 +139,7 @@ export function logFilesSource(section: LogFilesSection, context: SectionContext
 
     async discover(signal) {
       const range = lastHour(context.now);
-      return discoveryOf(recentOwners((await indexed(range, signal)).files, range));
+      return discoveryOfLogs(recentOwners((await indexed(range, signal)).files, range));
     },
 
     async check(signal) {

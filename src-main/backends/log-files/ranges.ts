@@ -1,5 +1,6 @@
 // What the index says about a range, and the range's rows.
 import type { FailureData } from '@contract/failure';
+import { sum } from '@contract/sum';
 import type { TimeRange } from '@contract/time';
 import type { TimedLog } from '../../formats/rows';
 import type { Origin } from '../../store/model';
@@ -22,8 +23,6 @@ export const pathOrigin = ({ log }: IndexedLog): Origin =>
 
 const spansIn = ({ spans }: Block, { first, last }: Window): TimeSpan[] =>
   spans.filter((span) => span.first <= last && span.last >= first);
-
-const sum = (numbers: number[]): number => numbers.reduce((total, one) => total + one, 0);
 
 function passingShare({ origins }: Block, file: Origin, filter: RowFilter): number {
   const passing = origins.filter((origin) => passes(ownerOf(origin, file), filter));

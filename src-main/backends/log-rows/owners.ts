@@ -2,6 +2,7 @@ import { serviceOf } from '@contract/telemetry/serviceName';
 import { HOUR, timeRange, type Clock, type TimeRange } from '@contract/time';
 import type { Origin } from '../../store/model';
 import type { RowFilter } from '../backend';
+import { discoveryOf } from '../discovery';
 import type { Discovery } from '../parts';
 
 /** What `discover` and `check` look at. */
@@ -32,12 +33,9 @@ export const passes = ({ service = '', pod = '' }: Origin, filter: RowFilter): b
 export const passesNothing = ({ services, pods }: RowFilter): boolean =>
   services?.length === 0 || pods?.length === 0;
 
-export function discoveryOf(owners: Origin[]): Discovery {
-  const byService = Map.groupBy(owners, ({ service = '' }) => service);
-  byService.delete('');
-  const services = [...byService.keys()].sort().map((name) => ({
-    name,
-    pods: [...new Set(byService.get(name)?.map(({ pod = name }) => pod))].sort(),
-  }));
-  return { services, calls: [] };
-}
+/** A line without a pod counts under its service's name, as in the store. */
+export const discoveryOfLogs = (owners: Origin[]): Discovery =>
+  discoveryOf(
+    owners.map(({ service, pod = service }) => ({ service, pod })),
+    [],
+  );

@@ -1,6 +1,6 @@
 // Every entry of a query. Loki has no cursor: a page can only start at a time.
 import type { ReportGap } from '../gaps';
-import { quoted } from './logql';
+import { quoted } from '../queryText';
 import { nextWindow, type Entry, type LokiApi, type Window } from './lokiApi';
 
 /** Each makes the query longer. */

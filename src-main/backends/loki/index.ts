@@ -9,7 +9,7 @@ import { ORIGIN_FIELDS } from '../../store/origin';
 import { MAX_MICROS } from '../../store/timeSql';
 import type { LogFilter } from '../backend';
 import { gapReporter, type ReportGap } from '../gaps';
-import { discoveryOf, lastHour, ownerOf, passes, passesNothing } from '../log-rows/owners';
+import { lastHour, ownerOf, passes, passesNothing, discoveryOfLogs } from '../log-rows/owners';
 import { fieldReader, USUAL_NAMES } from '../log-rows/usualFields';
 import type { LogSource, SectionContext } from '../parts';
 import { entriesOf } from './entries';
@@ -122,7 +122,7 @@ export function lokiSource(section: LokiSection, context: SectionContext): LogSo
     estimate: (range, filter, signal) => count(range, filter, () => undefined, signal),
 
     async discover(signal) {
-      return discoveryOf(await recentRows(selectorFor(await recentLabels(signal)), signal));
+      return discoveryOfLogs(await recentRows(selectorFor(await recentLabels(signal)), signal));
     },
 
     async check(signal) {

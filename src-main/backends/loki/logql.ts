@@ -1,5 +1,6 @@
 // Users' text goes into LogQL only through here.
 import type { LogFilter } from '../backend';
+import { quoted, oneOf } from '../queryText';
 
 /** The labels by which a filter is sent, where the streams have such. */
 export interface OriginLabels {
@@ -7,14 +8,9 @@ export interface OriginLabels {
   pod?: string;
 }
 
-/** JSON's escapes are also Go's. */
-export const quoted = (text: string): string => JSON.stringify(text.toWellFormed());
-
-const asPattern = (text: string): string => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
-
 /** A stream without the label may still state it in its lines, so it passes. */
-const oneOf = (label: string, values: string[]): string =>
-  `${label}=~${quoted(['', ...values.map(asPattern)].join('|'))}`;
+const matcher = (label: string, values: string[]): string =>
+  `${label}=~${quoted(oneOf(['', ...values]))}`;
 
 /** Anything but letters and digits may be escaped or coloured in the stored line. */
 const longestWord = (text: string): string | undefined =>
@@ -24,8 +20,8 @@ const longestWord = (text: string): string | undefined =>
 export function narrowed(selector: string, labels: OriginLabels, filter: LogFilter): string {
   const { services, pods, text = '' } = filter;
   const matchers = [
-    services && labels.service ? oneOf(labels.service, [...services, 'unknown_service']) : [],
-    pods && labels.pod ? oneOf(labels.pod, pods) : [],
+    services && labels.service ? matcher(labels.service, [...services, 'unknown_service']) : [],
+    pods && labels.pod ? matcher(labels.pod, pods) : [],
   ].flat();
   const word = longestWord(text);
   const streams = `{${[...matchers, selector.slice(1)].join(', ')}`;

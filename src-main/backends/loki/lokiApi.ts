@@ -1,5 +1,6 @@
 // Loki's HTTP API, and the limits that a server states only when it refuses a request.
 import { Failure } from '@contract/failure';
+import { sum } from '@contract/sum';
 import { z } from 'zod';
 import { metadataOf } from '../../formats/logs/loki';
 import { listSchema, type JsonObject } from '../../store/jsonShapes';
@@ -130,7 +131,7 @@ export class LokiApi {
       this.reportWarnings(warnings, reportGap);
       return data.result.map(({ value }) => value[1]);
     });
-    return counts.reduce((sum, count) => sum + count, 0);
+    return sum(counts);
   }
 
   labelNames(window: Window, signal?: AbortSignal): Promise<string[]> {

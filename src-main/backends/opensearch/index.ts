@@ -6,7 +6,7 @@ import type { TimedLog } from '../../formats/rows';
 import { mapBatches } from '../../jobs/streams';
 import type { RowFilter } from '../backend';
 import { gapReporter } from '../gaps';
-import { discoveryOf, lastHour, passes, passesNothing } from '../log-rows/owners';
+import { lastHour, passes, passesNothing, discoveryOfLogs } from '../log-rows/owners';
 import type { LogSource, SectionContext } from '../parts';
 import { fieldNamesOf } from './fieldNames';
 import { readMapping, type Mapping } from './mapping';
@@ -92,7 +92,7 @@ export function searchIndexSource(section: SearchIndexSection, context: SectionC
     },
 
     estimate,
-    discover: async (signal) => discoveryOf(await recentRows(signal)),
+    discover: async (signal) => discoveryOfLogs(await recentRows(signal)),
 
     async check(signal) {
       const mapping = await freshMapping(signal);

@@ -3,9 +3,10 @@ import type { TimeRange } from '@contract/time';
 import type { Call } from '../../store/model';
 import type { Discovery } from '../parts';
 import { discoveryOf } from '../discovery';
+import { oneOf } from '../queryText';
 import { vectorSchema, type PrometheusClient } from './client';
 import { baseSelectors, originLabels, seriesMaker } from './scope';
-import { labelName, matcher, oneOf, toPromql } from './selectors';
+import { labelName, matcher, toPromql } from './selectors';
 
 /** With more scrape targets, a look at every series would be a burden. */
 const MAX_TARGETS = 200;

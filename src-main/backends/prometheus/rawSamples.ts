@@ -13,9 +13,10 @@ import type { Point, Series } from '../../store/model';
 import type { ReportGap } from '../gaps';
 import { isPartFailure } from '../paging/partFailure';
 import { Windows } from '../paging/windows';
+import { oneOf } from '../queryText';
 import { isOverLimit, matrixSchema, PRODUCT, type PrometheusClient } from './client';
 import type { Scope } from './scope';
-import { matcher, oneOf, toPromql, type Selector } from './selectors';
+import { matcher, toPromql, type Selector } from './selectors';
 
 const FIRST_WINDOW = 5 * MINUTE;
 const WANTED_SAMPLES = 500_000;

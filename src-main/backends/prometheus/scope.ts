@@ -8,13 +8,13 @@ import type { Origin, Series } from '../../store/model';
 import { ORIGIN_FIELDS } from '../../store/origin';
 import type { RowFilter } from '../backend';
 import type { SectionContext } from '../parts';
+import { oneOf } from '../queryText';
 import type { PrometheusClient } from './client';
 import {
   ANY_NAME,
   disjoint,
   fromPromql,
   matcher,
-  oneOf,
   toPromql,
   type Condition,
   type Selector,

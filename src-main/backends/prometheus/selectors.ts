@@ -1,4 +1,5 @@
 // PromQL's series selectors. Every value goes in through a quote.
+import { quoted } from '../queryText';
 
 /** Matchers that must all hold, each as PromQL. */
 export type Selector = string[];
@@ -11,18 +12,11 @@ export interface Condition {
 
 export const ANY_NAME = '__name__=~".+"';
 
-/** JSON's escapes are a subset of PromQL's. */
-const quoted = (text: string): string => JSON.stringify(text.toWellFormed());
-
 export const labelName = (label: string): string =>
   /^[A-Za-z_]\w*$/.test(label) ? label : quoted(label);
 
 export const matcher = (label: string, operator: '=' | '=~' | '!~', value: string): string =>
   labelName(label) + operator + quoted(value);
-
-/** A regular expression for exactly these texts. */
-export const oneOf = (texts: Iterable<string>): string =>
-  Array.from(new Set(texts), (text) => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')).join('|');
 
 export const toPromql = (selector: Selector): string => `{${selector.join(',')}}`;
 

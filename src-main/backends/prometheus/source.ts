@@ -1,4 +1,5 @@
 import { Failure, type FailureData } from '@contract/failure';
+import { sum } from '@contract/sum';
 import type { PrometheusSection } from '@contract/targets/metrics';
 import { DAY, HOUR, MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { LRUCache } from 'lru-cache';
@@ -132,7 +133,7 @@ export function prometheusSource(
       const counts = await Promise.all(
         named(selectors, filter).map((selector) => estimateSamples(client, selector, range)),
       );
-      return counts.reduce((sum, count) => sum + count, 0);
+      return sum(counts);
     },
 
     async discover(signal) {

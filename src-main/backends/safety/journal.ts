@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -8,6 +7,7 @@ import type { Target } from '@contract/targets/target';
 import { millisSchema } from '@contract/time';
 import { z } from 'zod';
 import { readJsonFile, readStored } from '../../storage/formats';
+import { hashJson } from '../../storage/hashes';
 import type { Home } from '../../storage/home';
 import { writeWhole } from '../../storage/writeWhole';
 
@@ -35,8 +35,7 @@ const FORMAT = { version: 1, schema: entrySchema };
 
 /** By name rather than path, so that a moved or copied target file still finds its faults. */
 export function faultsFolder({ data }: Pick<Home, 'data'>, { name, faults }: Target): string {
-  const key = createHash('sha256').update(JSON.stringify([name, faults?.kind]));
-  return join(data, 'faults', key.digest('hex').slice(0, 16));
+  return join(data, 'faults', hashJson([name, faults?.kind]).slice(0, 16));
 }
 
 /** The faults that may be in place. Each has its own file, so processes share it without a lock. */

@@ -12,7 +12,7 @@ const markSchema = z.object({
 });
 
 /** An owner that takes longer, being suspended, still finds the request when it goes on. */
-const PATIENCE = 10 * SECOND;
+const STOP_TIMEOUT = 10 * SECOND;
 const CHECK_EVERY = 50;
 
 /**
@@ -64,7 +64,7 @@ export class RunningCampaigns {
       }
     }
     const ended = async (): Promise<void> => {
-      const deadline = performance.now() + PATIENCE;
+      const deadline = performance.now() + STOP_TIMEOUT;
       while (asked.some(({ request }) => existsSync(request)) && performance.now() < deadline) {
         await pause(CHECK_EVERY);
       }

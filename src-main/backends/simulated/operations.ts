@@ -64,7 +64,12 @@ const redis = service('redis-cart', 'redis-cart/', 750, 80);
 const cart = service('cartservice', '/hipstershop.CartService/', 2300, 160);
 const catalog = service('productcatalogservice', '/hipstershop.ProductCatalogService/', 1850, 130);
 const money = service('currencyservice', '/hipstershop.CurrencyService/', 2000, 140);
-const adviser = service('recommendationservice', '/hipstershop.RecommendationService/', 2200, 170);
+const recommendation = service(
+  'recommendationservice',
+  '/hipstershop.RecommendationService/',
+  2200,
+  170,
+);
 const shipping = service('shippingservice', '/hipstershop.ShippingService/', 2200, 160);
 const payment = service('paymentservice', '/hipstershop.PaymentService/', 2200, 160);
 const email = service('emailservice', '/hipstershop.EmailService/', 2200, 360);
@@ -100,7 +105,7 @@ const getProduct = catalog('GetProduct', 18, 200);
 const listProducts = catalog('ListProducts', 24, 1450);
 const listCurrencies = money('GetSupportedCurrencies', 1500, 190, info('listing known currencies'));
 const convert = money('Convert', 950, 65, info('price converted'));
-const recommend = adviser(
+const recommend = recommendation(
   'ListRecommendations',
   1900,
   115,
@@ -228,6 +233,6 @@ const callsIn = ({ steps }: Operation): number =>
 export const MAX_CALLS = Math.max(...DECK.map(callsIn));
 
 /** What a caller logs when a call fails. It knows the status and nothing of the cause. */
-export function complaint({ operation, optional }: Call, status: Status): Line {
+export function failureLine({ operation, optional }: Call, status: Status): Line {
   return (optional ? warning : error)(`call to ${operation.name} failed: ${status.reason}`);
 }

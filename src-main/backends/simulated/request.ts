@@ -3,7 +3,7 @@ import type { Conditions } from './conditions';
 import { drawDelay, TIMEOUT_MICROS } from './link';
 import type { Line } from './logLines';
 import {
-  complaint,
+  failureLine,
   INTERNAL,
   OK,
   TIMED_OUT,
@@ -63,7 +63,7 @@ export class Request {
     this.span(-1, pod, page, 'request', (root) => {
       const refusal = this.admit(pod);
       if (refusal === OK) return this.work(root, pod, page);
-      this.log(pod, complaint({ operation: page, optional: false }, refusal));
+      this.log(pod, failureLine({ operation: page, optional: false }, refusal));
       return refusal;
     });
   }
@@ -132,7 +132,7 @@ export class Request {
       const status = this.call(span, pod, step.operation);
       this.now += this.wait(waitMicros);
       if (status === OK) continue;
-      this.log(pod, complaint(step, status));
+      this.log(pod, failureLine(step, status));
       if (!step.optional) return INTERNAL;
     }
     return OK;

@@ -6,13 +6,13 @@ import type { Api, Secrets } from '../http/api';
 import { createApi } from '../http/createApi';
 import type { ClusterPart } from '../parts';
 
-export interface Surroundings {
+export interface ConnectContext {
   folder: string;
   secrets: Secrets;
   cluster: ClusterPart | null;
 }
 
-export function connect(connection: Connection, { folder, secrets, cluster }: Surroundings): Api {
+export function connect(connection: Connection, { folder, secrets, cluster }: ConnectContext): Api {
   const { service } = connection;
   if (!service || !cluster) return createApi(accessOf(connection, { folder, secrets }));
   return createApi(async () => {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { clusterOf, secretNames, type Target } from '@contract/targets/target';
@@ -45,10 +45,7 @@ export async function kubeContextOf({ path, target }: TargetFile): Promise<strin
 }
 
 export const targetId = (path: string): string =>
-  createHash('sha256')
-    .update(existsSync(path) ? realpathSync.native(path) : path)
-    .digest('hex')
-    .slice(0, 16);
+  hash('sha256', existsSync(path) ? realpathSync.native(path) : path).slice(0, 16);
 
 function openSection<Section extends { kind: string }, Part>(
   kinds: Kinds<Section, Part>,

@@ -5,11 +5,9 @@ import { attributes, id, nanoTime, reporterSchema, type Reporter } from '../../f
 import type { TimedSpan } from '../../formats/rows';
 import { kindOf, outcomeOf } from '../../formats/traces/spanTags';
 import { listSchema } from '../../store/jsonShapes';
-import type { SpanKind } from '../../store/model';
+import { SPAN_KINDS } from '../../store/model';
 import { originOf } from '../../store/origin';
 
-/** In the order of their numbers, from 1 on. */
-const KINDS: SpanKind[] = ['internal', 'server', 'client', 'producer', 'consumer'];
 const STATUSES = ['UNSET', 'OK', 'ERROR'];
 
 const enumSchema = z.union([z.number(), z.string()]).nullish();
@@ -52,7 +50,7 @@ function toRow(value: unknown, { resource, scope }: Reporter): TimedSpan | null 
     start,
     duration: micros(end - start),
     operation: span.name ?? '',
-    kind: typeof kind === 'number' ? KINDS[kind - 1] : kindOf(kind?.replace('SPAN_KIND_', '')),
+    kind: typeof kind === 'number' ? SPAN_KINDS[kind - 1] : kindOf(kind?.replace('SPAN_KIND_', '')),
     ...outcomeOf({ ...span.attributes, error: false, 'otel.status_code': code }),
     attributes: {
       ...span.attributes,

@@ -47,7 +47,7 @@ export async function targetVenue(open: OpenTarget, flags: TargetFlags): Promise
     const asked = new AbortController();
     const signal = AbortSignal.any([interrupted, asked.signal]);
     // `arena stop` undoes an active fault itself, and cannot know of one that is only starting.
-    const heed = (): void => {
+    const checkForStop = (): void => {
       if (running.toStop().length === 0) return;
       asked.abort();
       if (runner.active().some(({ phase }) => phase === 'starting')) void runner.stopAll();
@@ -67,7 +67,7 @@ export async function targetVenue(open: OpenTarget, flags: TargetFlags): Promise
     const labelsFile = new LabelsFile(path);
 
     running.keep([planned.name]);
-    const timer = setInterval(heed, WATCH_EVERY);
+    const timer = setInterval(checkForStop, WATCH_EVERY);
     probes.watch();
     let ran;
     try {

@@ -40,7 +40,7 @@ export interface CampaignFlags extends EffectFlags {
   json?: true;
 }
 
-export interface Circumstances extends PlanTiming {
+export interface PlanContext extends PlanTiming {
   inventory: Inventory;
   start: Millis;
 }
@@ -70,7 +70,7 @@ const chosen = (typed: string[], offered: string[]): string[] =>
 
 function readSpec(
   flags: CampaignFlags,
-  { inventory, start, tick }: Circumstances,
+  { inventory, start, tick }: PlanContext,
   refuse: (reason: string) => never,
 ): CampaignSpec {
   const offered = kindsOf(inventory).map(nameOfKind);
@@ -113,19 +113,15 @@ function readSpec(
 }
 
 /** The plan that the flags ask for. What the system does not offer is wrong usage. */
-export function readPlan(
-  flags: CampaignFlags,
-  circumstances: Circumstances,
-  command: Command,
-): Plan {
-  const { inventory } = circumstances;
+export function readPlan(flags: CampaignFlags, context: PlanContext, command: Command): Plan {
+  const { inventory } = context;
   const refuse = (reason: string): never => command.error(plain(`error: ${reason}`));
   const { failure } = inventory.outage ?? {};
   if (failure) throw new Failure(failure.code, failure.params);
   if (kindsOf(inventory).length === 0) throw new Failure('no-faults-offered');
-  const spec = readSpec(flags, circumstances, refuse);
+  const spec = readSpec(flags, context, refuse);
   try {
-    const plan = planCampaign(spec, inventory, circumstances);
+    const plan = planCampaign(spec, inventory, context);
     for (const [reason, services] of leftOut(spec, inventory)) {
       warn(`warning: Faults on ${services.join(', ')} are left out where ${LEFT_OUT[reason]}.`);
     }

@@ -5,11 +5,11 @@ import { strengthText } from '@contract/faults/strengths';
 import { describeGap, withGaps } from '@contract/telemetry/gaps';
 import { gapsOf, type Manifest } from '@contract/telemetry/manifest';
 import { toIso } from '@contract/time';
+import { EXIT } from '../exitCodes';
 import { print, printJson, printTable, warn } from '../output';
 import type { CampaignFlags } from './plan';
 import type { Run } from './venue';
 
-const EXIT = { completed: 0, failed: 1, stoppedByProbe: 3 };
 /** A real server records no HTTP fault, so there `unconfirmed` is the best that can be. */
 const GOOD_RESULTS = ['completed', 'unconfirmed'];
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { describeFailure, toResult } from '@contract/failure';
 import { SECOND } from '@contract/time';
 import type { Command } from 'commander';
+import { STOP_SIGNALS } from '../../jobs/stopSignals';
 import { connect } from '../connect';
 import { requireWritable } from '../experiment/window';
 import { openTargetFile } from '../openTargetFile';
@@ -29,7 +30,7 @@ function listenForSignals(): () => AbortSignal {
   let last = -Infinity;
   // After SIGHUP the terminal is gone, and a message to it must not end the undo.
   process.stderr.on('error', () => undefined);
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => {
       // npm passes on the signal that the terminal has already sent.
       if (performance.now() > last + SECOND) current.abort();

@@ -14,13 +14,11 @@ import { millis, SECOND, timeRange, type Clock } from '@contract/time';
 import type { FaultOutcome, FaultRunner, ProbeMonitor } from '../../backends/safety';
 import { ending } from '../../backends/safety/outcome';
 import { pause } from '../../backends/safety/pause';
-import type { FaultDriver } from '../../backends/parts';
+import { INVENTORY_TIMEOUT, type FaultDriver } from '../../backends/parts';
 import { orderFor } from '../../server/gameDay/currentPods';
 import { labelOf } from '../experiment/window';
 import { warn } from '../output';
 import { announceSlot, INTERRUPTED, type Run } from './venue';
-
-const INVENTORY_TIMEOUT = 15 * SECOND;
 
 interface Parts {
   runner: FaultRunner;

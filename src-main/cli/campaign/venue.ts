@@ -4,7 +4,7 @@ import type { Fault } from '@contract/faults/faults';
 import { strengthText } from '@contract/faults/strengths';
 import type { Manifest } from '@contract/telemetry/manifest';
 import { warn } from '../output';
-import type { Circumstances } from './plan';
+import type { PlanContext } from './plan';
 
 /** A campaign that is over, whether whole or not. */
 export interface Run {
@@ -18,7 +18,7 @@ export interface Run {
 }
 
 /** Where a campaign runs: the simulated shop, a target, or a server. */
-export interface Venue extends Circumstances {
+export interface Venue extends PlanContext {
   /** Refuses a plan that could not be carried out, and changes nothing. */
   check: (plan: Plan) => unknown;
   /** The signal ends it early, with no fault left in place. */

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { STOP_SIGNALS } from '../../jobs/stopSignals';
 import type { LabOptions } from '../../server';
 import { findHome } from '../../storage/home';
 import { integerFlag } from '../flags';
@@ -47,7 +48,7 @@ async function runLab(flags: LabFlags): Promise<void> {
   const stopped = new Promise((resolve) => {
     // On a target, a second signal must not end the process while it undoes its faults.
     const listen = flags.target === undefined ? 'once' : 'on';
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process[listen](signal, resolve);
+    for (const signal of STOP_SIGNALS) process[listen](signal, resolve);
   });
   hideSqliteNotice();
   const { labOptionsFromEnv, READER_SCRIPT, startLab } = await import('../../server');

@@ -2,12 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { Failure } from '@contract/failure';
 import { defaultEffect } from '@contract/faults/defaultEffect';
 import { EFFECT_TEXTS } from '@contract/faults/effectFields';
-import { TEMPLATES } from '@contract/faults/faults';
 import { podsOf, type Inventory } from '@contract/faults/inventory';
 import type { Millis } from '@contract/time';
 import type { Command } from 'commander';
 import type { FaultOrder } from '../../backends/parts';
-import { strayEffectFlag, type EffectFlags } from '../effectFlags';
+import { refuseStrayFlags, type EffectFlags } from '../effectFlags';
 import { plain } from '../output';
 
 export interface ExperimentFlags extends EffectFlags {
@@ -56,11 +55,7 @@ export function readOrder(
     if (error instanceof Failure) refuse(error.message);
     throw error;
   }
-  const stray = strayEffectFlag(flags, effect.template);
-  if (stray) refuse(`--${stray} does not apply to the template ${template}.`);
-  if ((targetApp ?? targetPods) && TEMPLATES[effect.template].category !== 'network') {
-    refuse('--target-app and --target-pods apply only to network faults.');
-  }
+  refuseStrayFlags(flags, effect.template, command);
   const all = podsOf(inventory, service);
   const pods = [...new Set(flags.pods ?? all)];
   const foreign = pods.find((pod) => !all.includes(pod));

@@ -9,7 +9,9 @@ import { createFaultRunner, type FaultOutcome, type FaultRunner } from '../../ba
 import { pause } from '../../backends/safety/pause';
 import { exportTarget, type OpenTarget } from '../../backends/target';
 import type { FaultDriver, FaultOrder } from '../../backends/parts';
+import { STOP_SIGNALS } from '../../jobs/stopSignals';
 import { diagnosisJson, printDiagnosis } from '../diagnosisOutput';
+import { EXIT } from '../exitCodes';
 import { describeObserved, reportRecovered, warnStillInPlace } from '../faultReports';
 import { openTargetFile } from '../openTargetFile';
 import { plain, print, printJson, warn } from '../output';
@@ -17,8 +19,6 @@ import { hittableInventory, warnOfSources } from './checks';
 import { readOrder, type ExperimentFlags } from './order';
 import { diagnoseSaved, labelOf, probeMetrics, requireWritable } from './window';
 
-const EXIT = { completed: 0, failed: 1, stoppedByProbe: 3 };
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const SUSPECTS_SHOWN = 3;
 /** Calls that waited for the service are served just after the fault, and explain it. */
 const MIN_AFTER = SECOND;
@@ -104,7 +104,7 @@ function stopOnSignals(runner: FaultRunner): AbortSignal {
   const stopping = new AbortController();
   // After SIGHUP the terminal is gone, and a message to it must not end the undo.
   process.stderr.on('error', () => undefined);
-  for (const name of SIGNALS) {
+  for (const name of STOP_SIGNALS) {
     process.on(name, () => {
       if (runner.active().length > 0) warn('Undoing the fault.');
       stopping.abort();

@@ -191,7 +191,7 @@ describe('a broken connection', () => {
     const waits = Array.from(
       { length: 9 },
       (_, index) =>
-        planRetry(lost, {}, { tries: index + 1, patience: 'export', firstWait: 200 })?.wait,
+        planRetry(lost, {}, { tries: index + 1, policy: 'export', firstWait: 200 })?.wait,
     );
     expect(waits).toEqual([200, 400, 800, 1600, 3200, 6400, 12_800, 25_600, undefined]);
   });

@@ -232,7 +232,7 @@ export class Transport {
     call: Call,
     read: (answer: Answer) => Promise<T>,
   ): Promise<T> {
-    const patience = this.exportContext ? 'export' : 'screen';
+    const policy = this.exportContext ? 'export' : 'screen';
     const report = (this.exportContext ?? call).onRecovery;
     const firstWait = this.connection.timeouts.retryDelay;
     for (let tries = 1; ; tries++) {
@@ -244,7 +244,7 @@ export class Transport {
         });
       } catch (error) {
         const retry =
-          endpoint.effect === 'read' && planRetry(error, attempt, { tries, patience, firstWait });
+          endpoint.effect === 'read' && planRetry(error, attempt, { tries, policy, firstWait });
         if (!retry) throw error;
         const failure = toFailureData(error);
         report?.({ retry: { attempt: tries + 1, attempts: retry.maxTries, failure } });

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { copyFile, link, mkdir, readdir, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '@contract/failure';
 import { DAY, systemClock, timeRange, type Clock, type TimeRange } from '@contract/time';
+import { hashJson } from '../../storage/hashes';
 import type { Home } from '../../storage/home';
 import { writeWhole } from '../../storage/writeWhole';
 
@@ -18,8 +18,7 @@ export interface SliceKey {
   choice: unknown;
 }
 
-const digest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
+const digest = (value: unknown): string => hashJson(value).slice(0, 20);
 const prefixOf = ({ server, choice }: SliceKey): string => `${digest(server)}-${digest(choice)}-`;
 const nameOf = (key: SliceKey, { start, end }: TimeRange): string =>
   `${prefixOf(key)}${start}-${end}`;

@@ -1,4 +1,5 @@
 import { Failure } from '@contract/failure';
+import { STOP_SIGNALS } from '../../jobs/stopSignals';
 import { labOptionsFromEnv, READER_SCRIPT, startLab, targetLabFolder } from '../../server';
 import { findHome } from '../../storage/home';
 import type { TargetLaunch } from './targetLaunch';
@@ -7,13 +8,12 @@ import { serve } from '../workers/serve';
 let lab: Awaited<ReturnType<typeof startLab>> | undefined;
 
 /** Ctrl+C reaches this process too, and must leave main the time to have its faults undone. */
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const ignore = (): void => undefined;
 
 const methods = {
   /** Returns its address. */
   async start(target: TargetLaunch | null): Promise<string> {
-    if (target) for (const signal of SIGNALS) process.on(signal, ignore);
+    if (target) for (const signal of STOP_SIGNALS) process.on(signal, ignore);
     const home = findHome();
     const system = target
       ? { dataDir: targetLabFolder(home, target.file.path), target: { ...target, home } }
@@ -34,7 +34,7 @@ const methods = {
     try {
       await lab?.close();
     } finally {
-      for (const signal of SIGNALS) process.off(signal, ignore);
+      for (const signal of STOP_SIGNALS) process.off(signal, ignore);
     }
   },
 };

@@ -6,8 +6,8 @@ import { secretNamesOf } from '@contract/targets/connection';
 import { z } from 'zod';
 import { readContext } from '../../backends/kubernetes/kubeconfig';
 import type { TargetFile } from '../../backends/target/targetFile';
+import { hashJson } from '../../storage/hashes';
 import type { Keychain } from '../session/Keychain';
-import { digestOf } from './digest';
 
 /** A value is kept with the digests of the addresses for which it was typed. */
 const storedSchema = z.object({ value: z.string(), addresses: z.array(z.string()) });
@@ -41,7 +41,7 @@ async function addressesOf({ path, target }: TargetFile, variable: string): Prom
       .map(async ({ connection: { url, service, proxy, tls } }) => {
         const way = service && [service, api?.server, api?.['proxy-url']];
         const trust = service ? clusterTrust : [await readAuthority(folder, tls?.caFile)];
-        return digestOf([url && new URL(url).href, proxy, way, ...trust.filter(Boolean)]);
+        return hashJson([url && new URL(url).href, proxy, way, ...trust.filter(Boolean)]);
       }),
   );
 }

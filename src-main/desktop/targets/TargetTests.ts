@@ -6,9 +6,9 @@ import type { KubeconfigRef, KubeconfigSummary } from '@contract/targets/kuberne
 import type { Guarded } from '@contract/targets/savedTarget';
 import type { TargetCheck } from '@contract/targets/target';
 import { readKubeconfig } from '../../backends/kubernetes/kubeconfig';
+import { hashJson } from '../../storage/hashes';
 import type { TargetMethods } from './targetWorker';
 import { WorkerHost } from '../workers/WorkerHost';
-import { digestOf } from './digest';
 import { writeYaml } from './editYaml';
 import { clustersOf, pluginsOf } from './programs';
 import type { TargetFiles } from './TargetFiles';
@@ -65,7 +65,7 @@ export class TargetTests {
   ): Promise<Guarded<Value>> {
     const folder = dirname(this.files.pathOf(id));
     const plugins = await pluginsOf(clusters, folder);
-    const digest = digestOf(plugins);
+    const digest = hashJson(plugins);
     if (digest === consent) this.allowed.add(digest);
     if (plugins.length > 0 && !this.allowed.has(digest))
       return { review: { folder, plugins, commands: [], digest, isChanged: false } };

@@ -5,12 +5,12 @@ import type { Guarded, SavedTarget, TargetContent } from '@contract/targets/save
 import type { Target } from '@contract/targets/target';
 import pLimit from 'p-limit';
 import type { TargetFile } from '../../backends/target/targetFile';
+import { hashJson } from '../../storage/hashes';
 import type { LabHost } from '../session/LabHost';
 import type { Labs } from '../session/Labs';
 import type { Sessions } from '../session/Sessions';
 import type { Launched } from '../stores/targets';
 import { clearCrash } from './clearCrash';
-import { digestOf } from './digest';
 import { editYaml, readYaml, writeYaml } from './editYaml';
 import type { TargetLaunch } from '../session/targetLaunch';
 import { programsOf } from './programs';
@@ -60,7 +60,7 @@ export class Targets {
     const file = await this.files.read(id);
     const { text } = file;
     const savedSecrets = Object.keys((await this.secrets.find(id, file)).values);
-    return { target: readYaml(text) as Target, text, revision: digestOf(text), savedSecrets };
+    return { target: readYaml(text) as Target, text, revision: hashJson(text), savedSecrets };
   }
 
   addFile(path: string): Promise<string> {
@@ -159,7 +159,7 @@ export class Targets {
     if (id === null)
       return { file: await this.files.parse(null, writeYaml(target)), isChanged: true };
     const { path, text } = await this.files.read(id);
-    if (digestOf(text) !== revision) throw new Failure('target-edited-elsewhere', { path });
+    if (hashJson(text) !== revision) throw new Failure('target-edited-elsewhere', { path });
     const edited = editYaml(text, target);
     if (edited === null) throw new Failure('target-edit-by-hand', { path });
     return { file: await this.files.parse(id, edited), isChanged: edited !== text };
@@ -171,7 +171,7 @@ export class Targets {
     this.files.requireFreeName(id, file.target.name);
     const secrets = await this.secrets.require(id, file);
     const programs = await programsOf(file);
-    const digest = digestOf([programs, file.text]);
+    const digest = hashJson([programs, file.text]);
     const { allowed } = this.files.get(id);
     if (programs.commands.length + programs.plugins.length > 0 && digest !== allowed) {
       if (digest !== consent)

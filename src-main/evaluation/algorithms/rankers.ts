@@ -1,6 +1,6 @@
 import type { DatasetType } from '@contract/evaluation/algorithms';
 import type { Bilingual } from '@contract/language';
-import { sum } from '../scoring/arithmetic';
+import { sum } from '@contract/sum';
 import { ranking } from './answers';
 import { affectsAllCallers, gatherEvidence, type Finding } from './evidence';
 import { severity, type Symptom } from './symptoms';

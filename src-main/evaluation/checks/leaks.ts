@@ -1,9 +1,10 @@
 import { minutesOf, SIGNAL_WORDS, type Leak } from '@contract/evaluation/dataChecks';
 import { ALGORITHM_TYPE_KEYS, type AlgorithmType } from '@contract/evaluation/scores';
 import type { Fault } from '@contract/faults/faults';
+import { sum } from '@contract/sum';
 import { SECOND } from '@contract/time';
 import { runsOf, type Marks } from '../scoring/anomaly';
-import { ratio, sum } from '../scoring/arithmetic';
+import { ratio } from '../scoring/arithmetic';
 import { fitsGrid, STEP } from '../scoring/grid';
 import { both, MINUTE_STEPS, Timeline, type TimelineFacts } from '../scoring/timeline';
 import { ANSWERS, commonest } from './answers';

@@ -3,12 +3,13 @@ import { copyFile, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { EnvironmentLock } from '@contract/evaluation/environments';
 import { Failure } from '@contract/failure';
+import { hashJson } from '../../storage/hashes';
 import { removeTree } from '../runner/files';
 import { BUILT_MARKER, DEFAULT_INTERPRETER, resolveInterpreter } from '../runner/interpreter';
 import type { Supervision } from '../runner/supervise';
 import { buildOnce, discard, finishedIn, sweepAbandoned } from './cache';
 import { buildConda, condaPython } from './conda';
-import { describeEnvironment, hashOf, PLATFORM, type Environment } from './lock';
+import { describeEnvironment, PLATFORM, type Environment } from './lock';
 import { buildVenv, venvPython } from './pip';
 import { buildInputs, hashFiles, REQUIREMENTS_TXT, requirementsFileIn } from './requirements';
 
@@ -48,7 +49,7 @@ export class Environments {
     const base = fileName === REQUIREMENTS_TXT ? await resolveInterpreter(python) : null;
     const inputs = await buildInputs(packageFolder, fileName);
     const hashes = await hashFiles(packageFolder, inputs);
-    const key = hashOf([PLATFORM, base?.executable, base?.version, hashes, lock]);
+    const key = hashJson([PLATFORM, base?.executable, base?.version, hashes, lock]);
     const entry = resolve(this.folder, key.slice(0, ENTRY_NAME_LENGTH));
     const describe = (attempt: string): Promise<Environment> =>
       describeEnvironment((base ? venvPython : condaPython)(prefixIn(attempt)));

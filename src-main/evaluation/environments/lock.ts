@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { environmentLockSchema, type EnvironmentLock } from '@contract/evaluation/environments';
 import { Failure } from '@contract/failure';
 import LIST_PACKAGES from '../../../resources/python/list_packages.py?raw';
+import { hashJson } from '../../storage/hashes';
 import { askPython, DEFAULT_INTERPRETER, resolveInterpreter } from '../runner/interpreter';
 
 export interface Environment {
@@ -13,9 +13,6 @@ export interface Environment {
 }
 
 export const PLATFORM = `${process.platform}-${process.arch}`;
-
-export const hashOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 /** Lists the packages that a run on this Python can import. It installs nothing. */
 export async function describeEnvironment(command = DEFAULT_INTERPRETER): Promise<Environment> {
@@ -29,7 +26,7 @@ export async function describeEnvironment(command = DEFAULT_INTERPRETER): Promis
     platform: PLATFORM,
     ...(packages as object),
   });
-  return { interpreter: executable, key: hashOf(lock), lock };
+  return { interpreter: executable, key: hashJson(lock), lock };
 }
 
 /** The package that a pin or a conda match spec names. */

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { hashFile } from '../../storage/hashFile';
+import { hashFile } from '../../storage/hashes';
 
 export const REQUIREMENTS_TXT = 'requirements.txt';
 /** A conda file comes first, since it often includes the other. */

@@ -1,5 +1,5 @@
 // A collected data set on disk: its tree, and beside that the manifest, which no algorithm sees.
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -9,18 +9,17 @@ import { folderEntries, type ZipEntry } from '../../formats/containers/zipStream
 import {
   DATASET_MANIFEST_NAME,
   manifestText,
-  sha256Of,
   toDatasetManifest,
   type DatasetManifest,
 } from '../../library/datasetManifest';
 import { readJsonFile } from '../../storage/formats';
+import { hashChunks } from '../../storage/hashes';
 import type { DataFacts } from '../runner/jobProtocol';
 import { treeIn } from './tree';
 
 type Hashes = DatasetManifest['files'];
 
 const manifestIn = (data: string): string => join(data, DATASET_MANIFEST_NAME);
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 const inOrder = (hashes: Hashes): [string, string][] =>
   Object.entries(hashes).sort(([a], [b]) => (a < b ? -1 : 1));
 
@@ -28,15 +27,15 @@ const inOrder = (hashes: Hashes): [string, string][] =>
 export async function writeFiles(data: string, files: ZipEntry[]): Promise<Hashes> {
   const hashes: Hashes = {};
   for (const { name, text } of files) {
-    const [path, hash] = [join(treeIn(data), name), createHash('sha256')];
+    const [path, whole] = [join(treeIn(data), name), createHash('sha256')];
     await mkdir(dirname(path), { recursive: true });
     await pipeline(async function* () {
       for await (const piece of text) {
-        hash.update(piece);
+        whole.update(piece);
         yield piece;
       }
     }, createWriteStream(path));
-    hashes[name] = hash.digest('hex');
+    hashes[name] = whole.digest('hex');
   }
   return hashes;
 }
@@ -52,8 +51,11 @@ export async function writeManifest(
   const { files, rows } = manifest;
   const text = manifestText({ ...manifest, files: Object.fromEntries(inOrder(files)) });
   await writeFile(manifestIn(data), text);
-  const listed = inOrder({ ...files, ...(rows && { [DATASET_MANIFEST_NAME]: sha256(text) }) });
-  return sha256(listed.map(([name, hash]) => `${hash}  ${name}\n`).join(''));
+  const listed = inOrder({
+    ...files,
+    ...(rows && { [DATASET_MANIFEST_NAME]: hash('sha256', text) }),
+  });
+  return hash('sha256', listed.map(([name, sha256]) => `${sha256}  ${name}\n`).join(''));
 }
 
 /** Null for a data set that the first release stored. */
@@ -65,7 +67,7 @@ async function* manifestOf(data: string, { range, faults }: DataFacts): AsyncGen
   const stored = await readManifest(data);
   const files: Hashes = {};
   for (const { name, text } of stored ? [] : await folderEntries(treeIn(data))) {
-    files[name] = await sha256Of(text);
+    files[name] = await hashChunks(text);
   }
   yield manifestText(stored ?? { range, faults, files, rows: null });
 }

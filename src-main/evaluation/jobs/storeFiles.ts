@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { statedCalls } from '../../store/queries/topology';
 import { SPAN_TYPE } from '../../store/spanLinks';
@@ -61,7 +61,7 @@ async function* csv(
 function fileNameFor(metric: string): string {
   const clean = metric.replace(/[^\w-]/g, '_').slice(0, MAX_FILE_NAME_LENGTH);
   if (clean === metric) return `kpi_${metric}.csv`;
-  return `kpi_${clean}_${createHash('sha256').update(metric).digest('hex').slice(0, 8)}.csv`;
+  return `kpi_${clean}_${hash('sha256', metric).slice(0, 8)}.csv`;
 }
 
 /** An archive of any format as the standard tree. No name of its own files comes along. */

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { sum } from '@contract/sum';
 
 export const CAN_WATCH_PROCESSES = existsSync('/proc/self/status');
 
@@ -37,15 +38,14 @@ export function familyOf(root: number): number[] {
 }
 
 const bytesIn = (text: string, field: string): number => 1024 * numberIn(text, field);
-const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 export const threadCount = (pids: number[]): number =>
-  total(pids.map((pid) => numberIn(procFile(`${pid}/status`), 'Threads')));
+  sum(pids.map((pid) => numberIn(procFile(`${pid}/status`), 'Threads')));
 
 /** The memory that processes use now, or `known` if that is more. */
 export async function peakMemory(pids: number[], known: number): Promise<number> {
   const resident = pids.map((pid) => bytesIn(procFile(`${pid}/status`), 'VmRSS'));
-  if (total(resident) <= known) return known;
+  if (sum(resident) <= known) return known;
   // Forked workers share pages. Counting those once is slow, so it waits until it matters.
   const shares = pids.map((pid, index) =>
     readFile(`/proc/${pid}/smaps_rollup`, 'latin1').then(
@@ -53,7 +53,7 @@ export async function peakMemory(pids: number[], known: number): Promise<number>
       () => resident[index] ?? 0,
     ),
   );
-  return Math.max(known, total(await Promise.all(shares)));
+  return Math.max(known, sum(await Promise.all(shares)));
 }
 
 /** On Linux, `maxRSS` starts from the size of the parent process. */

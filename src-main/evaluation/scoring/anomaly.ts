@@ -1,6 +1,7 @@
 import { Failure } from '@contract/failure';
 import { POINT_ADJUSTED, type IndicatorScores, type ScoreMode } from '@contract/evaluation/scores';
-import { ratio, rounded, sum, withF1, type F1Scores } from './arithmetic';
+import { sum } from '@contract/sum';
+import { ratio, rounded, withF1, type F1Scores } from './arithmetic';
 import { checkSameLength, readBit, readList, readMembers } from './reading';
 
 /** A 0 or a 1 for each time step. */

@@ -1,7 +1,6 @@
-export type F1Scores = Record<'precision' | 'recall' | 'f1_score', number>;
+import { sum } from '@contract/sum';
 
-export const sum = (values: readonly number[]): number =>
-  values.reduce((total, value) => total + value, 0);
+export type F1Scores = Record<'precision' | 'recall' | 'f1_score', number>;
 
 /** Every indicator takes a zero denominator to give 0. */
 export const ratio = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);

@@ -1,7 +1,7 @@
 import type { Fault } from '@contract/faults/faults';
 import type { BlindCase, IgnoredRow } from '@contract/evaluation/scores';
 import { SECOND, seconds } from '@contract/time';
-import { createHash } from 'node:crypto';
+import { hashJson } from '../../storage/hashes';
 import type { ListedFault } from './run';
 
 export interface NumberedFault {
@@ -9,10 +9,7 @@ export interface NumberedFault {
   fault: ListedFault;
 }
 
-const digest = ({ service, type, pods }: Fault): string =>
-  createHash('sha256')
-    .update(JSON.stringify([service, type, pods]))
-    .digest('hex');
+const digest = ({ service, type, pods }: Fault): string => hashJson([service, type, pods]);
 
 /** Numbers faults by time. Simultaneous ones go by a hash, since any other order is a hint. */
 export function numberFaults(faults: readonly ListedFault[]): NumberedFault[] {

@@ -1,6 +1,7 @@
 import { Failure } from '@contract/failure';
 import type { IndicatorScores, ScoreMode } from '@contract/evaluation/scores';
-import { ratio, rounded, sum, withF1, type F1Scores } from './arithmetic';
+import { sum } from '@contract/sum';
+import { ratio, rounded, withF1, type F1Scores } from './arithmetic';
 import { checkSameLength, readClassIndex, readList, readMembers, readNumber } from './reading';
 
 type Pair<Label> = readonly [truth: Label, predicted: Label];

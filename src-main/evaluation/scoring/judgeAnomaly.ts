@@ -1,9 +1,9 @@
 import type { LeftOut, TrivialAlarms } from '@contract/evaluation/dataChecks';
 import { Failure } from '@contract/failure';
+import { sum } from '@contract/sum';
 import { seconds } from '@contract/time';
 import { runsOf, scoreTally, tallier } from './anomaly';
 import type { Marks, Stretch, Tally } from './anomaly';
-import { sum } from './arithmetic';
 import { numberFaults } from './cases';
 import { STEP, type Grid } from './grid';
 import { bootstrap, wilson } from './intervals';

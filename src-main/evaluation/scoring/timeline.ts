@@ -3,9 +3,9 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import { DATASET_TYPES, type DatasetType } from '@contract/evaluation/algorithms';
 import type { IndicatorScores, ScoreMode } from '@contract/evaluation/scores';
 import type { Fault } from '@contract/faults/faults';
+import { sum } from '@contract/sum';
 import type { TimeRange } from '@contract/time';
 import { runsOf, scoreMarks, type Marks, type Stretch } from './anomaly';
-import { sum } from './arithmetic';
 import { Grid, STEP } from './grid';
 
 /** For each signal, the steps in which it has a row, from `packMarks`. */

@@ -1,4 +1,4 @@
-import { sum } from '../scoring/arithmetic';
+import { sum } from '@contract/sum';
 
 /** Differences are counted in whole steps, and these many bound the work of one test. */
 const MAX_STEPS = 20_000;

@@ -1,8 +1,9 @@
 import type { IndicatorScores } from '@contract/evaluation/scores';
 import type { Spread, Spreads } from '@contract/evaluation/studySummary';
-import { mean, sum } from '../scoring/arithmetic';
+import { sum } from '@contract/sum';
+import { mean } from '../scoring/arithmetic';
 
-export function spreadOf(values: readonly number[]): Spread {
+function spreadOf(values: readonly number[]): Spread {
   const [first = 0] = values;
   // Measured from the first, equal values give exactly that value and no spread.
   const centre = first + mean(values.map((value) => value - first));

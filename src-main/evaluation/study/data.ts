@@ -6,7 +6,7 @@ import type { StudyDataset } from '@contract/evaluation/studies';
 import { Failure } from '@contract/failure';
 import { readSource } from '../../library/source';
 import { readJsonFile } from '../../storage/formats';
-import { hashFile } from '../../storage/hashFile';
+import { hashFile } from '../../storage/hashes';
 import { findLeaks, trivialBaseline } from '../checks';
 import type { DataFacts } from '../runner/jobProtocol';
 import { hashFiles, keyOf } from './hashes';

@@ -1,15 +1,14 @@
 import { hash } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hashFile } from '../../storage/hashFile';
+import { hashFile, hashJson } from '../../storage/hashes';
 import type { ListedFile } from './listFiles';
 
 /** Long enough that no two things in a results folder share one. */
 const KEY_LENGTH = 20;
 
 /** Names what is made from these inputs. */
-export const keyOf = (inputs: unknown): string =>
-  hash('sha256', JSON.stringify(inputs)).slice(0, KEY_LENGTH);
+export const keyOf = (inputs: unknown): string => hashJson(inputs).slice(0, KEY_LENGTH);
 
 /** The hash of what `sha256sum` prints for the files. */
 export async function hashFiles(files: ListedFile[], signal?: AbortSignal): Promise<string> {

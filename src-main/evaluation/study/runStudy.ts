@@ -102,7 +102,7 @@ async function requireConsent({ study, runner }: Session): Promise<void> {
 const distinct = (specs: DataSpec[]): DataSpec[] =>
   specs.filter((spec, index) => specs.findIndex(({ name }) => name === spec.name) === index);
 
-async function conduct(session: Session, options: StudyOptions): Promise<StudyResults> {
+async function runSession(session: Session, options: StudyOptions): Promise<StudyResults> {
   const { study, out, workspace, engineHash } = session;
   const { datasets, seeds } = study;
   const loaded = await stage(
@@ -190,6 +190,6 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
   const runner = new Runner({ ...options, dataDir: cacheIn(out) }, () => false);
   const { signal = new AbortController().signal } = options;
   return Workspace.use(cacheIn(out), (workspace) =>
-    conduct({ study, out, workspace, runner, engineHash, signal }, options),
+    runSession({ study, out, workspace, runner, engineHash, signal }, options),
   );
 }

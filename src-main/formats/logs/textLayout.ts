@@ -22,7 +22,7 @@ export interface TextLayout {
 
 /** The share of lines that shows a file's kind in spite of stack traces between them. */
 const SOME = 0.1;
-const MOST = 0.5;
+const MIN_SHARE = 0.5;
 const NEARLY_ALL = 0.8;
 
 /** What rotation, packing and saving add to a name. */
@@ -77,7 +77,7 @@ function isTable(lines: string[], style: StampStyle): boolean {
         stampAt(time, 0, style)?.end === time.trimEnd().length
       );
     };
-    return count(rows, isRow) >= rows.length * MOST;
+    return count(rows, isRow) >= rows.length * MIN_SHARE;
   });
 }
 
@@ -110,8 +110,8 @@ function findStyle(lines: string[], { options }: FileHead): LineStyle & { unsett
 }
 
 function findPrefix(lines: string[]): 'kubectl' | 'compose' | null {
-  if (count(lines, cutKubectlPrefix) >= lines.length * MOST) return 'kubectl';
-  return count(lines, cutComposePrefix) >= lines.length * MOST ? 'compose' : null;
+  if (count(lines, cutKubectlPrefix) >= lines.length * MIN_SHARE) return 'kubectl';
+  return count(lines, cutComposePrefix) >= lines.length * MIN_SHARE ? 'compose' : null;
 }
 
 function findLayout(head: FileHead): TextLayout | null {
@@ -132,7 +132,7 @@ function findLayout(head: FileHead): TextLayout | null {
   });
   const records = parsed.filter(({ kind }) => kind !== 'plain' && kind !== 'json');
   const jsonLines = count(parsed, ({ kind }) => kind === 'json');
-  if (!prefix && jsonLines > lines.length * MOST) return null;
+  if (!prefix && jsonLines > lines.length * MIN_SHARE) return null;
   const share = records.length / Math.max(lines.length - jsonLines, 1);
   const [commonest] = [...Map.groupBy(records, ({ kind }) => kind).values()].sort(
     (a, b) => b.length - a.length,
@@ -142,7 +142,7 @@ function findLayout(head: FileHead): TextLayout | null {
   const hasReplicas =
     prefix === 'compose' &&
     whole.some((line) => /[_-]\d+$/.test(cutPrefix(line)?.source.pod ?? ''));
-  const isLikely = prefix === 'kubectl' || hasReplicas || share >= MOST;
+  const isLikely = prefix === 'kubectl' || hasReplicas || share >= MIN_SHARE;
   const startsWithRecord = parsed[0]?.kind !== 'plain' && lines.length > 0;
   if (!isLikely && !mayBeLog(head, startsWithRecord)) return null;
   if (unsettled !== undefined && share >= SOME) {

@@ -1,7 +1,7 @@
 // The one mapping of OTLP's spans, in SQL. A record's cells are a resource's service, pod, node,
 // namespace and shared attributes, and then an object with its `scopeSpans`.
 import { sqlText } from '../../store/database';
-import type { SpanKind } from '../../store/model';
+import { SPAN_KINDS } from '../../store/model';
 import type { BulkQuery } from '../../store/rowSink';
 import { SERVER_ERROR, STATUS_ATTRIBUTES } from '../../store/spanStatus';
 import { MAX_MICROS } from '../../store/timeSql';
@@ -9,9 +9,6 @@ import { SCOPE } from './values';
 
 /** JSON holds none, so its cells need no quotes. */
 export const DELIMITER = '\x01';
-
-/** In the order of their numbers, from 1 on. */
-const KINDS: SpanKind[] = ['internal', 'server', 'client', 'producer', 'consumer'];
 
 const TEXT = 'VARCHAR';
 /** Lists of attributes and events stay JSON text, which is how the store keeps them. */
@@ -63,7 +60,7 @@ const STATUS_PAIRS = [
   { key: TEXT, value: { intValue: TEXT, stringValue: TEXT, doubleValue: TEXT } },
 ];
 
-const kindCases = KINDS.map(
+const kindCases = SPAN_KINDS.map(
   (kind, index) =>
     `WHEN kind IN ('${index + 1}', 'SPAN_KIND_${kind.toUpperCase()}') THEN '${kind}'`,
 );

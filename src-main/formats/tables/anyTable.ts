@@ -1,7 +1,7 @@
 import { Failure } from '@contract/failure';
 import type { ImportOptions } from '@contract/telemetry/archive';
 import { missingFrom, type ColumnMap, type TablePreview } from '@contract/telemetry/columns';
-import { createHash } from 'node:crypto';
+import { hashJson } from '../../storage/hashes';
 import { fieldKey } from '../../store/ingest/logFields';
 import { candidateLayouts, type CsvLayout } from '../csv/layout';
 import { tableReading } from '../csv/table';
@@ -98,10 +98,7 @@ export const anyTable: Format = {
     const column = header.find((name, place) => name && header.indexOf(name) < place);
     if (column) throw new Failure('archive-repeated-column', { file, column });
 
-    const key = createHash('sha256')
-      .update(JSON.stringify(titles))
-      .digest('hex')
-      .slice(0, KEY_LENGTH);
+    const key = hashJson(titles).slice(0, KEY_LENGTH);
     const { map, unclear, isChosen } = chooseMap(layout, key, head.options);
     const rows = sample
       .slice(0, PREVIEW_ROWS)

@@ -80,8 +80,7 @@ export const holdsNumbers = (column: Column): boolean =>
   column.values.length === 0 || mostly(column, isNumber);
 export const holdsTimes = (column: Column): boolean =>
   mostly(column, (value) => UNIX_TIME.test(value) || isDate(value));
-export const holdsClocks = (column: Column): boolean =>
-  mostly(column, (value) => CLOCK.test(value));
+const holdsClocks = (column: Column): boolean => mostly(column, (value) => CLOCK.test(value));
 const holdsSentences = (column: Column): boolean =>
   !holdsNumbers(column) &&
   !holdsTimes(column) &&

@@ -1,11 +1,9 @@
-import type { Attributes, SpanKind, SpanRow } from '../../store/model';
+import { SPAN_KINDS, type Attributes, type SpanKind, type SpanRow } from '../../store/model';
 import { SERVER_ERROR, STATUS_ATTRIBUTES } from '../../store/spanStatus';
 import { textOf } from '../../store/jsonShapes';
 
-const KINDS: SpanKind[] = ['server', 'client', 'producer', 'consumer', 'internal'];
-
 export const kindOf = (word: unknown): SpanKind | undefined =>
-  KINDS.find((kind) => kind === textOf(word).toLowerCase());
+  SPAN_KINDS.find((kind) => kind === textOf(word).toLowerCase());
 
 /** Jaeger's `error` tag is true. Zipkin's holds a message, which may be empty. */
 export function outcomeOf(tags: Attributes): Pick<SpanRow, 'status' | 'failed'> {

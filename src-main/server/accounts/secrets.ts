@@ -1,4 +1,4 @@
-import { createHash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { randomBytes, scrypt, timingSafeEqual, hash } from 'node:crypto';
 
 /** One of OWASP's settings for scrypt. Each hash records its own, so it can be raised later. */
 const COST = { N: 2 ** 15, r: 8, p: 3 };
@@ -34,4 +34,4 @@ export async function passwordMatches(
 }
 
 /** For random secrets, which need no salt and no slow hash. */
-export const digest = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+export const digest = (secret: string): string => hash('sha256', secret);

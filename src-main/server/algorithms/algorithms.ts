@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { TIME_LIMIT, type DatasetType } from '@contract/evaluation/algorithms';
 import type { Parameter } from '@contract/evaluation/parameters';
 import { Failure } from '@contract/failure';
@@ -64,7 +64,7 @@ export interface Algorithm extends Identity, Required<NewVersion> {
   lastDeployment: Deployment | null;
 }
 
-export const UNKNOWN_ALGORITHM = 'Algorithm matching query does not exist.';
+const UNKNOWN_ALGORITHM = 'Algorithm matching query does not exist.';
 const NEWEST = 'version = (SELECT max(version) FROM versions WHERE algorithm_id = id)';
 const BUILT_IN_LIMITS: Limits = { cpus: 2, memoryBytes: 4 * GIB, seconds: TIME_LIMIT.default };
 
@@ -146,7 +146,7 @@ export class Algorithms {
     this.database.transaction(() => {
       const listed = this.all().filter(({ builtIn }) => builtIn);
       for (const { version, ...about } of BUILT_IN_ALGORITHMS) {
-        const packageHash = createHash('sha256').update(`${about.name} ${version}`).digest('hex');
+        const packageHash = hash('sha256', `${about.name} ${version}`);
         let id = listed.find(({ name }) => findBuiltIn(name)?.name === about.name)?.id;
         if (id === undefined) {
           const name = this.freeName(about.name);

@@ -48,7 +48,7 @@ function environmentWire(deployment: Deployment, version: number): object | null
   return environment && { key: environment.key, ...environment.lock };
 }
 
-interface Circumstances {
+interface DetailsContext {
   versions: Algorithm[];
   limits: LimitsInForce;
   enforcement: Enforcement;
@@ -59,7 +59,7 @@ interface Circumstances {
 
 export function algorithmWire(
   algorithm: Algorithm,
-  { versions, limits, enforcement, requirementsFile, isChecking, showPaths }: Circumstances,
+  { versions, limits, enforcement, requirementsFile, isChecking, showPaths }: DetailsContext,
 ): object {
   const { deployment, lastDeployment: last } = algorithm;
   return {

@@ -5,6 +5,7 @@ import { podsOf, type Inventory } from '@contract/faults/inventory';
 import { DAY, SECOND, type Clock } from '@contract/time';
 import { z } from 'zod';
 import type { Backend } from '../../backends/backend';
+import { INVENTORY_TIMEOUT } from '../../backends/parts';
 import type { OpenTarget } from '../../backends/target';
 import { BadInput, data, parse, relayed } from '../http/answers';
 import { readRange } from '../http/ranges';
@@ -15,7 +16,6 @@ import { groundTruthRows, readFaultForm, savedFaultItem } from './wire';
 
 const MAX_PLAN_DAYS = 800;
 
-const INVENTORY_TIMEOUT = 15 * SECOND;
 const NO_INVENTORY: Inventory = { namespace: '', services: [], calls: [], templates: [] };
 
 const savingSchema = z.object({

@@ -11,7 +11,7 @@ import {
   type FaultRunner,
   type FaultRunnerOptions,
 } from '../../backends/safety';
-import type { FaultDriver, FaultOrder } from '../../backends/parts';
+import { INVENTORY_TIMEOUT, type FaultDriver, type FaultOrder } from '../../backends/parts';
 import type { CampaignGate } from './campaignGate';
 import { orderFor } from './currentPods';
 import type { Outcomes } from './outcomes';
@@ -20,10 +20,9 @@ import type { Recorder } from './recorder';
 
 /** Later than this, as after a laptop's sleep, a firing would surprise whoever planned it. */
 const MAX_LATENESS = 30 * SECOND;
-const INVENTORY_TIMEOUT = 15 * SECOND;
 const SEEN_INTERVAL = 5 * SECOND;
 /** How long a start's clearing up may hold a firing or the closing back. */
-const RECOVERY_PATIENCE = 10 * SECOND;
+const RECOVERY_TIMEOUT = 10 * SECOND;
 
 interface Dependencies {
   /** Null for a target that is only read. */
@@ -84,7 +83,7 @@ export class TargetFaults {
       }
       for (const row of outcomes.open()) if (inherited.has(row.id)) recorder.lost(row);
     })().catch((error: unknown) => console.error(error));
-    this.recovered = Promise.race([recovery, sleep(RECOVERY_PATIENCE, null, { ref: false })]);
+    this.recovered = Promise.race([recovery, sleep(RECOVERY_TIMEOUT, null, { ref: false })]);
   }
 
   startDue(): void {

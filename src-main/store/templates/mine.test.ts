@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { templatesOf } from './mine';
 import { byDigitMasking, byDrain } from './testing/baselines';
 import { groupingAccuracy, madeUpLog } from './testing/madeUpLogs';
 import { SYSTEMS } from './testing/systems';
+import { templatesOf } from './testing/templatesOf';
 
 const distinctTemplates = (messages) => [...new Set(templatesOf(messages))];
 const NAMES = ['alice', 'bob', 'carol', 'dmitri', 'mei', 'olga', 'sam'];

@@ -3,7 +3,7 @@ import { TIME_WORDS } from '../times';
 import { countWords, joinEqual, type Cluster } from './clusters';
 import { cutHeaders } from './header';
 import { joinByBrackets, joinByCompounds, joinByPhrases, joinEmptyValues } from './phraseSlots';
-import { MAX_SHAPE_LENGTH, NUMBER, shapeOf } from './shape';
+import { MAX_SHAPE_LENGTH, NUMBER } from './shape';
 import { joinVariables, templateText, tokenize } from './tokens';
 import { joinByOneWord, joinBySeveralWords, joinStrays } from './wordSlots';
 
@@ -88,17 +88,4 @@ export function mineShapes(shapes: readonly Shape[]): string[] {
     for (const [at, line] of wordless.entries()) templates[line.shapes[0] ?? 0] = texts[at] ?? '';
   }
   return templates;
-}
-
-/**
- * The template of each message. It depends on the other messages, but not on their order. Take
- * messages from a store through `firstLineSql`, which takes off their wrappers.
- */
-export function templatesOf(messages: readonly string[]): string[] {
-  const texts = messages.map(shapeOf);
-  const alike = Map.groupBy(texts, (text) => text);
-  const shapes = Array.from(alike, ([text, { length }]) => ({ text, rows: length, writer: '' }));
-  const templates = mineShapes(shapes);
-  const byShape = new Map(shapes.map(({ text }, place) => [text, templates[place]]));
-  return texts.map((text) => byShape.get(text) ?? '');
 }

@@ -7,10 +7,10 @@ import { storeOf, storeOfPaths } from '../../library/testing/stores';
 import { scratchFolder } from '../../testing/files';
 import { allPatterns, listPatterns } from '../queries/logPatterns';
 import { findLogs } from '../queries/logSearch';
-import { templatesOf } from './mine';
 import { mineStore } from './storeTemplates';
 import { groupingAccuracy, madeUpLog } from './testing/madeUpLogs';
 import { NO_LOG_FILTER } from '../../library/testing/logFilter';
+import { templatesOf } from './testing/templatesOf';
 
 const EVERY_ROW = {
   range: { start: 0, end: Number.MAX_SAFE_INTEGER },

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { goDuration } from './goDuration';
 
-export const PLURALS = ['pod', 'network', 'http', 'stress', 'dns', 'io', 'time'].map(
+const PLURALS = ['pod', 'network', 'http', 'stress', 'dns', 'io', 'time'].map(
   (kind) => `${kind}chaos`,
 );
 export const chaosPath = (namespace, plural, name = '') =>

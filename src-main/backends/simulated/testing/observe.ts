@@ -2,10 +2,10 @@ import { exportedMessage } from '../../../formats/platformCsv';
 import { podsOf } from '../inventory';
 import { CONTAINER_METRICS, createShop, ISTIO_METRICS } from '..';
 
-export const MINUTE = 60_000;
+const MINUTE = 60_000;
 export const DAY = 1440 * MINUTE;
 /** 08:00 UTC, when traffic is at its daily mean. */
-export const START = Date.UTC(2025, 2, 20, 8);
+const START = Date.UTC(2025, 2, 20, 8);
 export const ORIGIN = START - 3 * DAY;
 
 /** Minutes counted from `START`. */
@@ -39,7 +39,7 @@ export const shopWith = (faults = [], options = {}) =>
     ...options,
   });
 
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
+const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const mean = (values) => sum(values) / values.length;
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

@@ -112,7 +112,7 @@ const metricsSql = (readings: string): string => `
   HAVING count(*) FILTER (step < 0) >= ${MIN_NORMAL_READINGS} AND max(step) >= 0
   ORDER BY service, name`;
 
-export const rankLikeCirca =
+const rankLikeCirca =
   (calls: Call[]): RankServices =>
   async (store, window, otherWindows, options) => {
     const sql = metricsSql(readingsSql({ window, otherWindows }));

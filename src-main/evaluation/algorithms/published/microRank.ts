@@ -1,10 +1,10 @@
 // After MicroRank (Yu et al., WWW 2021): spectrum analysis of slow and normal traces, with each
 // operation weighted by its PageRank among them.
+import { sum } from '@contract/sum';
 import { timeRange } from '@contract/time';
 import { z } from 'zod';
 import { routesSql } from '../../../store/routes';
 import { LINK_ID, PARENT_LINK_ID } from '../../../store/spanLinks';
-import { sum } from '../../scoring/arithmetic';
 import { isComparedSql, MIN_LOOK_BACK } from './comparison';
 import { bestOfEachService, windowRanker, type RankServices } from './ranker';
 

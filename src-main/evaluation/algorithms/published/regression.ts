@@ -1,4 +1,5 @@
-import { mean, sum } from '../../scoring/arithmetic';
+import { sum } from '@contract/sum';
+import { mean } from '../../scoring/arithmetic';
 
 /** The usual rule against overfitting. */
 const READINGS_PER_PREDICTOR = 10;

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
 
 /** The PATH with the uv that `npm test` installs. */
-export const PATH_WITH_UV = [
+const PATH_WITH_UV = [
   join(process.env.REAL_STACK_CACHE ?? '/var/cache/real-stack', 'uv', 'bin'),
   process.env.PATH,
 ].join(delimiter);

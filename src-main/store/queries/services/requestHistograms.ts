@@ -3,8 +3,9 @@ import { REQUEST_HISTOGRAMS } from '@contract/telemetry/services';
 import { z } from 'zod';
 import { sqlText } from '../../database';
 import { BUCKET_SERIES } from '../../histograms';
+import { labelSql } from '../../labelSql';
 import { maskedSql } from '../../routes';
-import { SERVER_ERROR } from '../../spanStatus';
+import { LABELS_SAY_FAILED } from '../../statusLabels';
 import type { QueryOptions, Store } from '../../store';
 
 const MICROS_PER_UNIT = new Map(
@@ -22,31 +23,12 @@ function microsPerUnit(bucketName: string, statedUnit: string | null): number | 
   return units.map((unit) => MICROS_PER_UNIT.get(unit ?? '')).find(Boolean);
 }
 
-/** SQL for the first of these labels, with dots or with underscores. */
-function labelSql(...names: string[]): string {
-  const spellings = new Set(names.flatMap((name) => [name, name.replaceAll('.', '_')]));
-  return `coalesce(${[...spellings].map((name) => `nullif(labels ->> '/${name}', '')`).join()})`;
-}
-
 const ROUTE = labelSql('http.route', 'route', 'handler', 'uri', 'path', 'request_operation');
 const METHOD = labelSql('http.request.method', 'http.method', 'method');
 const OPERATION = `coalesce(
   nullif(concat_ws('/', ${labelSql('rpc.service', 'grpc_service')}, ${labelSql('rpc.method', 'grpc_method')}), ''),
   nullif(concat_ws(' ', upper(${METHOD}), ${ROUTE}), '')
 )`;
-
-const HTTP_STATUS = labelSql(
-  ...['http.response.status_code', 'http.status_code', 'response_code', 'status_code', 'status'],
-  'code',
-);
-const GRPC_STATUS = labelSql('rpc.grpc.status_code', 'grpc_response_status', 'grpc_code');
-/** NULL where no label says. `5xx` is a status too, and istio's 0 is a call without an answer. */
-const FAILED = String.raw`list_bool_or([
-  CASE WHEN side IS NOT NULL AND response_code = 0 THEN true
-    WHEN regexp_full_match(${HTTP_STATUS}, '\d[\dxX]{2}') THEN ${HTTP_STATUS} >= '${SERVER_ERROR}' END,
-  ${GRPC_STATUS} NOT IN ('0', 'OK'),
-  CASE WHEN ${labelSql('error.type')} IS NOT NULL THEN true END
-])`;
 
 /**
  * SQL for their buckets, with `series_id`, `histogram_id`, `service`, `metric`, `operation`, `failed`,
@@ -71,7 +53,7 @@ export async function requestBucketsSql(
   return `
     SELECT * REPLACE (${maskedSql('operation')} AS operation) FROM (
       SELECT series_id, histogram_id, coalesce(if(side = 'source', callee, service), pod) AS service,
-        name[:-8] AS metric, ${OPERATION} AS operation, ${FAILED} AS failed, le * factor AS le,
+        name[:-8] AS metric, ${OPERATION} AS operation, ${LABELS_SAY_FAILED} AS failed, le * factor AS le,
         side IS NOT DISTINCT FROM 'source' AS is_callers
       FROM ${BUCKET_SERIES} JOIN (VALUES ${factors.join()}) factors(name, factor) USING (name)
       WHERE is_counter

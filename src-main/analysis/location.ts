@@ -40,7 +40,7 @@ function podNamesOf({ facts, service, spans }: Finding): (string | null)[] {
   );
 }
 
-export function learnWhereabouts(
+export function suspectLocator(
   observed: Observed,
   ranked: Ranked[],
 ): (suspect: Ranked) => Pick<Suspect, 'pod' | 'node'> {

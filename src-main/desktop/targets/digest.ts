@@ -1,4 +1,0 @@
-import { createHash } from 'node:crypto';
-
-export const digestOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex');
