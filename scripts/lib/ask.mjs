@@ -6,7 +6,7 @@ import { isatty } from 'node:tty';
  * @param {string} question
  * @returns {boolean}
  */
-export function mayGoAhead(question) {
+export function confirm(question) {
   if (!isatty(0) || !isatty(2) || process.env.CI) return true;
   process.stderr.write(`${question}\n[Y/n] `);
   // Opened afresh, since a parent may have left stdin in a mode in which a read does not wait.

@@ -1,4 +1,4 @@
-import { mayGoAhead } from './ask.mjs';
+import { confirm } from './ask.mjs';
 import { attempt, capture, log } from './run.mjs';
 
 /** What Electron links, even when it only acts as Node. */
@@ -72,7 +72,7 @@ export function ensureSystemPackages(wanted, flags = [], { isRequested = false }
   if (missing.length === 0) return;
 
   const question = `Install these system packages with apt? ${missing.join(' ')}`;
-  if (process.getuid?.() === 0 && (isRequested || mayGoAhead(question))) {
+  if (process.getuid?.() === 0 && (isRequested || confirm(question))) {
     log(`Installing system packages: ${missing.join(' ')}`);
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     attempt('apt-get', ['update', '-qq'], { env });

@@ -1,4 +1,4 @@
-import type { Confidence, Diagnosis, FaultKind, Verdict } from '@contract/evidence/evidence';
+import type { Confidence, Diagnosis, LikelyFault, Verdict } from '@contract/evidence/evidence';
 
 /** One diagnosis beside the truth. */
 export interface Outcome {
@@ -9,7 +9,7 @@ export interface Outcome {
   confidence: Confidence | null;
   first: string | null;
   /** What the first suspect's trouble looks like. */
-  faultKind: FaultKind | null;
+  faultKind: LikelyFault | null;
   /** The true service's place, from 1. Null when it is not among the suspects. */
   rank: number | null;
 }

@@ -1,5 +1,5 @@
+import { describeReason } from '@contract/evidence/evidenceTexts';
 import { faultWindow } from '@contract/faults/faults';
-import { describeReason } from '@contract/evidence/evidence';
 import { describe, expect, test } from 'vitest';
 import { T0 } from '../library/testing/exports';
 import { storeOf, storeOfPaths } from '../library/testing/stores';

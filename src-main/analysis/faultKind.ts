@@ -1,12 +1,12 @@
-import type { FaultKind, ReasonFacts } from '@contract/evidence/evidence';
+import type { LikelyFault, ReasonFacts } from '@contract/evidence/evidence';
 import { VISIBLE, type Finding, type Topic } from './finding';
 
 /** Causes, each before what it also brings about: filling memory takes CPU, and both slow calls. */
-const CAUSES: FaultKind[] = ['release', 'outage', 'memory', 'cpu', 'disk', 'network'];
+const CAUSES: LikelyFault[] = ['release', 'outage', 'memory', 'cpu', 'disk', 'network'];
 /** Any busy process takes somewhat more memory. */
 const MIN_MEMORY_GROWTH = 1.5;
 
-const BY_FACTS: Partial<Record<ReasonFacts['kind'], FaultKind>> = {
+const BY_FACTS: Partial<Record<ReasonFacts['kind'], LikelyFault>> = {
   'metrics-stopped': 'outage',
   unanswered: 'outage',
   'slow-request': 'network',
@@ -22,7 +22,7 @@ const BY_FACTS: Partial<Record<ReasonFacts['kind'], FaultKind>> = {
   'step-added': 'logic',
 };
 
-const BY_TOPIC: Partial<Record<Topic, FaultKind>> = {
+const BY_TOPIC: Partial<Record<Topic, LikelyFault>> = {
   life: 'outage',
   cpu: 'cpu',
   memory: 'memory',
@@ -32,7 +32,7 @@ const BY_TOPIC: Partial<Record<Topic, FaultKind>> = {
   latency: 'slowdown',
 };
 
-const kindOf = ({ facts, topic }: Finding): FaultKind | undefined =>
+const kindOf = ({ facts, topic }: Finding): LikelyFault | undefined =>
   topic ? BY_TOPIC[topic] : BY_FACTS[facts.kind];
 
 const isSlightGrowth = ({ facts, topic }: Finding): boolean =>
@@ -41,7 +41,7 @@ const isSlightGrowth = ({ facts, topic }: Finding): boolean =>
   facts.during < MIN_MEMORY_GROWTH * facts.before;
 
 /** What a service's own findings, strongest first, look like together. */
-export function likelyFaultKind(findings: Finding[]): FaultKind | null {
+export function likelyFaultKind(findings: Finding[]): LikelyFault | null {
   const least = Math.max(VISIBLE, (findings[0]?.strength ?? 0) / 2);
   const telling = findings.filter(({ strength }) => strength >= least);
   const kinds = telling.flatMap((finding) =>

@@ -1,9 +1,5 @@
-import {
-  describeReason,
-  describeVerdict,
-  type Diagnosis,
-  type Reason,
-} from '@contract/evidence/evidence';
+import type { Diagnosis, Reason } from '@contract/evidence/evidence';
+import { describeReason, describeVerdict } from '@contract/evidence/evidenceTexts';
 import {
   describeConfidence,
   describeExamined,

@@ -55,12 +55,12 @@ export const isSameFault = (saved: SavedFault, fault: FaultDefinition): boolean 
 export class Faults {
   constructor(private readonly transport: Transport) {}
 
-  get isRealServer(): boolean {
+  get isAIOpsArena(): boolean {
     return hasServerQuirks((capability) => this.transport.can(capability));
   }
 
   async inventory(): Promise<Inventory> {
-    if (this.isRealServer) return inventoryFromPods(await this.#pods());
+    if (this.isAIOpsArena) return inventoryFromPods(await this.#pods());
     return this.transport.data(ENDPOINTS.inventory, inventorySchema);
   }
 
@@ -106,8 +106,8 @@ export class Faults {
     if (options.now && !this.transport.can('inject-now'))
       throw new Failure('inject-now-unsupported');
     const fault = checked(this.#schema, definition);
-    if (this.isRealServer) requireNone(serverProblems(fault));
-    const json = injectBody(fault, this.isRealServer ? {} : options);
+    if (this.isAIOpsArena) requireNone(serverProblems(fault));
+    const json = injectBody(fault, this.isAIOpsArena ? {} : options);
     await this.transport.send(ENDPOINTS.injectFault, { json });
   }
 
@@ -133,7 +133,7 @@ export class Faults {
 
   /** A lab would take some and refuse the rest, and then be full for everyone. */
   requireRoom(count: number, held: SavedFault[]): void {
-    const failure = this.isRealServer ? null : lackOfRoom(count, held.length);
+    const failure = this.isAIOpsArena ? null : lackOfRoom(count, held.length);
     if (failure) throw failure;
   }
 
@@ -144,7 +144,7 @@ export class Faults {
 
   /** A server that states an inventory checks faults against it. A real one checks nothing. */
   get #schema(): z.ZodType<FaultDefinition> {
-    return this.isRealServer ? platformFaultSchema : faultDefinitionSchema;
+    return this.isAIOpsArena ? platformFaultSchema : faultDefinitionSchema;
   }
 
   /** Empty where the server cannot list them: it may take faults all the same. */
@@ -159,7 +159,7 @@ export class Faults {
 
   /** A real server cuts a service's name short, so there the pod's name is the better witness. */
   #group(rows: StatedRow[]): Fault[] {
-    const isTrusted = !this.isRealServer;
+    const isTrusted = !this.isAIOpsArena;
     return groupFaultRows(
       rows.map(({ statedService, ...row }) => (isTrusted ? { ...row, statedService } : row)),
     );

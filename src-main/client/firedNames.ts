@@ -61,7 +61,7 @@ export async function recallPast(
   saved: SavedFault[],
   now: Millis,
 ): Promise<ServerPast | null> {
-  if (!faults.isRealServer) return null;
+  if (!faults.isAIOpsArena) return null;
   return {
     firedNames: await new FiredNames(dataFolder, baseUrl).update(saved, now),
     unreachableNamespace: unreachableNamespace(saved),

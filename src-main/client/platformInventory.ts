@@ -36,7 +36,7 @@ export function inventoryFromPods(pods: string[]): Inventory {
     .map((service) => (service.name === NEVER_LISTED ? service : { ...service, isAssumed: true }));
   return {
     ...PLATFORM_INVENTORY,
-    isRealServer: true,
+    isAIOpsArena: true,
     services: [...listed, ...assumed].sort((a, b) => a.name.localeCompare(b.name, 'en')),
     calls: isShop ? PLATFORM_INVENTORY.calls : [],
   };

@@ -4,21 +4,15 @@ import type { RouteObject } from 'react-router-dom';
 import { LoginPage, RegisterPage, ResetPasswordPage, UserCenterPage } from '../features/accounts';
 import { ArchivesPage } from '../features/archives';
 import { TargetsPage } from '../features/targets';
-import { PATHS } from '../ui/links';
+import { PATHS, type Screen } from '../ui/links';
 import { Redirect } from '../ui/Redirect';
 import { Loading } from '../ui/states';
 import { CrashScreen } from './CrashScreen';
-import { Entrance } from './Entrance';
+import { LoginLayout } from './LoginLayout';
 import { FirstScreen, Guard } from './Guard';
+import type { RouteHandle } from './header/Crumbs';
 import { Root } from './Root';
 import { Shell } from './Shell';
-
-type Screen = keyof typeof PATHS;
-
-/** What a route tells the breadcrumbs. */
-export interface RouteHandle {
-  screen: Screen;
-}
 
 const route = (screen: Screen, rest: Omit<RouteObject, 'index'>): RouteObject => ({
   path: PATHS[screen],
@@ -148,7 +142,7 @@ export const routes: RouteObject[] = [
       { index: true, Component: FirstScreen },
       { path: '/crashed', Component: CrashScreen },
       {
-        Component: Entrance,
+        Component: LoginLayout,
         children: [
           route('login', { Component: LoginPage }),
           route('register', { Component: RegisterPage }),

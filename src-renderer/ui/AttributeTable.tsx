@@ -6,7 +6,7 @@ import { CopyButton } from './CopyButton';
 import { formatCount } from './formatting';
 
 /** More rows than this get a filter. */
-const FILTERED_FROM = 15;
+const MIN_ROWS_TO_FILTER = 15;
 const FIRST_ROWS = 100;
 /** A longer value may have to scroll, which the keyboard must reach too. */
 const SHORT_VALUE = /^.{0,200}$/;
@@ -40,7 +40,7 @@ export function AttributeTable({ title, attributes, actions }: AttributeTablePro
           label={t('attributes.copyAll', { title })}
         />
         <span className="grow" />
-        {all.length > FILTERED_FROM && (
+        {all.length > MIN_ROWS_TO_FILTER && (
           <InputGroup
             size="small"
             leftIcon="filter"

@@ -28,3 +28,15 @@ test('numbers carry their units', () => {
   expect(formatting.formatLength(5400, 'en')).toBe('1 h 30 min');
   expect(formatting.formatLength(1.5, 'zh')).toBe('1.5 秒');
 });
+
+test.each([
+  [0, '0%', '0%', '0%'],
+  [0.0004, '0.04%', '<0.1%', '<1%'],
+  [0.4021, '40.2%', '40.2%', '40%'],
+  [0.996, '99.6%', '99.6%', '>99%'],
+  [0.9997, '>99.9%', '>99.9%', '>99%'],
+  [1, '100%', '100%', '100%'],
+])('a share of %s is rounded neither to none nor to all', (share, ...texts) => {
+  const { formatShare, formatShortShare, formatWholeShare } = formatting;
+  expect([formatShare(share), formatShortShare(share), formatWholeShare(share)]).toEqual(texts);
+});

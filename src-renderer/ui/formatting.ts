@@ -5,6 +5,7 @@ import { format } from 'date-fns';
 import { enUS, zhCN } from 'date-fns/locale';
 
 export * from '@contract/numbers';
+export * from '@contract/shares';
 export * from '@contract/timeText';
 
 export const DATE_LOCALES = { en: enUS, zh: zhCN };

@@ -33,6 +33,7 @@ export const PATHS = {
   register: '/reg',
   resetPassword: '/pwdReset',
 } as const;
+export type Screen = keyof typeof PATHS;
 
 type Params = Record<string, string | string[] | undefined>;
 

@@ -43,6 +43,12 @@ export function faultColor(type: string): string {
 
 export const serviceColor = (service: string): string => seriesColor(hashOf(service));
 
+const DASHES = ['solid', 'dash', 'dot', 'dashdot'] as const;
+export type Dash = (typeof DASHES)[number];
+
+/** Tells lines apart without their colour. */
+export const seriesDash = (index: number): Dash => DASHES[index % DASHES.length] ?? 'solid';
+
 /** The theme's colours for canvases and charts, which cannot read theme.css. */
 export const THEME_COLORS = {
   light: {

@@ -1,6 +1,6 @@
-import type { Signal } from '@contract/evidence/evidence';
 import type { Scan } from '@contract/evidence/incidents';
 import { Failure } from '@contract/failure';
+import type { TelemetrySignal } from '@contract/telemetry/gaps';
 import { millis, MINUTE } from '@contract/time';
 import { setImmediate } from 'node:timers/promises';
 import type { WorkContext } from '../../jobs/work';
@@ -23,7 +23,7 @@ const TRACKS_AT_ONCE = 20;
 /** Null for a signal that is absent. */
 type ReadTracks = (store: Queryable, options: QueryOptions) => Promise<Track[] | null>;
 
-const READERS: [Signal, ReadTracks][] = [
+const READERS: [TelemetrySignal, ReadTracks][] = [
   ['metrics', metricTracks],
   ['traces', spanTracks],
   ['logs', logTracks],

@@ -1,4 +1,4 @@
-import { describeReason } from '@contract/evidence/evidence';
+import { describeReason } from '@contract/evidence/evidenceTexts';
 import { describeExamined, describeFault } from '@contract/evidence/verdictTexts';
 import { describe, expect, test } from 'vitest';
 import { T0 } from '../../library/testing/exports';

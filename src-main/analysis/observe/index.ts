@@ -1,4 +1,5 @@
-import type { ByPhase, Signal } from '@contract/evidence/evidence';
+import type { ByPhase } from '@contract/evidence/evidence';
+import type { TelemetrySignal } from '@contract/telemetry/gaps';
 import type { TimeRange } from '@contract/time';
 import type { Call } from '../../store/model';
 import { statedCalls } from '../../store/queries/topology';
@@ -26,7 +27,7 @@ export interface Observed {
   /** The calls that the source states. */
   stated: Call[];
   /** Empty for a signal that lacks a baseline or has nothing in the window. */
-  baseline: Record<Signal, TimeRange[]>;
+  baseline: Record<TelemetrySignal, TimeRange[]>;
 }
 
 export async function observe(scope: BlindScope): Promise<Observed> {

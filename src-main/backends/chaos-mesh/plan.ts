@@ -2,7 +2,7 @@ import { formatWireDuration } from '@contract/duration';
 import { Failure } from '@contract/failure';
 import { chaosObject, type ChaosObject } from '@contract/faults/chaosManifest';
 import { MAX_GO_MILLIS } from '@contract/faults/clusterLimits';
-import { faultSchemaFor } from '@contract/faults/faultDefinition';
+import { faultSchemaFor } from '@contract/faults/faultSchemaFor';
 import { findService, namespaceOf, type Inventory } from '@contract/faults/inventory';
 import type { FaultOrder } from '../parts';
 

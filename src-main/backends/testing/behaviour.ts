@@ -1,4 +1,4 @@
-import { faultSchemaFor } from '@contract/faults/faultDefinition';
+import { faultSchemaFor } from '@contract/faults/faultSchemaFor';
 import { inventorySchema, serviceNames } from '@contract/faults/inventory';
 import { expect, test } from 'vitest';
 import { memoryHistory } from './history';

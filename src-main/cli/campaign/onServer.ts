@@ -64,7 +64,7 @@ export async function serverVenue(
         announced++;
       }
       const end = rangeRun(plan, END_OF_TIME)?.end ?? 0;
-      const isOver = now() >= end + (faults.isRealServer ? LATEST_START : 0);
+      const isOver = now() >= end + (faults.isAIOpsArena ? LATEST_START : 0);
       if (isOver && active && ownOf(plan, active).length === 0) return;
       await pause(pollEvery, signal);
     }
@@ -96,7 +96,7 @@ export async function serverVenue(
         throw error;
       }
     }
-    if (signal.aborted && faults.isRealServer) {
+    if (signal.aborted && faults.isAIOpsArena) {
       warn('warning: A real server cannot stop a fault. One that has begun runs to its end.');
     }
     const cleared = await toResult(() => clear(id));
@@ -105,7 +105,7 @@ export async function serverVenue(
     const labStop = sent.slots.find(({ ending }) => ending && stopsCampaign(ending))?.ending;
     const early = signal.aborted ? INTERRUPTED : (labStop?.failure ?? undefined);
     const stop = cleared.ok ? early : cleared.failure;
-    const plan = faults.isRealServer ? withoutUncertain(sent, now()) : sent;
+    const plan = faults.isAIOpsArena ? withoutUncertain(sent, now()) : sent;
     const range = rangeRun(plan, now());
     if (!range) return { plan, labels: [], stop };
 
@@ -145,9 +145,9 @@ export async function serverVenue(
     async check(plan) {
       const saved = await faults.saved();
       requireFeasible(server, plan, saved);
-      const namespace = faults.isRealServer ? unreachableNamespace(saved) : null;
+      const namespace = faults.isAIOpsArena ? unreachableNamespace(saved) : null;
       if (namespace) warn(`warning: ${namespaceWarning(namespace).en}`);
-      if (faults.isRealServer && coolDown < LATEST_START) {
+      if (faults.isAIOpsArena && coolDown < LATEST_START) {
         warn(
           'warning: A real server starts faults late and records no names. With under 2m of cool-down, faults may overlap or get the id of a neighbour.',
         );

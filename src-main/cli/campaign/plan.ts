@@ -103,7 +103,7 @@ function readSpec(
     effects,
     duration: flags.duration / SECOND,
     coolDown: flags.coolDown / SECOND,
-    singleLossTarget: inventory.isRealServer === true,
+    singleLossTarget: inventory.isAIOpsArena === true,
   });
   if (data) return { ...data, start };
   const reasons = error.issues.map(

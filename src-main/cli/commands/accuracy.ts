@@ -1,5 +1,6 @@
 import { CONFIDENCES, type Verdict } from '@contract/evidence/evidence';
 import { describeConfidence } from '@contract/evidence/verdictTexts';
+import { MAX_SEED } from '@contract/seeds';
 import { Option, type Command } from 'commander';
 import { accuracyOf, type Accuracy } from '../../analysis/accuracy';
 import type { Trial } from '../accuracy/runTrials';
@@ -50,12 +51,7 @@ export function addAccuracyCommand(program: Command): void {
       ),
     )
     .option('--lab', 'use simulated faults in place of files')
-    .option(
-      '--seed <N>',
-      'with --lab: what the trials are drawn from',
-      integerFlag(0, 2 ** 32 - 1),
-      7,
-    )
+    .option('--seed <N>', 'with --lab: what the trials are drawn from', integerFlag(0, MAX_SEED), 7)
     .option('--faults <N>', 'with --lab: how many faults', count, 70)
     .option('--controls <N>', 'with --lab: how many fault-free windows', count, 40)
     .option('--json', 'print JSON');

@@ -1,4 +1,5 @@
 import { MAX_SLOTS } from '@contract/faults/campaigns';
+import { MAX_SEED } from '@contract/seeds';
 import { millis, MINUTE, SECOND } from '@contract/time';
 import { Option, type Command } from 'commander';
 import type { CampaignFlags } from '../campaign/plan';
@@ -36,7 +37,7 @@ export function addCampaignCommand(program: Command): void {
     .option('--server <URL>', 'a running lab or a server, in real time; ARENA_API_KEY signs in')
     .option('--ca-file <FILE>', "a certificate authority to trust beside the system's")
     .option('--name <NAME>', "begins each fault's id", 'campaign')
-    .option('--seed <N>', 'decides the order and the pods', integerFlag(0, 2 ** 32 - 1), 1)
+    .option('--seed <N>', 'decides the order and the pods', integerFlag(0, MAX_SEED), 1)
     .option('--repeats <N>', 'rounds of all the faults', integerFlag(1, MAX_SLOTS), 1)
     .option('--controls <N>', 'slots without a fault', integerFlag(0, MAX_SLOTS), 0)
     .addOption(

@@ -81,7 +81,7 @@ export function addInjectCommand(program: Command): void {
 
 /** Null for a lab. Each look adds to the names that are known to have fired. */
 async function lookAtServer(client: PlatformClient): Promise<ServerPast | null> {
-  if (!client.faults.isRealServer) return null;
+  if (!client.faults.isAIOpsArena) return null;
   const { recallPast } = await import('../../client/firedNames');
   return recallPast(findHome().data, client, await client.faults.saved(), systemClock());
 }

@@ -1,3 +1,4 @@
+import { MAX_SEED } from '@contract/seeds';
 import { Option, type Command } from 'commander';
 import { STOP_SIGNALS } from '../../jobs/stopSignals';
 import type { LabOptions } from '../../server';
@@ -35,7 +36,7 @@ export function addLabCommand(program: Command): void {
       'a further name that clients may call the lab by (repeatable)',
       (name: string, earlier: string[] | undefined) => [...(earlier ?? []), name],
     )
-    .option('--seed <n>', 'seed of a new lab (default: 1)', integerFlag(0, 2 ** 32 - 1))
+    .option('--seed <n>', 'seed of a new lab (default: 1)', integerFlag(0, MAX_SEED))
     .option('--allow-unconfined', 'where there is no sandbox, run uploaded algorithms without one')
     .option('--json', 'accepted for scripts; the output is always JSON')
     .addHelpText('after', HELP)

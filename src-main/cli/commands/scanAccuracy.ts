@@ -1,3 +1,4 @@
+import { MAX_SEED } from '@contract/seeds';
 import { MINUTE } from '@contract/time';
 import type { Command } from 'commander';
 import type { ScanAccuracy } from '../../analysis/incidents/accuracy';
@@ -20,7 +21,7 @@ export function addScanAccuracyCommand(program: Command): void {
     .description('measure how well a scan for incidents finds the labelled faults')
     .argument('[file...]', FILES_HELP)
     .option('--lab', 'use a run of the simulated shop in place of files')
-    .option('--seed <N>', 'with --lab: what the run is drawn from', integerFlag(0, 2 ** 32 - 1), 7)
+    .option('--seed <N>', 'with --lab: what the run is drawn from', integerFlag(0, MAX_SEED), 7)
     .option('--faults <N>', 'with --lab: how many faults', integerFlag(0, 200), 14)
     .option('--quiet <MINUTES>', 'with --lab: fault-free time after them', integerFlag(0, 1440), 0)
     .option('--json', 'print JSON');

@@ -1,6 +1,6 @@
 import { hasCode } from '@contract/failure';
-import type { Signal } from '@contract/telemetry/manifest';
 import type { Simulation } from '@contract/faults/simulation';
+import type { Signal } from '@contract/telemetry/manifest';
 import { MINUTE, SECOND, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { WorkContext } from '../../jobs/work';

@@ -1,4 +1,4 @@
-import type { LabStatus } from '@contract/app/appState';
+import type { LabStatus } from '@contract/app/labStatus';
 import { Failure, hasCode } from '@contract/failure';
 import pLimit from 'p-limit';
 import { createPlatformClient, type Credential, type PlatformClient } from '../../client';

@@ -1,9 +1,5 @@
-import {
-  describeTrivial,
-  type Baseline,
-  type TrivialAlarms,
-} from '@contract/evaluation/dataChecks';
-import type { AlgorithmType } from '@contract/evaluation/scores';
+import { describeTrivial, type Baseline } from '@contract/evaluation/dataChecks';
+import type { AlgorithmType, TrivialAlarms } from '@contract/evaluation/scores';
 import type { Marks } from '../scoring/anomaly';
 import { scoreLabels } from '../scoring/classification';
 import { fitsGrid } from '../scoring/grid';

@@ -1,4 +1,4 @@
-import type { LeftOut, TrivialAlarms } from '@contract/evaluation/dataChecks';
+import type { LeftOut, TrivialAlarms } from '@contract/evaluation/scores';
 import { Failure } from '@contract/failure';
 import { sum } from '@contract/sum';
 import { seconds } from '@contract/time';

@@ -1,5 +1,5 @@
-import { faultSchemaFor } from '@contract/faults/faultDefinition';
 import { PLATFORM_TEMPLATES, TEMPLATES } from '@contract/faults/faults';
+import { faultSchemaFor } from '@contract/faults/faultSchemaFor';
 import { serviceOf } from '@contract/telemetry/serviceName';
 import { describe, expect, test } from 'vitest';
 import { between, faultForm, START, startTestLab } from '../testing/lab';

@@ -1,6 +1,7 @@
 import { parseDuration } from '@contract/duration';
-import { faultSchemaFor, repeatOf, type FaultDefinition } from '@contract/faults/faultDefinition';
+import { repeatOf, type FaultDefinition } from '@contract/faults/faultDefinition';
 import { ALL_TEMPLATES, faultTypeOf, isPlatformTemplate, TEMPLATES } from '@contract/faults/faults';
+import { faultSchemaFor } from '@contract/faults/faultSchemaFor';
 import { findService, namespaceOf, type Inventory } from '@contract/faults/inventory';
 import { MISAIMED_PORTS } from '@contract/serverQuirks';
 import { serviceOf } from '@contract/telemetry/serviceName';

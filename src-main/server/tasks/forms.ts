@@ -1,3 +1,4 @@
+import { MAX_SEED } from '@contract/seeds';
 import { millis, SECOND, type Millis } from '@contract/time';
 import { z } from 'zod';
 import { MAX_WINDOW_DURATION } from '../../evaluation/jobs/windows';
@@ -10,7 +11,7 @@ import type { NewTask } from './tasks';
 
 const END_OF_2099 = 4_102_444_799;
 
-export const seed = optional(whole(0, 2 ** 32 - 1));
+export const seed = optional(whole(0, MAX_SEED));
 
 const runSchema = z.object({
   dataset_range: optional(

@@ -1,6 +1,6 @@
 import { MAX_SIMULATION_DURATION } from '@contract/faults/campaigns';
-import { SIGNALS } from '@contract/telemetry/manifest';
 import { simulatedShop, simulationSchemaFor } from '@contract/faults/simulation';
+import { SIGNALS } from '@contract/telemetry/manifest';
 import type { Clock } from '@contract/time';
 import { z } from 'zod';
 import { parse, type Answer } from '../http/answers';

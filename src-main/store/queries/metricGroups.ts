@@ -2,7 +2,6 @@ import { Failure } from '@contract/failure';
 import {
   isPercentile,
   labelsText,
-  PERCENTILES,
   type Aggregation,
   type LabelledLine,
   type MetricAnswer,
@@ -11,6 +10,7 @@ import {
   type MetricQuery,
 } from '@contract/telemetry/metricQuery';
 import { metricUnit, type MetricPoint } from '@contract/telemetry/metrics';
+import { PERCENTILES } from '@contract/telemetry/services';
 import { millis } from '@contract/time';
 import { z } from 'zod';
 import { BUCKET_SERIES, histogramQuantilesSql } from '../histograms';

@@ -22,7 +22,7 @@ const signInSchema = z.discriminatedUnion('by', [
 ]);
 export type SignIn = z.infer<typeof signInSchema>;
 
-export const MAX_AVATAR_LENGTH = 100_000;
+const MAX_AVATAR_LENGTH = 100_000;
 
 export const accountCalls = {
   /** Returns the profile's id. */

@@ -5,6 +5,7 @@ import type { FailureData } from '../failure';
 import { LANGUAGES } from '../language';
 import type { SavedTarget } from '../targets/savedTarget';
 import { isTimeZone, type Millis } from '../time';
+import type { LabStatus } from './labStatus';
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 
@@ -49,8 +50,6 @@ export interface Session {
   /** The server's clock minus ours. */
   clockOffset: Millis;
 }
-
-export type LabStatus = { state: 'stopped' | 'starting' } | { state: 'running'; url: string };
 
 /** What main knows and the window draws. It holds no secret. */
 export interface AppState {

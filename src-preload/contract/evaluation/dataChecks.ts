@@ -1,8 +1,7 @@
 // What a data set gives away, and what that is worth without any method.
 import { fillText, type Bilingual, type Language, type TextParams } from '../language';
-import type { Seconds } from '../time';
 import type { DatasetType } from './algorithms';
-import type { AlgorithmType, IndicatorScores, ScoreMode } from './scores';
+import type { AlgorithmType, IndicatorScores, ScoreMode, LeftOut, TrivialAlarms } from './scores';
 
 /** A way to score well on a data set without reading what its telemetry says. */
 export interface Leak {
@@ -22,20 +21,6 @@ export interface Baseline {
   description: Bilingual;
   scores: Record<ScoreMode, IndicatorScores>;
 }
-
-/** The time that a detector was not scored on, since the data does not cover it. */
-export interface LeftOut {
-  seconds: Seconds;
-  /** The length of the data set. */
-  ofSeconds: Seconds;
-  /** Those that have no rows for some of that time. */
-  signals: DatasetType[];
-  /** How many faults lie wholly in it. They are no cases. */
-  faults: number;
-}
-
-/** Alarms that never stop, or that only show where a signal has rows. */
-export type TrivialAlarms = 'always' | DatasetType;
 
 export const SIGNAL_WORDS: Record<DatasetType, Bilingual> = {
   metric: { en: 'metrics', zh: '指标' },

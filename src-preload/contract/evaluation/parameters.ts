@@ -18,7 +18,7 @@ export const variantChoiceSchema = z.strictObject({
 });
 export type VariantChoice = z.infer<typeof variantChoiceSchema>;
 
-export const MAX_SWEEP_RUNS = 100;
+const MAX_SWEEP_RUNS = 100;
 
 export const PARAMETER_TYPES = ['integer', 'number', 'boolean', 'string', 'json'] as const;
 export type ParameterType = (typeof PARAMETER_TYPES)[number];

@@ -1,5 +1,4 @@
-import type { Scores } from './algorithms';
-import type { LeftOut, TrivialAlarms } from './dataChecks';
+import type { Scores, DatasetType } from './algorithms';
 import type { Fault } from '../faults/faults';
 import type { Seconds } from '../time';
 
@@ -104,6 +103,20 @@ export interface IgnoredRow {
 }
 
 export const JUDGEMENT_VERSION = 1;
+
+/** The time that a detector was not scored on, since the data does not cover it. */
+export interface LeftOut {
+  seconds: Seconds;
+  /** The length of the data set. */
+  ofSeconds: Seconds;
+  /** Those that have no rows for some of that time. */
+  signals: DatasetType[];
+  /** How many faults lie wholly in it. They are no cases. */
+  faults: number;
+}
+
+/** Alarms that never stop, or that only show where a signal has rows. */
+export type TrivialAlarms = 'always' | DatasetType;
 
 /** The lab's verdict on one run. It is plain JSON. */
 export interface Judgement {

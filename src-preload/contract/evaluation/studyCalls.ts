@@ -59,7 +59,7 @@ export type PickedPackage = PickedFile & { parameters: Parameter[] };
 const text = z.string().max(10_000);
 const fileId = z.uuid();
 
-export const studyFormSchema = z.object({
+const studyFormSchema = z.object({
   name: text,
   type: z.enum(ALGORITHM_TYPE_KEYS),
   datasets: z.array(fileId),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseDuration } from '../duration';
+import { MAX_SEED } from '../seeds';
 import { importOptionsSchema } from '../telemetry/archive';
 import { SECOND } from '../time';
 import { TIME_LIMIT } from './algorithms';
@@ -11,7 +12,6 @@ import { SIZE, SIZE_RULE } from './sizes';
 export const STUDY_VERSION = 1;
 export const MAX_STUDY_RUNS = 10_000;
 export const MAX_CPUS = 1024;
-const MAX_SEED = 2 ** 32 - 1;
 
 const RULES = {
   size: SIZE_RULE,

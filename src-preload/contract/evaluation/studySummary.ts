@@ -1,6 +1,5 @@
-import type { LeftOut } from './dataChecks';
 import type { ScoreColumn } from './scoreColumns';
-import type { AlgorithmType, RootCauseLevel } from './scores';
+import type { AlgorithmType, RootCauseLevel, LeftOut } from './scores';
 import type { Params, ParamValue } from './parameters';
 import type { StudyDataset } from './studies';
 

@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import type { TelemetrySignal } from '../telemetry/gaps';
 import { MINUTE, timeRangeSchema, type Micros, type Millis, type TimeRange } from '../time';
-
-export { describeReason, describeVerdict } from './evidenceTexts';
 
 /** How far the evidence looks before and after its window. */
 export const EVIDENCE_MARGIN = 5 * MINUTE;
@@ -105,14 +104,14 @@ export type Reason = ReasonFacts & {
 };
 
 /** What a suspect's reasons look like. `logic` is a change in what its code does. */
-export type FaultKind =
+export type LikelyFault =
   'cpu' | 'memory' | 'disk' | 'network' | 'outage' | 'errors' | 'slowdown' | 'logic' | 'release';
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
 /** Something whose lack limits a diagnosis. */
-export type Lack = Signal | 'call-graph' | 'readings' | 'requests';
+export type Lack = TelemetrySignal | 'call-graph' | 'readings' | 'requests';
 
 /** What a diagnosis could compare with a baseline. */
 export interface Examined {
@@ -134,7 +133,7 @@ export interface Suspect {
   pod: string | null;
   /** Its node, where the pods of other services there share the trouble. */
   node: string | null;
-  faultKind: FaultKind | null;
+  faultKind: LikelyFault | null;
   /** Strongest first. Empty for a service in which nothing changed. */
   reasons: Reason[];
 }
@@ -219,8 +218,6 @@ export interface TraceRef {
   operation: string;
 }
 
-export type Signal = 'logs' | 'traces' | 'metrics';
-
 /** Everything that the evidence page shows. Each list is bounded, with the most changed first. */
 export interface Evidence extends Diagnosis {
   /** The stretches of the axis. `before` and `after` may be empty, with `start` equal to `end`. */
@@ -228,7 +225,7 @@ export interface Evidence extends Diagnosis {
   /** From the start of `ranges.before` to the end of `ranges.after`. */
   axis: TimeRange;
   /** What each signal was compared with. Empty for a signal that could not be compared. */
-  baseline: Record<Signal, TimeRange[]>;
+  baseline: Record<TelemetrySignal, TimeRange[]>;
   /** Some of the baseline comes from outside `ranges.before`. */
   baselineBorrowed: boolean;
   /** There were too many traces or logs to read all, so counts are estimated from an even sample. */

@@ -1,3 +1,4 @@
+import { formatWholeShare } from '../shares';
 import type { Reason, SeriesRef, Share, Verdict } from './evidence';
 import type { Bilingual, Language } from '../language';
 import { metricUnit } from '../telemetry/metrics';
@@ -31,10 +32,7 @@ function time(micros: number): string {
 const quote = (text: string): string =>
   `“${text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH).toWellFormed()}…` : text}”`;
 
-function percent({ hits, of }: Share): string {
-  const value = (100 * hits) / Math.max(1, of);
-  return value > 0 && value < 1 ? '<1%' : `${Math.round(value)}%`;
-}
+const percent = ({ hits, of }: Share): string => formatWholeShare(hits / Math.max(1, of));
 
 function wordLevels({ series, before, during }: Extract<Reason, { series: SeriesRef }>): {
   name: string;

@@ -1,6 +1,7 @@
 import { fillText, type Bilingual, type Language } from '../language';
+import type { TelemetrySignal } from '../telemetry/gaps';
 import { SECOND, type Millis, type TimeRange } from '../time';
-import type { Confidence, Signal } from './evidence';
+import type { Confidence } from './evidence';
 
 /** A window in which something happened, found without labels. */
 export interface Incident {
@@ -13,9 +14,9 @@ export interface Scan {
   /** In order of time. One that lasts long may hold others. */
   incidents: Incident[];
   /** The signals that had enough data, each with its usual step. None: no incident means nothing. */
-  scanned: { signal: Signal; step: Millis }[];
+  scanned: { signal: TelemetrySignal; step: Millis }[];
   /** The signals that are there, but with too little data to tell what is normal. */
-  thin: Signal[];
+  thin: TelemetrySignal[];
 }
 
 /** The first suspect of an incident's diagnosis. */

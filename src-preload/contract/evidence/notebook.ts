@@ -7,7 +7,7 @@ import { noteSchema, rangeOfTarget, targetKey, type Note } from './notes';
 export const MAX_TITLE_LENGTH = 300;
 export const MAX_WRITE_UP_LENGTH = 50_000;
 /** A deploy before an incident, or a fix after it, is part of its story. */
-export const NOTES_MARGIN = HOUR;
+const NOTES_MARGIN = HOUR;
 /** A write-up is that of any window with which it shares this much of the longer one. */
 const MIN_OVERLAP = 0.05;
 

@@ -5,7 +5,7 @@ import type { MetricPoint } from '../telemetry/metrics';
 import { micros, millisSchema, type TimeRange } from '../time';
 import { MAX_WATERFALL_ROWS } from './waterfall';
 
-export const MAX_PIN_NAME_LENGTH = 1000;
+const MAX_PIN_NAME_LENGTH = 1000;
 const MAX_MESSAGE_LENGTH = 8000;
 const MAX_ATTRIBUTES = 30;
 const MAX_LINES = 10;

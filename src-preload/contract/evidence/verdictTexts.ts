@@ -1,6 +1,6 @@
 import type { Bilingual, Language } from '../language';
 import { formatCount } from '../numbers';
-import type { Confidence, Examined, FaultKind, Lack, Suspect } from './evidence';
+import type { Confidence, Examined, LikelyFault, Lack, Suspect } from './evidence';
 
 const CONFIDENCES: Record<Confidence, Bilingual> = {
   high: { en: 'High confidence', zh: '置信度高' },
@@ -11,7 +11,7 @@ const CONFIDENCES: Record<Confidence, Bilingual> = {
 export const describeConfidence = (confidence: Confidence, language: Language): string =>
   CONFIDENCES[confidence][language];
 
-const FAULT_KINDS: Record<FaultKind, Bilingual> = {
+const LIKELY_FAULTS: Record<LikelyFault, Bilingual> = {
   cpu: { en: 'heavy use of CPU', zh: 'CPU 占用过高' },
   memory: { en: 'heavy use of memory', zh: '内存占用过高' },
   disk: { en: 'heavy use of the disk', zh: '磁盘负载过高' },
@@ -25,7 +25,7 @@ const FAULT_KINDS: Record<FaultKind, Bilingual> = {
 
 /** The likely kind of fault, and its pod and node. Empty where none of them is known. */
 export function describeFault({ faultKind, pod, node }: Suspect, language: Language): string {
-  const kind = faultKind && FAULT_KINDS[faultKind];
+  const kind = faultKind && LIKELY_FAULTS[faultKind];
   const sentences: (Bilingual | '' | null)[] = [
     kind && { en: `It looks like ${kind.en}.`, zh: `看起来是${kind.zh}。` },
     pod && { en: `Of its pods, only ${pod} is affected.`, zh: `其 Pod 中只有 ${pod} 受到影响。` },

@@ -26,7 +26,7 @@ export function toWaterfall(
   return {
     spans: nodes.length,
     duration: micros(duration),
-    rows: mostTelling(nodes, interest).map((node) => ({
+    rows: mostRelevant(nodes, interest).map((node) => ({
       service: node.span.service,
       operation: node.span.operation,
       spanId: node.span.id,
@@ -41,7 +41,7 @@ export function toWaterfall(
 }
 
 /** Each span comes with the way to it, as far as there is room. A step's repeats come last. */
-function mostTelling(nodes: SpanNode[], interest: (node: SpanNode) => number): SpanNode[] {
+function mostRelevant(nodes: SpanNode[], interest: (node: SpanNode) => number): SpanNode[] {
   const sorted = nodes.toSorted((a, b) => interest(b) - interest(a));
   const firsts = [...Map.groupBy(sorted, stepOf).values()].flatMap(([first]) => first ?? []);
   const kept = new Set<SpanNode>();

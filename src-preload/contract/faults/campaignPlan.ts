@@ -45,7 +45,7 @@ function drawsFrom(seed: number): Draw {
 }
 
 /** Why a campaign leaves a service out of a fault. It has nobody to ask for a far end. */
-export function campaignObstacle(
+function campaignObstacle(
   inventory: Inventory,
   kind: FaultKind,
   app: string,

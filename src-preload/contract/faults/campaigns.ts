@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_SEED } from '../seeds';
 import { LATEST_START } from './confirmation';
 import { faultDefinitionSchema, type FaultDefinition } from './faultDefinition';
 import { EFFECT_TEXTS } from './effectFields';
@@ -47,7 +48,7 @@ export const campaignSpecSchema = z.object({
   singleLossTarget: z.boolean(),
   /** As typed in a fault form, or as a list or range of strengths. */
   effects: z.partialRecord(z.enum(EFFECT_TEXTS), z.string().max(1000)),
-  seed: z.int().min(0).max(0xffff_ffff),
+  seed: z.int().min(0).max(MAX_SEED),
   start: millisSchema.refine((time) => time % MINUTE === 0, 'must be a whole minute'),
 });
 export type CampaignSpec = z.infer<typeof campaignSpecSchema>;
@@ -56,7 +57,7 @@ export type CampaignSpec = z.infer<typeof campaignSpecSchema>;
  * `waiting` is not known to be on the server. `missed` came due before it could be sent.
  * `cancelled` left the server before its time, and `removed` after it.
  */
-export const SLOT_STATES = ['waiting', 'scheduled', 'missed', 'cancelled', 'removed'] as const;
+const SLOT_STATES = ['waiting', 'scheduled', 'missed', 'cancelled', 'removed'] as const;
 export type SlotState = (typeof SLOT_STATES)[number];
 
 const slotSchema = z.object({
@@ -121,8 +122,8 @@ export const isCancellable = ({ state, start }: Slot, now: Millis): boolean =>
 export const isFinished = (slot: Slot, now: Millis): boolean =>
   slot.fault !== null && slot.state === 'scheduled' && slotWindow(slot).end + LATEST_START <= now;
 
-const SIMULATED_BYTES_A_MINUTE = 2.1e6;
+const SIMULATED_BYTES_PER_MINUTE = 2.1e6;
 
 /** Roughly, before compression. Traffic varies with the time of day. */
 export const simulatedBytes = ({ start, end }: TimeRange): number =>
-  Math.round(((end - start) / MINUTE) * SIMULATED_BYTES_A_MINUTE);
+  Math.round(((end - start) / MINUTE) * SIMULATED_BYTES_PER_MINUTE);

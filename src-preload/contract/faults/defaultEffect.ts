@@ -15,7 +15,7 @@ import { PROBLEM_TEXTS } from './problems';
 import { nameOfKind, splitKind, type FaultKind } from './templates';
 
 /** The template or command of that name, if the service may be hit with it. */
-export function requireKind(inventory: Inventory, name: string, service: string): FaultKind {
+function requireKind(inventory: Inventory, name: string, service: string): FaultKind {
   const offered = kindsOf(inventory);
   if (offered.length === 0) throw new Failure('no-faults-offered');
   const kind = findKind(inventory, name);

@@ -1,6 +1,7 @@
 import { toWireDuration } from '../duration';
 import { EFFECT_DEFAULTS, EFFECT_TEXTS, effectField, type EffectText } from './effectFields';
-import { faultDefinitionSchema, faultSchemaFor, type FaultDefinition } from './faultDefinition';
+import { faultDefinitionSchema, type FaultDefinition } from './faultDefinition';
+import { faultSchemaFor } from './faultSchemaFor';
 import { findService, type Inventory } from './inventory';
 import type { Problem } from './problems';
 import type { Template } from './templates';

@@ -2,9 +2,7 @@ import { z } from 'zod';
 import type { Fault } from './faults';
 import { floorSeconds } from '../time';
 
-/** A fault's settings by the names of its form's fields, such as `{ workers: 1, load: 80 }`. */
 export const strengthSchema = z.record(z.string(), z.union([z.string(), z.number()]));
-export type Strength = z.infer<typeof strengthSchema>;
 
 export type FaultIdentity = Pick<Fault, 'id' | 'strength'>;
 

@@ -9,7 +9,7 @@ import { hasServerQuirks } from '../serverQuirks';
 import { DAY, timeRange, type Millis } from '../time';
 import { wallText } from '../wallClock';
 
-interface Circumstances {
+interface WarningContext {
   /** The moment from which the schedule was made. */
   at: Millis;
   now: Millis;
@@ -28,7 +28,7 @@ export interface ServerPast {
 
 export const UNKNOWN_PAST: ServerPast = { firedNames: [], unreachableNamespace: null };
 
-type Check = (fault: FaultDefinition, circumstances: Circumstances) => Bilingual | false;
+type Check = (fault: FaultDefinition, circumstances: WarningContext) => Bilingual | false;
 
 const clockChange: Check = ({ schedule }, { at, now, zone }) => {
   if (repeatOf(schedule) === 'once') return false;
@@ -172,6 +172,6 @@ const CHECKS = [
 ];
 
 /** What may surprise the user about a valid fault. */
-export function faultWarnings(fault: FaultDefinition, circumstances: Circumstances): Bilingual[] {
+export function faultWarnings(fault: FaultDefinition, circumstances: WarningContext): Bilingual[] {
   return CHECKS.flatMap((check) => check(fault, circumstances) || []);
 }

@@ -1,4 +1,3 @@
-import type { Strength } from './faultIds';
 import { serviceOf } from '../telemetry/serviceName';
 import {
   millis,
@@ -10,6 +9,9 @@ import {
 } from '../time';
 
 export * from './templates';
+
+/** A fault's settings by the names of its form's fields, such as `{ workers: 1, load: 80 }`. */
+export type Strength = Record<string, string | number>;
 
 /** One firing of a fault, on all the pods that it hits. */
 export interface Fault {

@@ -18,7 +18,7 @@ const activeFaultSchema = z.object({
 });
 export type ActiveFault = z.infer<typeof activeFaultSchema>;
 
-export const FIRING_RESULTS = [
+const FIRING_RESULTS = [
   'completed',
   /** By a user, a signal or the lab's closing. */
   'stopped',

@@ -53,7 +53,7 @@ export const inventorySchema = z.object({
   /** What the template `command` can run. */
   commands: names.optional(),
   /** Made by the client for a real server, so that forms refuse what it would never fire. */
-  isRealServer: z.boolean().optional(),
+  isAIOpsArena: z.boolean().optional(),
   /** Set while the lab cannot read what may be hit. The rest is as of `readAt`, if it ever could. */
   outage: z.object({ failure: failureSchema, readAt: millisSchema.nullable() }).optional(),
 });
@@ -129,9 +129,6 @@ export function obstacleTo(inventory: Inventory, kind: FaultKind, name: string):
     .find((choices) => choices && service[choices]?.length === 0);
   return lacking ? `no-${lacking}` : null;
 }
-
-export const canAffect = (inventory: Inventory, kind: FaultKind, service: string): boolean =>
-  obstacleTo(inventory, kind, service) === null;
 
 /** The platform's protocol has no network fault on all traffic; a system that offers more has. */
 export const needsFarEnd = ({ templates }: Inventory): boolean =>

@@ -1,6 +1,7 @@
+import type { TelemetrySignal } from '../telemetry/gaps';
 import { labelOf, slotWindow, wasSent, type Slot } from './campaigns';
 import { confirms, LATEST_START } from './confirmation';
-import type { Signal, Verdict } from '../evidence/evidence';
+import type { Verdict } from '../evidence/evidence';
 import { identityOf } from './faultIds';
 import { faultEnd, faultWindow, TEMPLATES, type Fault } from './faults';
 import { MISAIMED_PORTS } from '../serverQuirks';
@@ -35,7 +36,7 @@ export interface AuditRow {
 /** What the telemetry shows in the window of a label. */
 export interface LabelCheck {
   /** The share of the window's minutes that have rows, from 0 to 1. */
-  coverage: Record<Signal, number>;
+  coverage: Record<TelemetrySignal, number>;
   verdict: Verdict;
   topSuspect: string | null;
 }

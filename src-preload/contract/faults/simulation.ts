@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { MAX_SEED } from '../seeds';
 import { MAX_SLOTS, slotWindow, type Plan } from './campaigns';
-import { faultSchemaFor, type FaultDefinition } from './faultDefinition';
+import type { FaultDefinition } from './faultDefinition';
+import { faultSchemaFor } from './faultSchemaFor';
 import type { Inventory } from './inventory';
 import { HOUR, millis, millisSchema, type Millis, type TimeRange } from '../time';
 
@@ -39,7 +41,7 @@ export const simulatedShop = (
 
 export const simulationSchemaFor = (inventory: Inventory): z.ZodType<Simulation> =>
   z.object({
-    seed: z.int().min(0).max(0xffff_ffff),
+    seed: z.int().min(0).max(MAX_SEED),
     faults: z
       .array(
         z

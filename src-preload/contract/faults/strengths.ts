@@ -4,13 +4,13 @@ import { millis } from '../time';
 import { effectField, type EffectText } from './effectFields';
 import type { FaultEffect } from './faultDefinition';
 import { effectProblem, tidy } from './faultForm';
-import type { Strength } from './faultIds';
+import type { Strength } from './faults';
 import type { Problem } from './problems';
 import { fieldsOf, type Template } from './templates';
 
 const MAX_LEVELS = 100;
 /** Of a range without a step: its ends and its middle. */
-const USUAL_LEVELS = 3;
+const DEFAULT_LEVELS = 3;
 const RANGE = /^(.+?)\.\.([^:]+)(?::(.+))?$/;
 
 /** A container or volume differs by service, so a campaign takes the first of each. */
@@ -58,7 +58,7 @@ function expand(item: string): string[] | null {
   );
   if (!from || !to || step === null || from.size >= to.size) return null;
   if (to.unit !== from.unit || (step && step.unit !== from.unit)) return null;
-  const stride = step?.size ?? (to.size - from.size) / (USUAL_LEVELS - 1);
+  const stride = step?.size ?? (to.size - from.size) / (DEFAULT_LEVELS - 1);
   const length = Math.floor((to.size - from.size) / stride) + 1;
   if (!(length >= 1 && length <= MAX_LEVELS)) return null;
   return Array.from({ length }, (_, index) =>

@@ -1,5 +1,6 @@
 import { CHANGE_TEXTS } from '../evidence/changeTexts';
-import { describeReason, type ByPhase, type CallStats, type Change } from '../evidence/evidence';
+import type { ByPhase, CallStats, Change } from '../evidence/evidence';
+import { describeReason } from '../evidence/evidenceTexts';
 import { clipText } from '../evidence/pins';
 import { describeExamined } from '../evidence/verdictTexts';
 import { formatNumber, formatShare } from '../numbers';
@@ -15,7 +16,7 @@ const REASONS_OF_CAUSE = 5;
 const REASONS_OF_OTHERS = 2;
 const MAX_METRICS = 4;
 const MAX_ROWS = 8;
-const MAX_PATTERNS_OF_A_CHANGE = 4;
+const MAX_PATTERNS_PER_CHANGE = 4;
 const MAX_RANGES = 3;
 const MAX_PATTERN_LENGTH = 300;
 
@@ -110,7 +111,7 @@ const operations: Part = (incident, words) => {
 const patterns: Part = (incident, words) => {
   const { say, language } = words;
   const rows = [...Map.groupBy(incident.patterns, ({ change }) => change).values()]
-    .flatMap((group) => group.slice(0, MAX_PATTERNS_OF_A_CHANGE))
+    .flatMap((group) => group.slice(0, MAX_PATTERNS_PER_CHANGE))
     .map(({ service, pattern, change, perMinute: { before, during } }) => [
       service,
       clipText(pattern, MAX_PATTERN_LENGTH),

@@ -1,4 +1,4 @@
-import { describeReason, describeVerdict } from '../evidence/evidence';
+import { describeReason, describeVerdict } from '../evidence/evidenceTexts';
 import { describeConfidence, describeExamined, describeFault } from '../evidence/verdictTexts';
 import { faultEnd, faultWindow, type Fault } from '../faults/faults';
 import { faultTypeName } from '../faults/faultTypeNames';

@@ -11,7 +11,7 @@ import { labelText, firstEffectOf } from './summary';
 import type { Wording } from './wording';
 
 /** A probe that flaps must not bury the rest. */
-const MAX_TURNS_OF_A_PROBE = 6;
+const MAX_CHANGES_PER_PROBE = 6;
 
 type Content = Pick<TimelineEntry, 'title' | 'blocks'>;
 type Event = Partial<TimelineEntry> & { title: string; at: number | null };
@@ -84,9 +84,9 @@ function probeEvents({ probe, buckets }: ProbeSeries, { say }: Wording): Event[]
       title: say(failed > 0 ? 'probeFailed' : 'probePassed', { probe }),
     }));
   const last = turns.at(-1);
-  if (!last || turns.length <= MAX_TURNS_OF_A_PROBE) return turns;
-  const blocks = [aside(say('more', { count: turns.length - MAX_TURNS_OF_A_PROBE }))];
-  return [...turns.slice(0, MAX_TURNS_OF_A_PROBE - 1), { ...last, blocks }];
+  if (!last || turns.length <= MAX_CHANGES_PER_PROBE) return turns;
+  const blocks = [aside(say('more', { count: turns.length - MAX_CHANGES_PER_PROBE }))];
+  return [...turns.slice(0, MAX_CHANGES_PER_PROBE - 1), { ...last, blocks }];
 }
 
 function incidentEvents(incident: IncidentFacts, words: Wording): Event[] {

@@ -2,9 +2,9 @@ import { z } from 'zod';
 
 export const nameSchema = z.string().trim().min(1);
 
-export const hasUserInfo = (url: string): boolean => /^[^/]*\/\/[^/?#]*@/.test(url);
+const hasUserInfo = (url: string): boolean => /^[^/]*\/\/[^/?#]*@/.test(url);
 
-export const httpUrlSchema = z
+const httpUrlSchema = z
   .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
   .refine((url) => !hasUserInfo(url), 'must hold no user name or password: give them under auth');
 
@@ -18,12 +18,12 @@ const plainHeadersSchema = z
   );
 
 /** A target file holds no secret, only the name under which the keychain or environment has it. */
-export const secretNameSchema = z
+const secretNameSchema = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as LOGS_TOKEN');
 
 /** A Service that is reached through the Kubernetes API's proxy. */
-export const clusterServiceSchema = z.strictObject({
+const clusterServiceSchema = z.strictObject({
   namespace: nameSchema,
   name: nameSchema,
   port: z.union([z.int().min(1).max(65_535), nameSchema]),

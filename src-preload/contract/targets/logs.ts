@@ -5,7 +5,7 @@ import { ORIGIN_LABELS, type SourceForms } from './sourceForm';
 
 const field = nameSchema.optional();
 
-export const searchIndexSchema = connectionSchema.extend({
+const searchIndexSchema = connectionSchema.extend({
   kind: z.enum(['opensearch', 'elasticsearch']),
   index: nameSchema,
   /** Names that count before the usual ones. A dot may also stand for nesting. */
@@ -43,7 +43,7 @@ export const lokiSchema = connectionSchema.extend({
 });
 export type LokiSection = z.infer<typeof lokiSchema>;
 
-export const logFilesSchema = z.strictObject({
+const logFilesSchema = z.strictObject({
   kind: z.literal('files'),
   /** Files, folders and globs. */
   paths: z.array(nameSchema).min(1),

@@ -1,4 +1,4 @@
-import type { LabStatus } from '../app/appState';
+import type { LabStatus } from '../app/labStatus';
 import type { FilledCommand } from './commands';
 import type { Target } from './target';
 

@@ -5,13 +5,13 @@ import type { SourceForms } from './sourceForm';
 /** Only the traces that pass through one of these services are read. Left out, all are. */
 const servicesSchema = z.array(nameSchema).min(1).optional();
 
-export const jaegerSchema = connectionSchema.extend({
+const jaegerSchema = connectionSchema.extend({
   kind: z.literal('jaeger'),
   services: servicesSchema,
 });
 export type JaegerSection = z.infer<typeof jaegerSchema>;
 
-export const tempoSchema = connectionSchema.extend({
+const tempoSchema = connectionSchema.extend({
   kind: z.literal('tempo'),
   services: servicesSchema,
 });

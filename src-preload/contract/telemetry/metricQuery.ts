@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { MaybeIncomplete } from './gaps';
 import type { MetricKind, MetricPoint } from './metrics';
 import { DAY, timeRangeSchema } from '../time';
+import { PERCENTILES } from './services';
 
-export const PERCENTILES = { p50: 0.5, p95: 0.95, p99: 0.99 };
 /** `percentiles` is all three, and `none` gives each series its own line. */
 export const AGGREGATIONS = [
   'sum',

@@ -1,8 +1,12 @@
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link, useMatches } from 'react-router-dom';
-import { PATHS } from '../../ui/links';
-import type { RouteHandle } from '../routes';
+import { PATHS, type Screen } from '../../ui/links';
+
+/** What a route tells the breadcrumbs. */
+export interface RouteHandle {
+  screen: Screen;
+}
 
 export function Crumbs(): JSX.Element {
   const { t } = useTranslation('app');

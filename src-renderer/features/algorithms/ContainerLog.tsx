@@ -7,13 +7,13 @@ import { Failed } from '../../ui/states';
 import { wholeBetween } from '../../ui/wholeBetween';
 import { LogText } from '../evaluations';
 
-const USUAL_LINE_COUNT = 20;
+const DEFAULT_LINE_COUNT = 20;
 const LOG_POLL_MS = 5000;
 
 export function ContainerLog({ algorithmId }: { algorithmId: number }): JSX.Element {
   const { t } = useTranslation('algorithms');
-  const [typed, setTyped] = useState(String(USUAL_LINE_COUNT));
-  const [lineCount, setLineCount] = useState(USUAL_LINE_COUNT);
+  const [typed, setTyped] = useState(String(DEFAULT_LINE_COUNT));
+  const [lineCount, setLineCount] = useState(DEFAULT_LINE_COUNT);
   const read = (text: string): number | null => wholeBetween(text, 1, Number.MAX_SAFE_INTEGER);
   const isValid = read(typed) !== null;
   const log = useCall(

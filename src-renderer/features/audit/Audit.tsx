@@ -13,7 +13,7 @@ import { AuditTable } from './AuditTable';
 import { CONCERNS, concernsOf } from './concerns';
 import { useChecks, windowKey } from './useChecks';
 
-const ROWS_A_PAGE = 100;
+const ROWS_PER_PAGE = 100;
 
 interface AuditProps {
   /** Names what is audited. */
@@ -105,15 +105,15 @@ export function Audit({ heading, rows, now, action }: AuditProps): JSX.Element {
           </div>
           <FailureNote error={error} />
           <div className="panel grow scroll" role="region" aria-label={t('labels')} tabIndex={0}>
-            <AuditTable rows={shown.slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE)} />
+            <AuditTable rows={shown.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE)} />
           </div>
           <div className="row">
             <span className="muted grow">
               {t('coverageHint')}{' '}
               {rows.some(({ status }) => status === 'unconfirmed') && t('unconfirmedHint')}
             </span>
-            {shown.length > ROWS_A_PAGE && (
-              <Pager page={page} total={shown.length} pageSize={ROWS_A_PAGE} onPage={setPage} />
+            {shown.length > ROWS_PER_PAGE && (
+              <Pager page={page} total={shown.length} pageSize={ROWS_PER_PAGE} onPage={setPage} />
             )}
           </div>
         </>

@@ -1,6 +1,7 @@
 import { HTMLTable, Tag, type Intent } from '@blueprintjs/core';
 import type { AuditRow, LabelCheck, LabelStatus } from '@contract/faults/labelAudit';
 import { strengthText } from '@contract/faults/strengths';
+import { TELEMETRY_SIGNALS } from '@contract/telemetry/gaps';
 import { SECOND, seconds } from '@contract/time';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -9,7 +10,7 @@ import { links } from '../../ui/links';
 import { lengthOf } from '../../ui/range';
 import { useFormat } from '../../ui/useFormat';
 import { TypeLabel } from '../calendar';
-import { concernsOf, SIGNALS } from './concerns';
+import { concernsOf } from './concerns';
 
 const OVERLAPS_NAMED = 2;
 
@@ -28,7 +29,11 @@ export interface CheckedRow {
   check: LabelCheck | undefined;
 }
 
-function Departures({ row: { planned, recorded, differences } }: { row: AuditRow }): JSX.Element {
+function PlanDifferences({
+  row: { planned, recorded, differences },
+}: {
+  row: AuditRow;
+}): JSX.Element {
   const { t } = useTranslation('audit');
   const format = useFormat();
   if (!planned || !recorded) return <></>;
@@ -52,8 +57,8 @@ function Departures({ row: { planned, recorded, differences } }: { row: AuditRow
 function Effect({ check }: { check: LabelCheck }): string {
   const { t } = useTranslation('audit');
   const { language } = useFormat();
-  const present = SIGNALS.filter((signal) => check.coverage[signal] > 0);
-  if (check.verdict !== 'no-effect' || [0, SIGNALS.length].includes(present.length)) {
+  const present = TELEMETRY_SIGNALS.filter((signal) => check.coverage[signal] > 0);
+  if (check.verdict !== 'no-effect' || [0, TELEMETRY_SIGNALS.length].includes(present.length)) {
     return t(`verdicts.${check.verdict}`);
   }
   const names = present.map((signal) => t(`columns.${signal}`).toLowerCase());
@@ -91,7 +96,7 @@ function Row({ row, check }: CheckedRow): JSX.Element {
         <Tag minimal intent={INTENTS[status]}>
           {t(`statuses.${status}`)}
         </Tag>
-        <Departures row={row} />
+        <PlanDifferences row={row} />
         {row.ending && row.ending.result !== 'completed' && (
           <div className="audit-concern">
             {t(`gameday:results.${row.ending.result}`, { probe: row.ending.probe })}
@@ -107,7 +112,7 @@ function Row({ row, check }: CheckedRow): JSX.Element {
         ))}
         {overlaps.length > OVERLAPS_NAMED && `+${overlaps.length - OVERLAPS_NAMED}`}
       </td>
-      {SIGNALS.map((signal) => {
+      {TELEMETRY_SIGNALS.map((signal) => {
         const share = check?.coverage[signal];
         return (
           <td key={signal} className={(share ?? 1) < 1 ? 'numeric audit-concern' : 'numeric'}>
@@ -137,7 +142,7 @@ export function AuditTable({ rows }: { rows: CheckedRow[] }): JSX.Element {
           {head('start')}
           {head('duration', 'numeric')}
           {['type', 'target', 'status', 'overlaps'].map((column) => head(column))}
-          {SIGNALS.map((signal) => head(signal, 'numeric', t('coverageHint')))}
+          {TELEMETRY_SIGNALS.map((signal) => head(signal, 'numeric', t('coverageHint')))}
           {head('effect')}
           {head('suspect')}
         </tr>

@@ -1,6 +1,5 @@
 import type { AuditRow, LabelCheck } from '@contract/faults/labelAudit';
-
-export const SIGNALS = ['logs', 'traces', 'metrics'] as const;
+import { TELEMETRY_SIGNALS } from '@contract/telemetry/gaps';
 
 export const CONCERNS = [
   'missing',
@@ -25,7 +24,8 @@ export function concernsOf(row: AuditRow, check: LabelCheck | undefined): Concer
     overlap: row.overlaps.length > 0,
     gap:
       check !== undefined &&
-      (check.verdict === 'no-data' || SIGNALS.some((signal) => check.coverage[signal] < 1)),
+      (check.verdict === 'no-data' ||
+        TELEMETRY_SIGNALS.some((signal) => check.coverage[signal] < 1)),
     invisible: status !== 'control' && check?.verdict === 'no-effect',
     disturbed: status === 'control' && check?.verdict === 'effect',
   };

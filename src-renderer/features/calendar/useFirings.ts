@@ -5,9 +5,10 @@ import type { FiringOutcome } from '@contract/faults/gameDay';
 import type { SavedFault } from '@contract/faults/savedFault';
 import { millis, timeRange, type Millis, type TimeRange } from '@contract/time';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
+import { useDebounced } from '../../ui/useDebounced';
 import { judge, lastExpected, reconcile, type Firing } from './firings';
 import { touches } from './placeCards';
 
@@ -20,15 +21,6 @@ export const FAULT_READS: CallName[] = [
 
 /** Paging quickly through weeks asks only for the one where it stops. */
 const PAGING_DEBOUNCE_MS = 300;
-
-function useSettled({ start, end }: TimeRange): TimeRange {
-  const [settled, setSettled] = useState({ start, end });
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled({ start, end }), PAGING_DEBOUNCE_MS);
-    return () => clearTimeout(timer);
-  }, [start, end]);
-  return settled;
-}
 
 /** A firing near either end may be confirmed by a row just outside. */
 const padded = ({ start, end }: TimeRange): TimeRange =>
@@ -56,7 +48,7 @@ interface Firings {
 /** The firings on a span of days. Pending ones are asked for only `withPlan`. */
 export function useFirings(days: TimeRange, now: Millis, withPlan = false): Firings {
   const { ref } = useSource();
-  const range = useSettled(days);
+  const range = useDebounced(days, PAGING_DEBOUNCE_MS);
   const history = useCall('faults.history', { source: ref, range: padded(range) });
   const saved = useSavedFaults().data;
   const outcomes = useOutcomes(padded(range));

@@ -66,7 +66,7 @@ function Overlaps({ plan, others }: { plan: Plan; others: Fault[] }): JSX.Elemen
 }
 
 /** What would keep the server from carrying the plan out. */
-function Hindrance({ count }: { count: number }): JSX.Element | null {
+function BlockerNote({ count }: { count: number }): JSX.Element | null {
   const format = useFormat();
   const server = useServerPast();
   const held = useSavedFaults().data?.length ?? 0;
@@ -169,7 +169,7 @@ export function PlanPreview({ spec, plan, inventory, calendar }: PlanPreviewProp
           )}
         </div>
         <BlastSummary inventory={inventory} hits={faults} />
-        <Hindrance count={faults.length} />
+        <BlockerNote count={faults.length} />
         {saved.isError ? (
           <Callout intent="warning" compact>
             {t('preview.overlapsUnknown', { reason: format.failure(saved.error) })}

@@ -32,7 +32,7 @@ export interface Reading {
   failure: Failure | null;
 }
 
-interface Circumstances {
+interface PlanContext {
   now: Millis;
   zone: string;
   singleLossTarget: boolean;
@@ -76,7 +76,7 @@ function findEffectProblems({ templates, effects }: Draft): Reading['effectProbl
 
 export function readDraft(
   draft: Draft,
-  { now, zone, singleLossTarget, inventory }: Circumstances,
+  { now, zone, singleLossTarget, inventory }: PlanContext,
 ): Reading {
   const start = tidy(draft.start);
   const { data: spec, error } = campaignSpecSchema.safeParse({

@@ -2,7 +2,7 @@ import type { ComparedValue, Differences } from '@contract/telemetry/differences
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { formatCount } from '../../ui/formatting';
+import { formatCount, formatWholeShare } from '../../ui/formatting';
 import { IconButton } from '../../ui/IconButton';
 import { QueryView } from '../../ui/states';
 import type { Choice } from './choice';
@@ -15,12 +15,6 @@ interface DifferenceListProps {
   canExclude?: (value: ComparedValue) => boolean;
 }
 
-/** Only all is 100%, and only none is 0%. */
-function percent(share: number): string {
-  if (share > 0 && share < 0.01) return '<1%';
-  return share < 1 && share > 0.99 ? '>99%' : `${Math.round(share * 100)}%`;
-}
-
 function ValueRow(
   props: Omit<DifferenceListProps, 'query' | 'unit'> & { field: string; value: ComparedValue },
 ): JSX.Element {
@@ -29,8 +23,8 @@ function ValueRow(
   const sign = value.relation.replace('>=', '≥');
   const words = {
     term: `${field} ${sign} ${value.value}`,
-    selected: percent(value.selected),
-    rest: percent(value.rest),
+    selected: formatWholeShare(value.selected),
+    rest: formatWholeShare(value.rest),
   };
   const label = t(value.isElsewhere ? 'searchFor' : 'filterBy', words);
   return (

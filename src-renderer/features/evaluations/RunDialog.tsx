@@ -1,5 +1,6 @@
 import { InputGroup, Radio, RadioGroup } from '@blueprintjs/core';
 import type { TaskInfo, TaskRun } from '@contract/evaluation/tasks';
+import { MAX_SEED } from '@contract/seeds';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
@@ -12,18 +13,18 @@ import { useFormat } from '../../ui/useFormat';
 import { useFormState } from '../../ui/useFormState';
 import { useVariants } from '../variants';
 import { RangeChoice } from './RangeChoice';
-import { MAX_SEED, readRunForm, type RunProblems } from './runForm';
+import { readRunForm, type RunProblems } from './runForm';
 import { SelectField } from './SelectField';
 import './evaluations.css';
 
-interface EitherProps {
+interface YesNoChoiceProps {
   /** Its texts are `label`, `no` and `yes` under this key. */
   name: 'source' | 'timing';
   value: boolean;
   onChange: (value: boolean) => void;
 }
 
-function Either({ name, value, onChange }: EitherProps): JSX.Element {
+function YesNoChoice({ name, value, onChange }: YesNoChoiceProps): JSX.Element {
   const { t } = useTranslation('evaluations');
   return (
     <RadioGroup
@@ -150,7 +151,9 @@ export function RunDialog({
           )}
         </Field>
       )}
-      {can('stored-datasets') && <Either name="source" value={isStored} onChange={setStored} />}
+      {can('stored-datasets') && (
+        <YesNoChoice name="source" value={isStored} onChange={setStored} />
+      )}
       {isStored ? (
         <DatasetChoice
           value={datasetId}
@@ -160,7 +163,7 @@ export function RunDialog({
       ) : (
         <RangeChoice draft={draft} error={errorOf('range')} />
       )}
-      <Either name="timing" value={isTimed} onChange={setTimed} />
+      <YesNoChoice name="timing" value={isTimed} onChange={setTimed} />
       <div className="field-pair">
         {isTimed && (
           <Field label={t('run.start')} error={errorOf('start')}>

@@ -8,7 +8,6 @@ export { useIndicatorTexts, useTypeName, useTypeOptions } from './names';
 export { PagedTable, usePage } from './PagedTable';
 export { RangeChoice } from './RangeChoice';
 export { RunDialog } from './RunDialog';
-export { MAX_SEED } from './runForm';
 export { formatScore } from './scoreGroups';
 export { SavePredictions } from './SavePredictions';
 export { SelectField } from './SelectField';

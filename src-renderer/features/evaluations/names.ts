@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
 
 /** Looks up a name that came from a server, which may be one that we have no text for. */
-function useGlossary(section: string): (name: string) => string | undefined {
+function useServerNames(section: string): (name: string) => string | undefined {
   const { t } = useTranslation('evaluations');
   const texts = t(section, { returnObjects: true }) as Record<string, string>;
   return (name) => (Object.hasOwn(texts, name) ? texts[name] : undefined);
@@ -11,7 +11,7 @@ function useGlossary(section: string): (name: string) => string | undefined {
 
 /** Translates a type's name on the platform. */
 export function useTypeName(): (name: string) => string {
-  const lookUp = useGlossary('types');
+  const lookUp = useServerNames('types');
   return (name) => lookUp(name) ?? name;
 }
 
@@ -29,4 +29,4 @@ export function useTypeOptions(): {
 
 /** What an indicator measures, in a sentence. */
 export const useIndicatorTexts = (): ((name: string) => string | undefined) =>
-  useGlossary('indicators');
+  useServerNames('indicators');

@@ -1,10 +1,9 @@
 import type { TaskRun } from '@contract/evaluation/tasks';
+import { MAX_SEED } from '@contract/seeds';
 import type { Millis, TimeRange } from '@contract/time';
 import { parseWallTime } from '../../ui/formatting';
 import { liveBounds } from '../../ui/range';
 import { wholeBetween } from '../../ui/wholeBetween';
-
-export const MAX_SEED = 2 ** 32 - 1;
 
 /** Members that the dialog does not show are absent. */
 export interface RunForm {

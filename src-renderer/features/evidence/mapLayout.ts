@@ -8,7 +8,7 @@ cytoscape.use(dagre);
 export const NODE_HEIGHT = 38;
 const MAX_NODES = 16;
 const MAX_NAME_LENGTH = 30;
-const LETTER_WIDTH = 7;
+const CHARACTER_WIDTH = 7;
 const MIN_WIDTH = 96;
 const PADDING = 6;
 
@@ -25,7 +25,7 @@ export interface MapLayout {
 }
 
 /** A small system whole. Of a larger one, the cause with its callers and callees, and what changed. */
-function tellingPart(nodes: ServiceNode[], edges: ServiceEdge[]): ServiceNode[] {
+function relevantNodes(nodes: ServiceNode[], edges: ServiceEdge[]): ServiceNode[] {
   const ends = (some: ServiceEdge[]): string[] =>
     some.flatMap(({ caller, callee }) => [caller, callee]);
   const around = (services: string[]): string[] =>
@@ -74,11 +74,11 @@ function pathOf(edge: EdgeSingular): string {
 }
 
 export function layOutMap(allNodes: ServiceNode[], allEdges: ServiceEdge[]): MapLayout {
-  const nodes = tellingPart(allNodes, allEdges).map((node, index) => {
+  const nodes = relevantNodes(allNodes, allEdges).map((node, index) => {
     const { service } = node;
     const name =
       service.length > MAX_NAME_LENGTH ? `${service.slice(0, MAX_NAME_LENGTH - 1)}…` : service;
-    const width = Math.max(MIN_WIDTH, 16 + LETTER_WIDTH * name.length);
+    const width = Math.max(MIN_WIDTH, 16 + CHARACTER_WIDTH * name.length);
     return { id: `n${index}`, node, name, width };
   });
   const ids = new Map(nodes.map(({ id, node }) => [node.service, id]));

@@ -25,7 +25,7 @@ import { PodFields } from './PodFields';
 import { useFieldHints } from './useFieldHints';
 
 const TIMINGS: Timing[] = ['now', 'asap', 'once', 'daily', 'weekly'];
-const USUAL_ONE_OFFS = '7';
+const DEFAULT_ONE_OFFS = '7';
 const A_SUNDAY = Date.UTC(2023, 0, 1, 12);
 
 function TextField(
@@ -117,7 +117,7 @@ function OneOffFields({ draft, change, errorOf, onLeave }: FieldsProps): JSX.Ele
       <Checkbox
         label={t('fields.asOneOffs')}
         checked={times !== null}
-        onChange={({ target }) => change({ times: target.checked ? USUAL_ONE_OFFS : null })}
+        onChange={({ target }) => change({ times: target.checked ? DEFAULT_ONE_OFFS : null })}
       />
       {times !== null && (
         <Field label={t('fields.times')} hint={t('hints.times')} error={errorOf('times')}>

@@ -28,7 +28,7 @@ interface Panel {
   /** Kept while the panel is closed. Null until it is first opened, and after an injection. */
   draft: Draft | null;
 }
-const UNUSED: Panel = { isOpen: false, draft: null };
+const CLOSED_PANEL: Panel = { isOpen: false, draft: null };
 
 export function InjectionPage(): JSX.Element {
   const { t } = useTranslation('injection');
@@ -40,7 +40,10 @@ export function InjectionPage(): JSX.Element {
   const inventory = useInventory().data;
   const [params, changeParams] = useUrlParams();
   const pane = params.get('pane') === 'list' ? 'list' : 'calendar';
-  const [{ isOpen, draft }, setPanel, forgetPanel] = useDraft(`fault:${ref.id}`, () => UNUSED);
+  const [{ isOpen, draft }, setPanel, forgetPanel] = useDraft(
+    `fault:${ref.id}`,
+    () => CLOSED_PANEL,
+  );
 
   const soonest = can('inject-now') ? 'now' : 'asap';
   const mayInject = inventory !== undefined && offersFaults(inventory);
@@ -71,7 +74,7 @@ export function InjectionPage(): JSX.Element {
   };
   const onInjected = (firstFiring: Millis, name: string): void => {
     forgetPanel();
-    setPanel(UNUSED);
+    setPanel(CLOSED_PANEL);
     calendar.showTime(firstFiring, name);
   };
   return (

@@ -3,7 +3,7 @@ import { WILDCARD, type LogSearch } from '@contract/telemetry/logs';
 import { Fragment, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
-import { formatCount } from '../../ui/formatting';
+import { formatCount, formatShortShare } from '../../ui/formatting';
 import { useSource } from '../../ui/source';
 import { QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
@@ -11,11 +11,6 @@ import { useUrlParams } from '../../ui/useUrlParams';
 import { Level } from './cells';
 
 const COLUMNS = ['rows', 'share', 'level', 'pattern', 'pods', 'first', 'last'];
-
-function formatShare(count: number, total: number): string {
-  const percent = (100 * count) / total;
-  return percent < 0.1 ? '<0.1%' : `${percent.toFixed(1)}%`;
-}
 
 export function Patterns({ search }: { search: LogSearch }): JSX.Element {
   const { t } = useTranslation('logs');
@@ -56,7 +51,7 @@ export function Patterns({ search }: { search: LogSearch }): JSX.Element {
                 {patterns.map(({ pattern, count, level, pods, first, last }) => (
                   <tr key={pattern}>
                     <td className="numeric">{formatCount(count)}</td>
-                    <td className="numeric muted">{formatShare(count, search.total)}</td>
+                    <td className="numeric muted">{formatShortShare(count / search.total)}</td>
                     <td>
                       <Level level={level} />
                     </td>

@@ -3,9 +3,9 @@ import { useEffect, useEffectEvent, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useCall } from '../../ui/bridge';
 import { IconButton } from '../../ui/IconButton';
+import { isTyping } from '../../ui/isTyping';
 import { useSource } from '../../ui/source';
 import { useUrlParams } from '../../ui/useUrlParams';
-import { isTyping } from '../query';
 import { NO_ADDRESS } from './params';
 
 /** Walks the matching rows, in the order of the list, while one is open. */

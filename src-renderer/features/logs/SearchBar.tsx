@@ -4,10 +4,11 @@ import { MAX_SEARCH_LENGTH, type LogFilter } from '@contract/telemetry/logs';
 import { useId, useRef, type JSX, type KeyboardEvent, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Form } from '../../ui/Form';
+import { isTyping } from '../../ui/isTyping';
 import { useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 import { useUrlParams } from '../../ui/useUrlParams';
-import { isTyping, QueryInput, useSearchKeys, useTyped } from '../query';
+import { QueryInput, useSearchKeys, useTyped } from '../query';
 
 type FieldName = 'text' | 'exclude';
 

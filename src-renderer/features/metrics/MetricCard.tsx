@@ -12,10 +12,10 @@ import { styleLines } from './figure';
 import { lineName } from './readings';
 import { isIstio } from './selection';
 import type { Timeline } from './timeline';
-import { takeTurns } from './turns';
+import { abortableLimit } from './abortableLimit';
 import { useInView } from './useInView';
 
-const inTurn = takeTurns(2);
+const limited = abortableLimit(2);
 
 interface MetricCardProps {
   name: string;
@@ -34,7 +34,7 @@ export function MetricCard({ name, pods, split, timeline }: MetricCardProps): JS
   const { queryKey, queryFn } = callQuery('metrics.chart', request);
   const query = useQuery({
     queryKey,
-    queryFn: async ({ signal }) => ({ ...(await inTurn(signal, queryFn)), pods }),
+    queryFn: async ({ signal }) => ({ ...(await limited(signal, queryFn)), pods }),
     subscribed: inView,
     placeholderData: keepPreviousData,
     staleTime: source.kind === 'archive' ? Infinity : 60 * SECOND,

@@ -5,23 +5,22 @@ import type { Data, Layout } from 'plotly.js';
 import { chartText } from '../../ui/chart/chartText';
 import { faultBands } from '../../ui/chart/faultBands';
 import type { TimeAxis } from '../../ui/chart/timeAxis';
-import { seriesColor } from '../../ui/palette';
+import { seriesColor, seriesDash, type Dash } from '../../ui/palette';
 import { lengthOf } from '../../ui/range';
 import { axisScale, lineName, unitSuffix } from './readings';
 
 /** Fixed, so that the cards line up and the cursor can be placed without asking Plotly. */
 export const MARGIN = { l: 84, r: 20, t: 18, b: 22 };
 
-const DASHES = ['solid', 'dash', 'dot', 'dashdot'] as const;
 const MAX_MARKED_POINTS = 40;
 const BOOKMARK_COLOR = '#8f99a8';
 const LABEL_LENGTH = 32;
 /** The share of the axis that a letter of a label takes on the narrowest card. */
-const LETTER_SHARE = 0.016;
+const CHARACTER_SHARE = 0.016;
 
 export interface StyledLine extends MetricLine {
   color: string;
-  dash: (typeof DASHES)[number];
+  dash: Dash;
 }
 
 /** A fault or a bookmark. */
@@ -42,7 +41,7 @@ export function styleLines(lines: MetricLine[], pods: string[]): StyledLine[] {
   const ordered = lines.toSorted((a, b) => pods.indexOf(a.pod) - pods.indexOf(b.pod));
   return ordered.map((line, position) => {
     const index = byPod ? Math.max(0, pods.indexOf(line.pod)) : position;
-    return { ...line, color: seriesColor(index), dash: DASHES[index % DASHES.length] ?? 'solid' };
+    return { ...line, color: seriesColor(index), dash: seriesDash(index) };
   });
 }
 
@@ -64,7 +63,7 @@ function markLabels(
   return marks.flatMap(({ time, label }) => {
     const text = label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH)}…` : label;
     // A Chinese character is two letters wide.
-    const width = text.replace(/[\u2e80-\uffef]/g, '..').length * LETTER_SHARE;
+    const width = text.replace(/[\u2e80-\uffef]/g, '..').length * CHARACTER_SHARE;
     const start = Math.max(time, range.start);
     const share = (start - range.start) / lengthOf(range);
     const endsAtMark = share + width > 1;

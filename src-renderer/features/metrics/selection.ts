@@ -2,7 +2,7 @@ import { METRIC_SPLITS, type MetricCatalog, type MetricSplit } from '@contract/t
 import { podsOf, type Inventory } from '@contract/faults/inventory';
 import { serviceOf } from '@contract/telemetry/serviceName';
 
-const USUAL_METRICS = [
+const DEFAULT_METRICS = [
   'container_cpu_cfs_periods_total',
   'container_cpu_cfs_throttled_seconds_total',
   'container_cpu_load_average_10s',
@@ -10,12 +10,12 @@ const USUAL_METRICS = [
   'container_threads',
 ];
 /** A link comes from a fault or a suspect, so what shows a fault goes first. */
-const TELLING_METRICS = [
+const PREFERRED_METRICS = [
   'container_cpu_usage_seconds_total',
   'container_memory_working_set_bytes',
   'container_threads',
 ];
-const TELLING_WORDS = /error|fail|latency|duration|request|cpu|mem/i;
+const PREFERRED_WORDS = /error|fail|latency|duration|request|cpu|mem/i;
 /** A histogram's many lines, and what a runtime or a scraper says of itself. */
 const SIDE_SERIES = /[._](bucket|created|info)$|^(go|promhttp|scrape)_/;
 
@@ -71,15 +71,15 @@ export function namesOfPods({ names, owners = [] }: MetricCatalog, pods: string[
 }
 
 const interestOf = (name: string): number =>
-  Number(TELLING_WORDS.test(name)) - 2 * Number(SIDE_SERIES.test(name));
+  Number(PREFERRED_WORDS.test(name)) - 2 * Number(SIDE_SERIES.test(name));
 
 export function defaultMetrics(names: string[], isLinked: boolean): string[] {
-  const wanted = union(isLinked ? TELLING_METRICS : [], USUAL_METRICS);
+  const wanted = union(isLinked ? PREFERRED_METRICS : [], DEFAULT_METRICS);
   const present = wanted.filter((name) => names.includes(name));
   // Where a pod has metrics of its own too, they fill the places that are left.
   if (present.length > 0 && names.every((name) => /^(container|istio)_/.test(name))) return present;
   const telling = names.toSorted((a, b) => interestOf(b) - interestOf(a));
-  return union(present, telling).slice(0, Math.max(present.length, USUAL_METRICS.length));
+  return union(present, telling).slice(0, Math.max(present.length, DEFAULT_METRICS.length));
 }
 
 export function readSelection(

@@ -3,19 +3,19 @@ import { isPinned, targetKey, type NoteTarget } from '@contract/evidence/notes';
 import { useEffect, useEffectEvent, useRef, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAction } from '../../ui/bridge';
+import { isTyping } from '../../ui/isTyping';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
 import { useNotes } from './useNotes';
 
 const KEY = 'p';
-const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';
 const OVERLAY = '.bp6-overlay';
 
 /** The key is for the open panel or dialog, if there is one, and for the card that has the focus. */
-function isMeant(event: KeyboardEvent, button: HTMLElement, inCard: boolean): boolean {
+function isShortcut(event: KeyboardEvent, button: HTMLElement, inCard: boolean): boolean {
   const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
   if (key.toLowerCase() !== KEY || repeat || ctrlKey || metaKey || altKey) return false;
-  if (!(target instanceof Element) || target.closest(TYPING)) return false;
+  if (!(target instanceof Element) || isTyping(event)) return false;
   if (inCard) return button.closest('section')?.contains(target) ?? false;
   return target.closest(OVERLAY) === button.closest(OVERLAY);
 }
@@ -51,7 +51,7 @@ export function PinButton({ target, inCard = false }: PinButtonProps): JSX.Eleme
   }
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (button.current && isMeant(event, button.current, inCard)) toggle();
+    if (button.current && isShortcut(event, button.current, inCard)) toggle();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(event);

@@ -1,4 +1,4 @@
 export { FilterButtons } from './FilterButtons';
 export { QueryInput } from './QueryInput';
-export { isTyping, useSearchKeys } from './useSearchKeys';
+export { useSearchKeys } from './useSearchKeys';
 export { useTyped } from './useTyped';

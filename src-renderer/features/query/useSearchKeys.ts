@@ -1,8 +1,5 @@
 import { useEffect, type RefObject } from 'react';
-
-export const isTyping = ({ target }: Event): boolean =>
-  target instanceof Element &&
-  target.matches('input:not([type=checkbox], [type=radio]), textarea, select');
+import { isTyping } from '../../ui/isTyping';
 
 /** Lets `/` and Ctrl+F focus an input, unless a dialog or panel is over it. */
 export function useSearchKeys(input: RefObject<HTMLInputElement | null>, isOn: boolean): void {

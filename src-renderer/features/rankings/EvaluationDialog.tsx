@@ -1,5 +1,6 @@
 import { InputGroup } from '@blueprintjs/core';
 import type { Choice } from '@contract/evaluation/algorithms';
+import { MAX_SEED } from '@contract/seeds';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Field } from '../../ui/Form';
@@ -10,7 +11,7 @@ import { toast } from '../../ui/toast';
 import { useFormState } from '../../ui/useFormState';
 import { useSubmit } from '../../ui/useSubmit';
 import { wholeBetween } from '../../ui/wholeBetween';
-import { MAX_SEED, SelectField } from '../evaluations';
+import { SelectField } from '../evaluations';
 import { useVariants } from '../variants';
 import { AlgorithmChoice } from './AlgorithmChoice';
 import { isCollecting, RANKING_READS, useDatasets } from './reads';

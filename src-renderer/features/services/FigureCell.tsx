@@ -1,6 +1,6 @@
 import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { formatCount, formatMicros, formatNumber } from '../../ui/formatting';
+import { formatCount, formatMicros, formatNumber, formatShortShare } from '../../ui/formatting';
 import { errorShare, type Figure, type Line } from './rows';
 import { Sparkline } from './Sparkline';
 
@@ -34,8 +34,7 @@ function valueOf(line: Line, figure: Figure): string {
   if (figure === 'errors') {
     const share = errorShare(line);
     if (!share) return share === null ? '–' : '0';
-    const percent = share < 0.001 ? '<0.1' : formatNumber(Number((share * 100).toFixed(1)));
-    return `${formatCount(line.errors ?? 0)} (${percent}%)`;
+    return `${formatCount(line.errors ?? 0)} (${formatShortShare(share)})`;
   }
   const duration = line[figure];
   return duration === null ? '–' : (line.metric ? '≈ ' : '') + formatMicros(duration);

@@ -11,7 +11,7 @@ import { links } from '../../ui/links';
 import { useSource } from '../../ui/source';
 import { Empty, QueryView } from '../../ui/states';
 import { useRange } from '../../ui/useRange';
-import { useSettled } from '../../ui/useSettled';
+import { useDebounced } from '../../ui/useDebounced';
 import { useUrlParams } from '../../ui/useUrlParams';
 import { DifferenceList, withValue } from '../differences';
 import { isWithin, slowTail, sumOf } from './bins';
@@ -112,7 +112,7 @@ function Distribution({ line, filter, picked }: PartProps & { line: Line }): JSX
   const navigate = useNavigate();
   const [, changeParams] = useUrlParams();
   const isEstimated = line.metric !== null;
-  const enabled = useSettled(keyOf(line), SETTLE_MS) === keyOf(line);
+  const enabled = useDebounced(keyOf(line), SETTLE_MS) === keyOf(line);
   const latency = useCall('services.latency', { source, filter, isEstimated }, { enabled });
   const pick = (next: Picked | null): void => changeParams(pickedToParams(next), { replace: true });
   const bins = latency.data ?? [];
@@ -173,7 +173,7 @@ function PickedDifferences({ filter, picked }: PartProps & { picked: Picked }): 
       ? { kind: 'failed' }
       : { kind: 'region', range: filter.range, minMicros: picked.min, maxMicros: picked.max };
   const key = JSON.stringify(picked);
-  const enabled = useSettled(key, SETTLE_MS) === key;
+  const enabled = useDebounced(key, SETTLE_MS) === key;
   const differences = useCall('differences.requests', { source, filter, selection }, { enabled });
   return (
     <DifferenceList

@@ -65,7 +65,7 @@ function changesOf(
   };
 }
 
-const SILENT = { requests: 0, errors: null, p50: null, p95: null, p99: null, trend: [] };
+const NO_REQUESTS = { requests: 0, errors: null, p50: null, p95: null, p99: null, trend: [] };
 
 /** What served requests before and none now is listed too: it may be down. */
 export function compareRows(
@@ -76,7 +76,7 @@ export function compareRows(
   const earlier = new Map(before.rows.map((row) => [keyOf(row), row]));
   const present = new Set(rows.map(keyOf));
   const silent = before.rows.filter((row) => !present.has(keyOf(row)));
-  return [...rows, ...silent.map((row) => ({ ...row, ...SILENT }))].map((row) => ({
+  return [...rows, ...silent.map((row) => ({ ...row, ...NO_REQUESTS }))].map((row) => ({
     ...row,
     changes: changesOf(row, earlier.get(keyOf(row)), before.scale),
   }));

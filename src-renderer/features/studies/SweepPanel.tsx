@@ -8,9 +8,8 @@ import { useMemo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Chart } from '../../ui/chart/Chart';
 import { chartText } from '../../ui/chart/chartText';
+import { seriesDash } from '../../ui/palette';
 import { useFormat } from '../../ui/useFormat';
-
-const DASHES = ['solid', 'dash', 'dot', 'dashdot'] as const;
 
 function plotOf({ scale, values, lines, parameter, score }: SweepFigure): {
   data: Data[];
@@ -26,7 +25,7 @@ function plotOf({ scale, values, lines, parameter, score }: SweepFigure): {
       x,
       y: points.map((point) => point?.mean ?? null),
       error_y: { type: 'data', array: points.map((point) => point?.sd ?? 0), thickness: 1 },
-      line: { color: seriesColor(index), dash: DASHES[index % DASHES.length] },
+      line: { color: seriesColor(index), dash: seriesDash(index) },
     })),
     layout: {
       showlegend: true,

@@ -3,8 +3,8 @@ import type { PickedFile } from '@contract/app/appState';
 import { paramText } from '@contract/evaluation/parameters';
 import type { AlgorithmType } from '@contract/evaluation/scores';
 import type { BuiltInChoice, PickedPackage, StudyForm } from '@contract/evaluation/studyCalls';
+import { MAX_SEED } from '@contract/seeds';
 import { wholeBetween } from '../../ui/wholeBetween';
-import { MAX_SEED } from '../evaluations';
 
 export interface PackageDraft {
   file: PickedFile;

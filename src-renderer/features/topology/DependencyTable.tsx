@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { formatCount, formatMicros } from '../../ui/formatting';
 import { ServiceButton } from './ServiceButton';
 import { failuresOf, isOnlyStated, type Dependency, type ServiceMapProps } from './serviceMap';
-import { errorShare, tcpTraffic, useWords } from './useWords';
+import { errorShare, tcpTraffic, useTopologyTexts } from './useTopologyTexts';
 
 const NONE = '–';
 
@@ -18,12 +18,12 @@ const FIGURES: Record<string, (dependency: Dependency) => string | null> = {
   spanCalls: ({ spans }) => spans && formatCount(spans.calls),
 };
 
-const byTrouble = (a: Dependency, b: Dependency): number =>
+const bySeverity = (a: Dependency, b: Dependency): number =>
   failuresOf(b) - failuresOf(a) || (b.figures?.calls ?? 0) - (a.figures?.calls ?? 0);
 
 export function DependencyTable({ map, selected, onSelect }: ServiceMapProps): JSX.Element {
   const { t } = useTranslation('topology');
-  const words = useWords();
+  const words = useTopologyTexts();
   const faultsOf = new Map(map.services.map((service) => [service.name, words.faults(service)]));
   const serviceCell = (name: string): JSX.Element => (
     <td>
@@ -51,7 +51,7 @@ export function DependencyTable({ map, selected, onSelect }: ServiceMapProps): J
           </tr>
         </thead>
         <tbody>
-          {map.dependencies.toSorted(byTrouble).map((dependency) => {
+          {map.dependencies.toSorted(bySeverity).map((dependency) => {
             const { caller, callee, figures } = dependency;
             const witness = figures?.witness ?? (isOnlyStated(dependency) ? 'stated' : 'istio');
             return (

@@ -6,7 +6,7 @@ import type { GraphEdge, GraphNode } from '../../ui/graph/types';
 import { serviceColor } from '../../ui/palette';
 import { drawnPart, withNeighbours } from './drawnPart';
 import { failuresOf, isOnlyStated, type ServiceMapProps } from './serviceMap';
-import { useWords } from './useWords';
+import { useTopologyTexts } from './useTopologyTexts';
 
 const MAX_EDGES = 100;
 const MARGIN = 16;
@@ -16,7 +16,7 @@ const lines = (...texts: string[]): string => texts.filter(Boolean).join('\n');
 
 export function ServiceGraph({ map, selected, onSelect }: ServiceMapProps): JSX.Element {
   const { t } = useTranslation('topology');
-  const words = useWords();
+  const words = useTopologyTexts();
   const part = useMemo(() => drawnPart(map, MAX_EDGES), [map]);
   const drawn = useMemo(
     () => withNeighbours(map, part, selected, MAX_EDGES),

@@ -7,12 +7,12 @@ import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
 import { ServiceButton } from './ServiceButton';
 import { isOnlyStated, type Service, type ServiceMapProps } from './serviceMap';
-import { useWords } from './useWords';
+import { useTopologyTexts } from './useTopologyTexts';
 
 /** The list of services, or the facts and links of the selected one. */
 export function ServicePanel({ map, selected, onSelect }: ServiceMapProps): JSX.Element {
   const { t } = useTranslation('topology');
-  const words = useWords();
+  const words = useTopologyTexts();
   const panel = useRef<HTMLElement>(null);
   // The button that was pressed goes away, and the keyboard's place must not go with it.
   const select = (name: string | null): void => {
@@ -50,7 +50,7 @@ function ServiceDetails(props: ServiceMapProps & { selected: Service }): JSX.Ele
   const { map, selected, onSelect } = props;
   const { t } = useTranslation('topology');
   const format = useFormat();
-  const words = useWords();
+  const words = useTopologyTexts();
   const { range } = useRange();
   const service = selected.name;
 

@@ -5,7 +5,7 @@ const callsOf = ({ figures }: Dependency): number => figures?.calls ?? 0;
 const latencyOf = ({ figures }: Dependency): number => figures?.latency ?? 0;
 
 /** The failing, the slow and the busy take turns, so that many of one kind hide none of another. */
-function mostTelling({ services }: ServiceMap, dependencies: Dependency[]): Dependency[] {
+function mostRelevant({ services }: ServiceMap, dependencies: Dependency[]): Dependency[] {
   const faulted = new Set(services.filter(({ faults }) => faults.length).map(({ name }) => name));
   const slowestOf = new Map<string, number>();
   for (const one of dependencies) {
@@ -44,7 +44,7 @@ function withServicesOf(
 /** The `limit` most telling dependencies and the faulted services, then others where there is room. */
 export function drawnPart(map: ServiceMap, limit: number): ServiceMap {
   if (map.services.length <= limit && map.dependencies.length <= limit) return map;
-  const dependencies = mostTelling(map, map.dependencies).slice(0, limit);
+  const dependencies = mostRelevant(map, map.dependencies).slice(0, limit);
   const wanted = new Set(
     withServicesOf(map, dependencies, ({ faults }) => faults.length > 0).services,
   );
@@ -64,7 +64,7 @@ export function withNeighbours(
   const own = map.dependencies.filter(({ caller, callee }) =>
     [caller, callee].includes(chosen.name),
   );
-  const added = mostTelling(map, own)
+  const added = mostRelevant(map, own)
     .slice(0, limit)
     .filter((one) => !part.dependencies.includes(one));
   if (added.length === 0 && part.services.includes(chosen)) return part;

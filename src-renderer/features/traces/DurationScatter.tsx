@@ -22,7 +22,7 @@ import { logTicks } from './ticks';
 import { shortOperation } from './spanText';
 
 /** From this many points on, the narrow chart draws them small. */
-const CROWD = 100;
+const MIN_DENSE_POINTS = 100;
 /** Moving the ring draws every point again, so the chosen trace gets a head start. */
 const RING_DELAY_MS = 300;
 
@@ -128,7 +128,10 @@ function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): J
       points(
         traces.filter((trace) => !hasFailed(trace)),
         // With `opacity`, Chromium would go through every point again in each frame of the page.
-        { color: `${seriesColor(0)}cc`, size: isWide || traces.length < CROWD ? 6 : 3.5 },
+        {
+          color: `${seriesColor(0)}cc`,
+          size: isWide || traces.length < MIN_DENSE_POINTS ? 6 : 3.5,
+        },
       ),
       points(traces.filter(hasFailed), { color: colors.danger, size: 6, symbol: 'x' }),
       points(ringed ? [ringed] : [], {

@@ -22,7 +22,7 @@ import type { SpanViewProps } from './spanView';
 import { TraceIdField } from './TraceIdField';
 
 /** A change stands out when it is so large a share of both its span and the whole trace. */
-const NOTABLE = { ofSpan: 0.5, ofTrace: 0.05 };
+const MIN_HIGHLIGHTED_SHARE = { ofSpan: 0.5, ofTrace: 0.05 };
 
 interface ComparisonProps extends SpanViewProps {
   traceId: string;
@@ -140,7 +140,10 @@ function Aligned({ spans, nodes, ...view }: SpanViewProps & { spans: PackedSpans
       />
     );
   const change = (now: number, before: number): JSX.Element => {
-    const least = Math.max(NOTABLE.ofSpan * Math.min(now, before), NOTABLE.ofTrace * length);
+    const least = Math.max(
+      MIN_HIGHLIGHTED_SHARE.ofSpan * Math.min(now, before),
+      MIN_HIGHLIGHTED_SHARE.ofTrace * length,
+    );
     const trend = Math.abs(now - before) < least ? 'same' : now > before ? 'slower' : 'faster';
     return (
       <div role="gridcell" className="numeric" data-change={trend}>

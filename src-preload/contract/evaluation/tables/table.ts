@@ -46,7 +46,7 @@ export interface Table {
   comments?: string[];
 }
 
-export const NO_VALUE = '–';
+const NO_VALUE = '–';
 
 export const allNotes = ({ warnings = [], notes }: Table): string[] => [...warnings, ...notes];
 

@@ -5,14 +5,14 @@ import { searchedRange } from '../rowLinks';
 import { Section, To, useView } from '../view';
 import { ChangeTag, FoldedTable, PhaseCell, Service } from './figures';
 
-const SHOWN_OF_A_CHANGE = 4;
+const SHOWN_PER_CHANGE = 4;
 
 export function Patterns(): JSX.Element {
   const { evidence, t } = useView();
   const { patterns, baseline } = evidence;
   const groups = [...Map.groupBy(patterns, ({ change }) => change).values()];
-  const shown = groups.flatMap((group) => group.slice(0, SHOWN_OF_A_CHANGE));
-  const folded = groups.flatMap((group) => group.slice(SHOWN_OF_A_CHANGE));
+  const shown = groups.flatMap((group) => group.slice(0, SHOWN_PER_CHANGE));
+  const folded = groups.flatMap((group) => group.slice(SHOWN_PER_CHANGE));
   const window = searchedRange(evidence);
   return (
     <Section name="patterns" aside={patterns.length > 0 && t('threePhases')}>

@@ -1,4 +1,5 @@
-import { describeReason, type Reason, type Suspect } from '@contract/evidence/evidence';
+import type { Reason, Suspect } from '@contract/evidence/evidence';
+import { describeReason } from '@contract/evidence/evidenceTexts';
 import { describeFault } from '@contract/evidence/verdictTexts';
 import type { JSX, ReactNode } from 'react';
 import { links } from '../../../ui/links';
@@ -8,7 +9,7 @@ import { More, Section, useView } from '../view';
 import { Service } from './figures';
 
 const REASONS_OF_CAUSE = 3;
-const SHOWN_OF_A_GROUP = 2;
+const SHOWN_PER_GROUP = 2;
 
 type Ranked = Suspect & { rank: number };
 
@@ -107,7 +108,7 @@ export function Suspects(): JSX.Element {
     <Section name="suspects" aside={t('suspects.basis')}>
       <Group name="cause" suspects={ranked.slice(0, 1)} shown={1} />
       {[...rest].map(([name, suspects]) => (
-        <Group key={name} name={name} suspects={suspects} shown={SHOWN_OF_A_GROUP} />
+        <Group key={name} name={name} suspects={suspects} shown={SHOWN_PER_GROUP} />
       ))}
     </Section>
   );

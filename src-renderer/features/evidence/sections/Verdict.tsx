@@ -1,4 +1,4 @@
-import { describeVerdict } from '@contract/evidence/evidence';
+import { describeVerdict } from '@contract/evidence/evidenceTexts';
 import { describeConfidence } from '@contract/evidence/verdictTexts';
 import { faultEnd, type Fault } from '@contract/faults/faults';
 import { SECOND, seconds, type TimeRange } from '@contract/time';

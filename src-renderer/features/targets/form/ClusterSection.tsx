@@ -6,7 +6,7 @@ import { invoke, useCall } from '../../../ui/bridge';
 import { CheckList } from '../../../ui/CheckList';
 import { FailureNote } from '../../../ui/states';
 import { useGuarded } from '../useGuarded';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { Choice, NOTATIONS, PathField, Section, TextField } from './fields';
 import type { Path } from './members';
 import { Offers } from './Offers';
@@ -14,7 +14,7 @@ import { useClusterPath } from './sections';
 
 export function ClusterFields({ path }: { path: Path }): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const { kubeconfig, context, namespaces } = draft.get(path) as KubernetesSection;
   const cluster = { id: draft.id, kubeconfig, context };
   const summary = useCall('targets.contexts', { id: draft.id, kubeconfig }, { staleTime: 0 });
@@ -98,7 +98,7 @@ export function ClusterFields({ path }: { path: Path }): JSX.Element {
 
 export function ClusterSection(): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const path = useClusterPath();
   return (
     <Section title={t('sections.kubernetes')}>

@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { Choice, Folded, NOTATIONS, PathField, SecretField, TextField } from './fields';
 import type { Path } from './members';
 import { NamedRows } from './NamedRows';
@@ -16,7 +16,7 @@ export function AddressFields({
   example,
 }: ConnectionProps & { example: string }): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const service = [...path, 'service'];
   const isService = draft.get(service) !== undefined;
   const hasCluster = useClusterPath() !== null;
@@ -61,7 +61,7 @@ export function AddressFields({
 
 function AuthFields({ path }: ConnectionProps): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const member = (name: string): Path => [...path, 'auth', name];
   const [token, password, username] = ['bearerEnv', 'passwordEnv', 'username'].map(
     (name) => draft.get(member(name)) as string | undefined,
@@ -92,7 +92,7 @@ function AuthFields({ path }: ConnectionProps): JSX.Element {
 
 function HeaderFields({ path }: ConnectionProps): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   return (
     <>
       <NamedRows

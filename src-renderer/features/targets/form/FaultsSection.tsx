@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { joinWords, splitWords } from '../words';
 import { ClusterFields } from './ClusterSection';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { Choice, NOTATIONS, numberOrText, Section, TextField, type Notation } from './fields';
 import { NamedRows } from './NamedRows';
 import { PRODUCTS, setFaultKind } from './sections';
@@ -72,7 +72,7 @@ function CommandFields(): JSX.Element {
 
 export function FaultsSection(): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const kind = (draft.get(['faults', 'kind']) ?? 'none') as string;
   const hasOwnCluster = kind === 'chaos-mesh' && draft.get(['kubernetes']) !== undefined;
   return (

@@ -3,7 +3,7 @@ import { useState, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Field } from '../../../ui/Form';
 import { IconButton } from '../../../ui/IconButton';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import type { Path } from './members';
 
 interface Row {
@@ -28,7 +28,7 @@ interface NamedRowsProps {
 export function NamedRows(props: NamedRowsProps): JSX.Element {
   const { path, nameLabel } = props;
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const map = (draft.get(path) ?? {}) as Record<string, unknown>;
   const [rows, setRows] = useState<Row[]>(() =>
     Object.keys(map).map((key, id) => ({ id, key, typed: key })),

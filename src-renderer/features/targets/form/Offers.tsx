@@ -5,7 +5,7 @@ import type { ClusterService } from '@contract/targets/connection';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useFormat } from '../../../ui/useFormat';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { connectionOf, PRODUCTS, setFaultKind } from './sections';
 
 interface Offer {
@@ -21,7 +21,7 @@ const placeOf = (service?: ClusterService): string =>
 export function Offers({ found }: { found: ClusterDiscovery }): JSX.Element {
   const { t } = useTranslation('targets');
   const { language } = useFormat();
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const offers = (['metrics', 'traces', 'logs'] as const).flatMap((signal) =>
     found[signal].map((section): Offer => {
       const old = draft.get([signal]) as typeof section | undefined;

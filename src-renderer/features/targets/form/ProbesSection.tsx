@@ -3,7 +3,7 @@ import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { IconButton } from '../../../ui/IconButton';
 import { AccessFields, AddressFields } from './ConnectionFields';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { Choice, NOTATIONS, Section, TextField } from './fields';
 
 interface ProbeMembers {
@@ -16,7 +16,7 @@ interface ProbeMembers {
 
 function ProbeFields({ index }: { index: number }): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const path = ['probes', index];
   const { kind, name, every, timeout, failures } = draft.get(path) as ProbeMembers;
   const label = t('probes.numbered', { number: index + 1 });
@@ -77,7 +77,7 @@ const NEW_PROBE = { kind: 'http', url: '', every: '2s', timeout: '1s', failures:
 
 export function ProbesSection(): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const probes = (draft.get(['probes']) ?? []) as unknown[];
   return (
     <Section title={t('sections.probes')}>

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { AccessFields, AddressFields } from './ConnectionFields';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { Choice, NOTATIONS, Section, TextField } from './fields';
 import { ScopeFields } from './ScopeFields';
 import { connectionOf, PRODUCTS, SOURCE_FORMS } from './sections';
@@ -10,7 +10,7 @@ const hasIndex = (kind: string): boolean => kind === 'opensearch' || kind === 'e
 
 export function SourceSection({ name }: { name: keyof typeof SOURCE_FORMS }): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const path = [name];
   const kind = (draft.get([name, 'kind']) ?? 'none') as string;
   const { port, scope = [] } = SOURCE_FORMS[name][kind] ?? {};

@@ -20,7 +20,7 @@ export interface Draft {
 
 export const DraftContext = createContext<Draft | null>(null);
 
-export function useDraft(): Draft {
+export function useTargetDraft(): Draft {
   const draft = use(DraftContext);
   if (!draft) throw new Error('This field must sit in the target form');
   return draft;

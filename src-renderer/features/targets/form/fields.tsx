@@ -5,7 +5,7 @@ import { invoke } from '../../../ui/bridge';
 import { Field } from '../../../ui/Form';
 import { toast } from '../../../ui/toast';
 import { joinWords, splitWords } from '../words';
-import { useDraft } from './draft';
+import { useTargetDraft } from './draft';
 import { startsWith, type Path } from './members';
 
 /** How a member is typed. `read` gives null for a text that it cannot read. */
@@ -49,7 +49,7 @@ interface TextFieldProps {
 export function TextField(props: TextFieldProps): JSX.Element {
   const { path, label, hint, invalid, empty, notation = NOTATIONS.text, ...input } = props;
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const value = draft.get(path);
   const shown = value === undefined || value === null ? '' : notation.show(value as never);
   // What was typed stays as typed, such as "0." or a closing space, until the member changes otherwise.
@@ -106,7 +106,7 @@ export function TextField(props: TextFieldProps): JSX.Element {
 
 export function PathField(props: Omit<TextFieldProps, 'rightElement'>): JSX.Element {
   const { t } = useTranslation('targets');
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const pick = (): void => {
     invoke('targets.pickPath', null).then(
       (path) => path !== null && draft.set(props.path, path),
@@ -157,7 +157,7 @@ export function Choice({ label, value, options, hint, onChange }: ChoiceProps): 
 
 export function SecretField({ label, variable }: { label: string; variable: string }): JSX.Element {
   const { t } = useTranslation('targets');
-  const { secrets, savedSecrets, setSecret } = useDraft();
+  const { secrets, savedSecrets, setSecret } = useTargetDraft();
   const isSaved = savedSecrets.includes(variable);
   return (
     <Field label={label} hint={t(isSaved ? 'secret.saved' : 'secret.new', { variable })}>
@@ -186,7 +186,7 @@ export function Section({ title, children }: { title: string; children: ReactNod
 
 /** Rare members. It starts open if any of them is set. */
 export function Folded(props: { title: string; paths: Path[]; children: ReactNode }): JSX.Element {
-  const draft = useDraft();
+  const draft = useTargetDraft();
   const [startsOpen] = useState(props.paths.some((path) => draft.get(path) !== undefined));
   return (
     <details className="target-folded" open={startsOpen}>

@@ -5,7 +5,7 @@ import { LOG_FORMS } from '@contract/targets/logs';
 import { METRIC_FORMS } from '@contract/targets/metrics';
 import type { SourceForm } from '@contract/targets/sourceForm';
 import { TRACE_FORMS } from '@contract/targets/traces';
-import { useDraft, type Draft } from './draft';
+import { useTargetDraft, type Draft } from './draft';
 import type { Path } from './members';
 
 export const SOURCE_FORMS: Record<'metrics' | 'traces' | 'logs', Record<string, SourceForm>> = {
@@ -31,7 +31,7 @@ export const connectionOf = (section: unknown): object => pick(section, connecti
 
 /** Chaos Mesh's section names the cluster itself, so the file says it only once. */
 export function useClusterPath(): Path | null {
-  const draft = useDraft();
+  const draft = useTargetDraft();
   if (draft.get(['kubernetes']) !== undefined) return ['kubernetes'];
   return draft.get(['faults', 'kind']) === 'chaos-mesh' ? ['faults'] : null;
 }

@@ -3,7 +3,7 @@ import { Outlet } from 'react-router-dom';
 import { LanguageToggle } from './header/LanguageToggle';
 
 /** The frame of the sign-in screens, which have no header. */
-export function Entrance(): JSX.Element {
+export function LoginLayout(): JSX.Element {
   return (
     <main className="entrance">
       <div className="entrance-language">

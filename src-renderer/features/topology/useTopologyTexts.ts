@@ -1,12 +1,12 @@
 import type { CallFigures } from '@contract/telemetry/topology';
 import { useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
-import { formatBytes, formatCount, formatMicros, formatNumber } from '../../ui/formatting';
+import { formatBytes, formatCount, formatMicros, formatShare } from '../../ui/formatting';
 import { useFormat } from '../../ui/useFormat';
 import type { Dependency, Service } from './serviceMap';
 
 /** How the graph, the table and the side panel word their facts. Each is '' when there is none. */
-interface Words {
+interface TopologyTexts {
   traffic: (dependency: Dependency) => string;
   errors: (dependency: Dependency) => string;
   unserved: (dependency: Dependency) => string;
@@ -14,13 +14,12 @@ interface Words {
   spans: (service: Service) => string;
 }
 
-export const errorShare = ({ errors, calls }: CallFigures): string =>
-  `${formatNumber((100 * errors) / calls)}%`;
+export const errorShare = ({ errors, calls }: CallFigures): string => formatShare(errors / calls);
 
 export const tcpTraffic = ({ tcpBytes }: Dependency): string =>
   tcpBytes === null ? '' : `TCP ${formatBytes(tcpBytes)}`;
 
-export function useWords(): Words {
+export function useTopologyTexts(): TopologyTexts {
   const { t } = useTranslation('topology');
   const format = useFormat();
   return useMemo(() => {

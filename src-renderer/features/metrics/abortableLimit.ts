@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 
-type Turns = <T>(signal: AbortSignal, work: () => Promise<T>) => Promise<T>;
+type Limit = <T>(signal: AbortSignal, work: () => Promise<T>) => Promise<T>;
 
 /** Runs `limit` pieces of work at a time. Work that is called off while it waits never starts. */
-export function takeTurns(limit: number): Turns {
-  const inTurn = pLimit(limit);
+export function abortableLimit(limit: number): Limit {
+  const limited = pLimit(limit);
   return (signal, work) =>
-    inTurn(() => {
+    limited(() => {
       signal.throwIfAborted();
       return work();
     });

@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { takeTurns } from './turns';
+import { abortableLimit } from './abortableLimit';
 
 test('work waits its turn, also after a failure, and is dropped when called off', async () => {
-  const inTurn = takeTurns(2);
+  const limited = abortableLimit(2);
   const started = [];
   const jobs = [0, 1, 2, 3, 4].map((index) => {
     const [cancel, work] = [new AbortController(), Promise.withResolvers()];
-    inTurn(cancel.signal, () => {
+    limited(cancel.signal, () => {
       started.push(index);
       return work.promise;
     }).catch(() => undefined);

@@ -1,0 +1,1 @@
+export type LabStatus = { state: 'stopped' | 'starting' } | { state: 'running'; url: string };
