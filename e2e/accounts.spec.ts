@@ -60,7 +60,7 @@ test('an unmodified server: its prefix is found, its login bugs explained, and a
     await page.getByRole('textbox', { name: 'E-mail' }).fill(ACCOUNT.email);
     await app.fill({ Password: ACCOUNT.password });
     await page.keyboard.press('Enter');
-    await expect(alerts(page)).toContainText('a bug in the unmodified server');
+    await expect(alerts(page)).toContainText('a bug in the unmodified AIOpsArena server');
     server.routes['POST /loginByUsername'] = () =>
       refusal("error: 'str' object has no attribute 'decode'");
     await mode(page, 'Username');
@@ -139,7 +139,7 @@ test('each server has its token in the keyring alone, through rotation, restart 
 
   await test.step('a profile moved to another address loses its token', async () => {
     await app.page.getByLabel('Server', { exact: true }).selectOption({ label: 'Second' });
-    await expect(app.button('Continue with the kept sign-in')).toBeVisible();
+    await expect(app.button('Continue with the kept login')).toBeVisible();
     await app.button('Edit server').click();
     await app.fill({ Address: first.url });
     await app.button('Save').click();
@@ -159,7 +159,7 @@ test('without a keyring the app works, says so, and forgets the sign-in', async 
   const env = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(scratch, 'no-bus')}` };
   const app = await launch({ env });
   await app.enterLab();
-  await expect(app.page.getByText('this sign-in is kept in memory')).toBeVisible();
+  await expect(app.page.getByText('this login is kept in memory')).toBeVisible();
   await app.close();
 
   const again = await launch({ env });

@@ -18,7 +18,7 @@ const SCORES = {
   accuracy_at_k: atK('accuracy', 25, 50, 75, 75, 75),
 };
 
-test("the three screens render a real server's recorded answers", async ({ launch, serve }) => {
+test("the three screens render AIOpsArena's recorded answers", async ({ launch, serve }) => {
   const server = await serve();
   const replay = recordedAnswers(server);
   const sent = (path) => server.requests.findLast((request) => request.path === path);

@@ -62,7 +62,7 @@ test('the split template is downloaded, imported, deployed, trained and evaluate
     await expect.poll(() => existsSync(sample)).toBe(true);
     expect(Object.keys(await readZip(sample))).toContain('origin_data/cases.json');
     await app.saveTo(template);
-    await app.button('Export template').click();
+    await app.button('Export example package').click();
     await expect(dialog).toContainText('Import it as Root cause localisation');
     await tick('Split: train first, then test with the model');
     await expect(dialog).toContainText('Import it as Failure classification');

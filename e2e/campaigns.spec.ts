@@ -96,7 +96,7 @@ test('a simulated campaign leads through its audit to a ranking', async ({ app, 
   });
 });
 
-test('a campaign on a real server survives a killed app, and gets its HTTP labels back', async ({
+test('a campaign on AIOpsArena survives a killed app, and gets its HTTP labels back', async ({
   launch,
   serve,
   scratch,

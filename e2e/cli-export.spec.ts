@@ -36,7 +36,7 @@ const exportArgs = (url, out, ...more) => [
   ...['--from', '2025-03-01T08:00:00Z', '--to', String(START + 300), ...more],
 ];
 
-test('saves four signals from a real server, finding its /api', async ({ place }) => {
+test('saves four signals from AIOpsArena, finding its /api', async ({ place }) => {
   const server = place.keep(await startUnmodifiedServer({ prefix: '/api' }));
   const args = exportArgs(server.url, place.out, '--step', '60', '--json');
   const { code, stdout } = await arena(args, place.options());

@@ -115,7 +115,7 @@ test('it schedules a fault in the lab, once for each name', async ({ scratch }) 
   }
 });
 
-test('a real server gets its warnings, and a lost reply is not sent twice', async ({ scratch }) => {
+test('AIOpsArena gets its warnings, and a lost reply is not sent twice', async ({ scratch }) => {
   const server = await startUnmodifiedServer();
   try {
     const send = (name) =>

@@ -97,7 +97,7 @@ test('arena patterns gives each row a template, even where dates are unclear', a
     stderr: expect.stringContaining('--date-order'),
   });
   expect((await run('patterns', '--date-order', 'month-first')).stdout).toBe(
-    'Id  Rows  Template\n 1     3  took <*>\n 2     1  stopped\n',
+    'Id  Rows  Pattern\n 1     3  took <*>\n 2     1  stopped\n',
   );
 });
 

@@ -19,7 +19,7 @@ async function scoresOf(content, ...flags) {
   return JSON.parse(stdout);
 }
 
-test("gives textbook scores, or a real server's", async () => {
+test("gives textbook scores, or AIOpsArena's", async () => {
   const textbook = await scoresOf(DETECTION, '--type', 'anomaly');
   expect(textbook.point_based_f1.precision).toBe(2 / 7);
   expect(textbook.point_adjusted_f1.recall).toBe(0.5);

@@ -243,7 +243,7 @@ test('faults are added, watched and deleted in the lab', async ({ launch }) => {
   });
 });
 
-test("a real server's quirks are told, and its failures lose nothing", async ({ launch }) => {
+test("AIOpsArena's quirks are told, and its failures lose nothing", async ({ launch }) => {
   test.slow();
   const server = await startUnmodifiedServer();
   const app = await launch({ zone: 'America/New_York' });

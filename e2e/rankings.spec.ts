@@ -360,7 +360,7 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
     await expect(page.locator('.run-summary')).not.toContainText('reachable');
     await expect(page.locator('.run-summary')).toContainText('All that the data set holds');
     await expect(page.locator('body')).not.toContainText('simulated');
-    await app.button('Its ranking').click();
+    await app.button('Its evaluation record').click();
     await expect(rows('By case')).toHaveCount(2);
     await page.goBack();
     await page.goBack();
@@ -417,7 +417,7 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
   });
 });
 
-test("a real server's recorded answers are ranked here", async ({ launch, serve, scratch }) => {
+test("AIOpsArena's recorded answers are ranked here", async ({ launch, serve, scratch }) => {
   const server = await serve();
   const replay = recordedAnswers(server);
   const sent = (route) =>

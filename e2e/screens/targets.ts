@@ -24,9 +24,9 @@ export function targetScreen(app) {
         await app.button('Add a service').click();
         await app.fill({ Service, Values }, group(`Service ${index + 1}`));
       }
-      for (const [index, [Template, [Start, Undo]]] of Object.entries(templates).entries()) {
-        await app.button('Add a template').click();
-        await app.fill({ Template, Start, Undo }, group(`Template ${index + 1}`));
+      for (const [index, [name, [Start, Undo]]] of Object.entries(templates).entries()) {
+        await app.button('Add a fault type').click();
+        await app.fill({ 'Fault type': name, Start, Undo }, group(`Fault type ${index + 1}`));
       }
     },
   };

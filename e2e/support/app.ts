@@ -253,7 +253,7 @@ export const test = base.extend({
     expect(errors).toEqual([]);
   },
 
-  /** Starts an imitation of a real server, which closes with the test. */
+  /** Starts an imitation of AIOpsArena, which closes with the test. */
   // oxlint-disable-next-line no-empty-pattern -- as above
   serve: async ({}, use) => {
     const servers = [];

@@ -4,7 +4,7 @@ import { test } from './app';
 
 const EXCHANGES = resolve('../shared/contract/recorded/exchanges.jsonl');
 
-/** Gives a function that makes `server` repeat a real server's answers. Skips the test without them. */
+/** Gives a function that makes `server` repeat AIOpsArena's answers. Skips the test without them. */
 export function recordedAnswers(server) {
   test.skip(!existsSync(EXCHANGES), 'The recorded answers are absent');
   const lines = readFileSync(EXCHANGES, 'utf8').trim().split('\n');

@@ -147,7 +147,7 @@ export class Campaigns {
     return this.work(server, id, context, (slot) => isCancellable(slot, server.now()), cancel);
   }
 
-  /** A real server would fire them again next year. Their ground truth stays. */
+  /** AIOpsArena would fire them again next year. Their ground truth stays. */
   removeFinished(server: Server, id: string, context: WorkContext = {}): Promise<void> {
     const remove: Step = async ({ fault }, faults) => {
       if (fault) await faults.remove(fault.name);

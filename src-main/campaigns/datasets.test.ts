@@ -39,7 +39,7 @@ test('a data set covers what has run, and nothing that was cancelled', () => {
   expect(rangeRun(plan, range.end + MINUTE)).toEqual({ ...range, end: slots[3].start });
 });
 
-test("HTTP faults that a real server leaves out reach the data set's labels, marked unconfirmed", async () => {
+test("HTTP faults that AIOpsArena leaves out reach the data set's labels, marked unconfirmed", async () => {
   // The server has recorded a CPU fault on emailservice at its second minute.
   const shared = { services: ['emailservice'], duration: 120 };
   const plan = sentPlan({ ...shared, templates: ['cpu'], start: (START + 60) * 1000 });

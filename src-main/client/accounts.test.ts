@@ -49,7 +49,7 @@ test('a pasted API key signs in, also for a user who may not list pods', async (
   }
 });
 
-test('a real server has no capabilities and no /login, and signing out is local', async () => {
+test('AIOpsArena has no capabilities and no /login, and signing out is local', async () => {
   const { accounts, events } = await unmodified();
   expect(await accounts.capabilities()).toEqual([]);
   await expect(accounts.login(username, password)).rejects.toMatchObject(failure('route-missing'));

@@ -119,7 +119,7 @@ export class Accounts {
     return Object.fromEntries(routes.map((name) => [name, Boolean(granted[name])])) as Authority;
   }
 
-  /** Drops the credential whatever the server answers. A real server has no such route. */
+  /** Drops the credential whatever the server answers. AIOpsArena has no such route. */
   logout(): Promise<void> {
     return this.#signOut(ENDPOINTS.logout);
   }
@@ -129,7 +129,7 @@ export class Accounts {
     return this.#signOut(ENDPOINTS.displayLogout);
   }
 
-  /** Empty on a real server. A newer lab may list names that this release does not know. */
+  /** Empty on AIOpsArena. A newer lab may list names that this release does not know. */
   async capabilities(): Promise<Capability[]> {
     const names = await this.transport
       .data(ENDPOINTS.capabilities, z.array(z.string()))

@@ -147,7 +147,7 @@ export class Algorithms {
     return this.transport.data(ENDPOINTS.importAlgorithm, z.number(), { ...context, upload });
   }
 
-  /** Its templates and tasks go too. A real server keeps its container: remove that first. */
+  /** Its templates and tasks go too. AIOpsArena keeps its container: remove that first. */
   remove(name: string): Promise<void> {
     return this.transport.send(ENDPOINTS.deleteAlgorithm, { json: { algorithm_name: name } });
   }
@@ -208,7 +208,7 @@ export class Algorithms {
     return this.transport.data(ENDPOINTS.runnerConsent, runnerStatus, { json });
   }
 
-  /** The last lines. A real server ignores the count and sends them all. */
+  /** The last lines. AIOpsArena ignores the count and sends them all. */
   async containerLog(algorithmId: number, lineCount: number): Promise<string[]> {
     const query = { id: algorithmId, line_num: checked(z.int().min(1), lineCount) };
     const text = await this.transport.data(ENDPOINTS.containerLog, z.string(), { query });

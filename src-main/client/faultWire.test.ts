@@ -55,7 +55,7 @@ const withoutWrongPorts = ({ services, ...inventory }) => ({
 
 test.each([
   ['the lab', SHOP_INVENTORY],
-  ['a real server', withoutWrongPorts(inventoryFromPods(listedPods.toReversed()))],
+  ['AIOpsArena', withoutWrongPorts(inventoryFromPods(listedPods.toReversed()))],
 ])('on %s, a seed gives the plan and the requests of the first release', (_, inventory) => {
   const chosen = { templates: PLATFORM_TEMPLATES, services: serviceNames(SHOP_INVENTORY) };
   const spec = campaignSpec({ ...chosen, repeats: 2, controls: 5, pods: 'one', seed: 77 });

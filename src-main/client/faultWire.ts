@@ -30,7 +30,7 @@ export function injectBody(
     ...(now && { start_now: true }),
     ...(campaign !== undefined && { campaign }),
   };
-  // A real server wraps this template's target in a list, so only a plain name comes out right.
+  // AIOpsArena wraps this template's target in a list, so only a plain name comes out right.
   if (template === 'network-loss' && effect.targetpods.length === 1) {
     data.targetpods = effect.targetpods[0];
   }
@@ -56,7 +56,7 @@ const savedItem = z.object({
     .catch({ app: '', duration: '', pods: [], targetpods: [] }),
 });
 
-/** A real server keeps only the category; the fields that are set tell its templates apart. */
+/** AIOpsArena keeps only the category; the fields that are set tell its templates apart. */
 function templateOf({ type, template, spec }: z.infer<typeof savedItem>): Template | null {
   if (template) return ALL_TEMPLATES.find((known) => known === template) ?? null;
   if (type === 'http') return spec.delay ? 'http-delay' : 'http-abort';

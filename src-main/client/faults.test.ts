@@ -126,7 +126,7 @@ test('bad saved faults are listed, and blamed when they break the plan', async (
 
 const inventoryOf = async (answer) => (await answering(answer)).faults.inventory();
 
-test("a real server's inventory is made of the pods that it lists", async () => {
+test("AIOpsArena's inventory is made of the pods that it lists", async () => {
   const pods = [
     'frontend-0',
     'ts-order-5d8f7c9b64-x2k7q',
@@ -158,7 +158,7 @@ test.each([
   expect(calls).toContainEqual({ caller: 'cartservice', callee: 'redis-cart' });
 });
 
-test('a real server is sent nothing that only a lab understands', async () => {
+test('AIOpsArena is sent nothing that only a lab understands', async () => {
   const { faults, requests } = await unmodified();
   for (const effect of [
     { template: 'pod-kill' },

@@ -137,7 +137,7 @@ export class Faults {
     if (failure) throw failure;
   }
 
-  /** On a real server, an unknown name is no failure. */
+  /** On AIOpsArena, an unknown name is no failure. */
   remove(name: string): Promise<void> {
     return this.transport.send(ENDPOINTS.deleteFault, { json: { name } });
   }
@@ -157,7 +157,7 @@ export class Faults {
     }
   }
 
-  /** A real server cuts a service's name short, so there the pod's name is the better witness. */
+  /** AIOpsArena cuts a service's name short, so there the pod's name is the better witness. */
   #group(rows: StatedRow[]): Fault[] {
     const isTrusted = !this.isAIOpsArena;
     return groupFaultRows(

@@ -1,4 +1,4 @@
-// A real server's history has no names, and it forgets a deleted fault, whose name stays spent.
+// AIOpsArena's history has no names, and it forgets a deleted fault, whose name stays spent.
 import { hash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -54,7 +54,7 @@ class FiredNames {
   }
 }
 
-/** What a real server's saved faults, now and at earlier looks, say of a new one. Null for a lab. */
+/** What AIOpsArena's saved faults, now and at earlier looks, say of a new one. Null for a lab. */
 export async function recallPast(
   dataFolder: string,
   { baseUrl, faults }: PlatformClient,

@@ -113,7 +113,7 @@ function entrants(algorithmIds: number[], variants: Variants = {}): Record<strin
 export class Leaderboard {
   constructor(private readonly transport: Transport) {}
 
-  /** Those that can be evaluated. A real server silently skips any other. */
+  /** Those that can be evaluated. AIOpsArena silently skips any other. */
   algorithms(typeId: number): Promise<Choice[]> {
     const query = { algorithm_type: typeId };
     return this.transport.data(ENDPOINTS.runningAlgorithms, algorithmChoices, { query });

@@ -79,7 +79,7 @@ test('rows that end cleanly but too soon, or lack a line, leave no file', async 
   }
 });
 
-test('a real server is asked for three pods at a time, and for no more after a failure', async () => {
+test('AIOpsArena is asked for three pods at a time, and for no more after a failure', async () => {
   let [open, maxOpen] = [0, 0];
   const client = await answering(async ({ query: { pod } }) => {
     if (pod === 'broken') return refusal('no');

@@ -108,7 +108,7 @@ export class Monitoring {
     return slices.flat();
   }
 
-  /** Hourly for a day, else daily. A real server's daily figure counts only one hour of the day. */
+  /** Hourly for a day, else daily. AIOpsArena's daily figure counts only one hour of the day. */
   async logCounts(window: keyof typeof LOG_COUNT_WINDOWS): Promise<LiveLogCount[]> {
     const query = { time_select: LOG_COUNT_WINDOWS[window] };
     const counts = this.transport.data(ENDPOINTS.logCounts, z.array(logCount), { query });

@@ -1,4 +1,4 @@
-// A real server states no inventory, only a list of pods that it read when it started.
+// AIOpsArena states no inventory, only a list of pods that it read when it started.
 import { faultDefinitionSchema, type FaultDefinition } from '@contract/faults/faultDefinition';
 import { isPlatformTemplate } from '@contract/faults/faults';
 import { findService, type Inventory, type InventoryService } from '@contract/faults/inventory';
@@ -47,7 +47,7 @@ const areOwnPods = (service: string, pods: string[]): boolean =>
   new Set(pods).size === pods.length &&
   pods.every((pod) => serviceOf(pod) === service);
 
-/** A fault that is safe to send to a real server, which checks nothing. */
+/** A fault that is safe to send to AIOpsArena, which checks nothing. */
 export const platformFaultSchema = faultDefinitionSchema
   .refine(({ effect }: FaultDefinition) => isPlatformTemplate(effect.template), {
     path: ['effect', 'template'],

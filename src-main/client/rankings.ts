@@ -93,7 +93,7 @@ const judgedStanding = (
   details,
 });
 
-/** The rows that have scores, as tables take them. A real server's are taken on trust. */
+/** The rows that have scores, as tables take them. AIOpsArena's are taken on trust. */
 export function scoredRuns(standings: Standing[]): JudgedRun[] {
   return standings.flatMap(({ algorithmId, scores, details, ...standing }): JudgedRun[] => {
     const name = standing.name ?? `#${algorithmId}`;

@@ -65,7 +65,7 @@ async function expectRequest(sent, recorded) {
   });
 }
 
-describe.skipIf(!FOLDER)('the answers recorded from the real server', () => {
+describe.skipIf(!FOLDER)('the answers recorded from AIOpsArena', () => {
   test('every line is accounted for', () => {
     const names = exchanges.map((exchange) => exchange.case);
     expect(new Set(names).size).toBe(298);

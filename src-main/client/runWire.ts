@@ -1,4 +1,4 @@
-// What the lab adds to algorithms, tasks and data sets. A real server sends none of it.
+// What the lab adds to algorithms, tasks and data sets. AIOpsArena sends none of it.
 import {
   DATASET_TYPES,
   RUN_LIMITS,

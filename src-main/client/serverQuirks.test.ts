@@ -144,7 +144,7 @@ describe('a name that YAML does not read as text', () => {
     ' ',
   );
 
-  test('is refused for a real server, where it would never fire, and not for the lab', async () => {
+  test('is refused for AIOpsArena, where it would never fire, and not for the lab', async () => {
     const { faults, server, requests } = await unmodified();
     for (const name of NAMES) {
       expect(read({ name }).problems, name).toEqual({ name: 'not-yaml-text' });

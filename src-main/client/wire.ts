@@ -11,7 +11,7 @@ import {
 } from '@contract/time';
 import { z } from 'zod';
 
-/** Checks input before it is sent: a real server saves nearly anything, and breaks later. */
+/** Checks input before it is sent: AIOpsArena saves nearly anything, and breaks later. */
 export function checked<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;

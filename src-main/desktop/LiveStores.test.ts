@@ -94,7 +94,7 @@ test('a chart of the lab has the values of /metric, and a saved answer says it i
   expect(problems.map(({ message }) => message.en).join()).toContain('cut short');
 });
 
-test("in a real server's chart, a bare NaN and a missing minute are gaps", async () => {
+test("in AIOpsArena's chart, a bare NaN and a missing minute are gaps", async () => {
   const points = [
     [0, 1],
     [1, NaN],
@@ -129,7 +129,7 @@ test('a window is fetched once, a failure is not kept, and a store in use is not
   expect(readdirSync(folder)).toEqual([]);
 });
 
-describe("a real server's exports", () => {
+describe("AIOpsArena's exports", () => {
   const rangeOf = (from, to, zero = SERVER_START) => ({
     start: (zero + from) * 1000,
     end: (zero + to) * 1000,

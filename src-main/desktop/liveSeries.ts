@@ -13,7 +13,7 @@ import type { WorkContext } from '../jobs/work';
 const SAMPLES_PER_SERIES = 300;
 /** The first rate of a range needs a reading before it. */
 const MIN_LEAD = 2 * MINUTE;
-/** A real server exports all its metrics at once. */
+/** AIOpsArena exports all its metrics at once. */
 const MAX_EXPORTED = HOUR;
 const POD_LABELS = ['pod', 'service'];
 
@@ -21,7 +21,7 @@ export interface SeriesFetch {
   /** Fetches with the same key give the same rows. */
   key: unknown;
   end: number;
-  /** Only what a real server charts: one series for each pod that it lists. */
+  /** Only what AIOpsArena charts: one series for each pod that it lists. */
   isPerPod?: boolean;
   save: (live: LiveData, folder: string, context: WorkContext) => Promise<Gap[]>;
 }
@@ -71,7 +71,7 @@ export function ownersIn({ where }: MetricQuery): LiveFilter | null {
   return (services ?? pods) ? { services, pods } : null;
 }
 
-/** From a real server: pod by pod where that answers the query, and else from its export. */
+/** From AIOpsArena: pod by pod where that answers the query, and else from its export. */
 export async function fetchFromServer(
   query: MetricQuery,
   { monitoring }: PlatformClient,

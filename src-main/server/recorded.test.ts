@@ -50,7 +50,7 @@ async function replay(lab, name, { json, query } = {}) {
   return { recorded: recorded.data, ours: answer.data };
 }
 
-describe.skipIf(!FOLDER)('answers have the shapes of the real server', () => {
+describe.skipIf(!FOLDER)('answers have the shapes of AIOpsArena', () => {
   test('for the probe, missing credentials and wrong methods', async () => {
     const lab = await startTestLab();
     const served = /^wrong-method-(log|trace|metric|podlist|chaosmesh|register|retrieve|sendEmail)/;

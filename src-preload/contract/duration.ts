@@ -19,7 +19,7 @@ export function parseDuration(text: string): Millis | null {
   return Number.isSafeInteger(whole) && Math.abs(total - whole) < 1e-6 ? millis(whole) : null;
 }
 
-/** One whole number and one unit: anything else breaks a real server's plan for everyone. */
+/** One whole number and one unit: anything else breaks AIOpsArena's plan for everyone. */
 export const isWireDuration = (text: string): boolean =>
   WIRE_TEXT.test(text) && parseDuration(text) !== null;
 

@@ -20,7 +20,7 @@ import { announceSlot, INTERRUPTED, type Run, type Venue } from './venue';
 
 const END_OF_TIME = millis(Number.MAX_SAFE_INTEGER);
 
-/** A running lab or a real server, which is sent the whole plan and fires it by its own clock. */
+/** A running lab or AIOpsArena, which is sent the whole plan and fires it by its own clock. */
 export async function serverVenue(
   client: PlatformClient,
   { start, before, coolDown }: Pick<CampaignFlags, 'start' | 'before' | 'coolDown'>,
@@ -97,7 +97,9 @@ export async function serverVenue(
       }
     }
     if (signal.aborted && faults.isAIOpsArena) {
-      warn('warning: A real server cannot stop a fault. One that has begun runs to its end.');
+      warn(
+        'warning: An AIOpsArena server cannot stop a fault. One that has begun runs to its end.',
+      );
     }
     const cleared = await toResult(() => clear(id));
     if (!cleared.ok) warnOfLeftovers(planned);
@@ -149,7 +151,7 @@ export async function serverVenue(
       if (namespace) warn(`warning: ${namespaceWarning(namespace).en}`);
       if (faults.isAIOpsArena && coolDown < LATEST_START) {
         warn(
-          'warning: A real server starts faults late and records no names. With under 2m of cool-down, faults may overlap or get the id of a neighbour.',
+          'warning: An AIOpsArena server starts faults late and records no names. With under 2m of cool-down, faults may overlap or get the id of a neighbour.',
         );
       }
     },
@@ -157,7 +159,7 @@ export async function serverVenue(
   };
 }
 
-/** A real server starts faults late, so one that was deleted soon after its time may never have run. */
+/** AIOpsArena starts faults late, so one that was deleted soon after its time may never have run. */
 const withoutUncertain = (plan: Plan, now: Millis): Plan => ({
   ...plan,
   slots: plan.slots.map((slot) =>

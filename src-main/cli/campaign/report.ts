@@ -10,7 +10,7 @@ import { print, printJson, printTable, warn } from '../output';
 import type { CampaignFlags } from './plan';
 import type { Run } from './venue';
 
-/** A real server records no HTTP fault, so there `unconfirmed` is the best that can be. */
+/** AIOpsArena records no HTTP fault, so there `unconfirmed` is the best that can be. */
 const GOOD_RESULTS = ['completed', 'unconfirmed'];
 
 interface Row {

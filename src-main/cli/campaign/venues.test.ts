@@ -121,7 +121,7 @@ async function sentToRealServer() {
   return { ...run, client };
 }
 
-test('on a real server, its nameless records get their ids, and nothing stays saved', async () => {
+test('on AIOpsArena, its nameless records get their ids, and nothing stays saved', async () => {
   const { client, plan, path, ended } = await sentToRealServer();
   for (const { start } of plan.slots) client.server.tick(start / 1000 + 40);
   vi.setSystemTime(plan.range.end + 120_000);
@@ -134,7 +134,7 @@ test('on a real server, its nameless records get their ids, and nothing stays sa
   expect(await client.faults.saved()).toEqual([]);
 });
 
-test('on a real server, Ctrl+C labels no fault that may not have fired, and a failed save keeps the labels', async () => {
+test('on AIOpsArena, Ctrl+C labels no fault that may not have fired, and a failed save keeps the labels', async () => {
   const { client, plan, path, stop } = await sentToRealServer();
   const [first, second] = plan.slots;
   client.server.tick(first.start / 1000 + 40);
@@ -146,7 +146,7 @@ test('on a real server, Ctrl+C labels no fault that may not have fired, and a fa
   expect(readFileSync(`${path}.groundtruth.json`, 'utf8')).toContain(first.fault.name);
 });
 
-test("a campaign starts by a real server's clock, and not by ours", async () => {
+test("a campaign starts by AIOpsArena's clock, and not by ours", async () => {
   const client = await unmodified();
   vi.spyOn(client, 'now').mockReturnValue(Date.now() + 3_600_000);
   const { start } = await serverVenue(client, { before: 0 });

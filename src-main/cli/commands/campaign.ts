@@ -24,7 +24,11 @@ export function addCampaignCommand(program: Command): void {
   const command = program
     .command('campaign')
     .description('run a series of faults, and save it as a labelled data set')
-    .requiredOption('--template <LIST>', 'comma-separated templates or commands, or all', listFlag)
+    .requiredOption(
+      '--template <LIST>',
+      'comma-separated fault templates or commands, or all',
+      listFlag,
+    )
     .requiredOption('--app <LIST>', 'comma-separated services to hit, or all', listFlag)
     .option('--out <ZIP>', 'the archive to write')
     .option('--dry-run', 'print the plan and inject nothing')
@@ -34,7 +38,7 @@ export function addCampaignCommand(program: Command): void {
         'your own system; naming it allows its commands to run',
       ).conflicts(['server', 'caFile']),
     )
-    .option('--server <URL>', 'a running lab or a server, in real time; ARENA_API_KEY signs in')
+    .option('--server <URL>', 'a running lab or a server, in real time; ARENA_API_KEY logs in')
     .option('--ca-file <FILE>', "a certificate authority to trust beside the system's")
     .option('--name <NAME>', "begins each fault's id", 'campaign')
     .option('--seed <N>', 'decides the order and the pods', integerFlag(0, MAX_SEED), 1)

@@ -21,7 +21,7 @@ export function addExperimentCommand(program: Command): void {
     .description('put one fault into a target now, save the labelled window and diagnose it')
     .requiredOption('--target <FILE>', 'the target file; naming it allows its commands to run')
     .requiredOption('--app <SERVICE>', 'the service to hit')
-    .requiredOption('--template <T>', "one of the file's commands, or a built-in template")
+    .requiredOption('--template <T>', "one of the file's commands, or a built-in fault template")
     .requiredOption('--duration <DURATION>', 'such as 90s or 5m', lengthWithinDayFlag(1))
     .requiredOption('--out <ZIP>', 'the archive to write')
     .addOption(waitOption('--before', 'time to watch before the fault', MINUTE))

@@ -33,7 +33,7 @@ export function addExportCommand(program: Command): void {
   program
     .command('export')
     .description('save the faults, logs, traces and metrics of a time range as one archive')
-    .option('--server <URL>', 'the server or lab; ARENA_API_KEY signs in')
+    .option('--server <URL>', 'the server or lab; ARENA_API_KEY logs in')
     .addOption(target.conflicts(['server', 'caFile']))
     .requiredOption('--from <TIME>', 'start, as ISO 8601 or Unix seconds', timeFlag)
     .requiredOption('--to <TIME>', 'end, as ISO 8601 or Unix seconds', timeFlag)

@@ -38,7 +38,7 @@ export function addInjectCommand(program: Command): void {
   const command = program
     .command('inject')
     .description('schedule a fault on a server or lab')
-    .option('--server <URL>', 'the server or lab; ARENA_API_KEY signs in')
+    .option('--server <URL>', 'the server or lab; ARENA_API_KEY logs in')
     .requiredOption('--name <NAME>', 'lower-case letters, digits and inner hyphens')
     .requiredOption('--app <APP>', `the service to hit; in the shop: ${shopServices}`)
     .requiredOption(

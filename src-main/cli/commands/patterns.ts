@@ -13,7 +13,7 @@ interface Flags extends ImportFlags {
 export function addPatternsCommand(program: Command): void {
   const command = program
     .command('patterns')
-    .description('group log messages into templates, the most frequent first')
+    .description('group log messages into patterns, the most frequent first')
     .argument('<file...>', FILES_HELP)
     .option('--assign', 'also print the pattern id of each row, in the order of "arena logs"')
     .option('--json', 'print JSON');
@@ -44,6 +44,6 @@ async function showPatterns(store: Store, flags: Flags): Promise<void> {
   const assignments = flags.assign ? await assign() : undefined;
   if (flags.json) return printJson({ patterns, unmined, assignments });
   const rows = patterns.map(({ id, count, template }) => [id, count, template]);
-  await printTable(['Id', 'Rows', 'Template'], rows);
+  await printTable(['Id', 'Rows', 'Pattern'], rows);
   if (assignments) await print(`\nPattern of each row\n${assignments.join('\n')}`);
 }

@@ -26,12 +26,12 @@ export function addScoreCommand(program: Command): void {
         .choices(ALGORITHM_TYPE_KEYS)
         .makeOptionMandatory(),
     )
-    .option('--reference', "give a real server's numbers, with its bugs and rounding")
+    .option('--reference', "give an AIOpsArena server's numbers, with its bugs and rounding")
     .option('--json', 'print JSON')
     .action(async (path: string, { type, reference, json }: ScoreFlags) => {
       const { scoreResult } = await import('../../evaluation/scoring');
       const scores = scoreResult(type, await readText(path), reference ? 'reference' : 'textbook');
-      // A real server fails on an empty series, where the scorer gives null.
+      // AIOpsArena fails on an empty series, where the scorer gives null.
       if (rowsOf(scores).some(({ value }) => value === null)) throw new Failure('result-empty');
       await (json ? printJson(scores) : show(scores));
     });

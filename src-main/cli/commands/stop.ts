@@ -20,7 +20,7 @@ export function addStopCommand(program: Command): void {
     .command('stop')
     .description('end every active fault and running campaign on a target or in a lab')
     .addOption(withTarget('--target <FILE>', 'the target file'))
-    .option('--server <URL>', 'the lab; ARENA_API_KEY signs in')
+    .option('--server <URL>', 'the lab; ARENA_API_KEY logs in')
     .option('--ca-file <FILE>', "a certificate authority to trust beside the system's")
     .addOption(withTarget('--forget <NAME>', 'give up a failing undo that you have done by hand'))
     .option('--json', 'print the names as JSON')

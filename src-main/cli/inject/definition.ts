@@ -129,7 +129,7 @@ export function readDefinition(
       `error: option '--${flag} <APP>' argument '${name}' is invalid. Allowed choices are ${services.join(', ')}.`,
     );
   }
-  // A real server gets packet loss right only towards one pod.
+  // AIOpsArena gets packet loss right only towards one pod.
   const hasOneTarget = template === 'network-loss' && needsFarEnd(inventory);
   const targetpods =
     flags.targetPods ?? podsOf(inventory, targetapp).slice(0, hasOneTarget ? 1 : undefined);

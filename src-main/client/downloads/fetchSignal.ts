@@ -39,7 +39,7 @@ export async function fetchSignal(
   const call: Call = {
     ...context,
     query: signal === 'metrics' ? { ...query, step: checked(stepSchema, step) } : query,
-    // A real server pauses at least a second for each five minutes before it sends a byte.
+    // AIOpsArena pauses at least a second for each five minutes before it sends a byte.
     extraMillis: Math.min(Math.floor((range.end - range.start) / (5 * MINUTE)), 8640) * 5 * SECOND,
   };
   if (simulation) {

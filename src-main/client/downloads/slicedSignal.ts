@@ -15,7 +15,7 @@ import { zipEntries } from './zipEntries';
 /** Each is about 14 MB of the platform's data. */
 const ROWS_SLICE = 15 * MINUTE;
 const STEPS_PER_SLICE = 240;
-/** Within a longer request a real server starts its steps anew. */
+/** Within a longer request AIOpsArena starts its steps anew. */
 const MAX_METRIC_SLICE = 2 * HOUR;
 /** A range longer than any server keeps gets longer slices, and not endless requests. */
 const MAX_SLICES = 1500;

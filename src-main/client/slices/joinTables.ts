@@ -47,7 +47,7 @@ function cellOf(record: string, column: number): string {
 
 /**
  * Whether a row is another slice's, or was not asked for. A time that is unreadable or outside what
- * was fetched proves neither. A real server includes all of a range's last second.
+ * was fetched proves neither. AIOpsArena includes all of a range's last second.
  */
 function isSurplus(time: number, { fetched, used, isLast }: TablePart): boolean {
   if (!(time >= fetched.start && time < fetched.end + SECOND)) return false;

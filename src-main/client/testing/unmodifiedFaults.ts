@@ -16,7 +16,7 @@ function isDue(schedule, time) {
 }
 
 /**
- * The fault routes of a real server, and the cluster behind them. Nothing is planned, and faults
+ * The fault routes of AIOpsArena, and the cluster behind them. Nothing is planned, and faults
  * fire only in `tick(seconds)`, which adds to `history` and gives the names that took effect.
  */
 export function unmodifiedFaults(start, history) {

@@ -127,7 +127,7 @@ function authRefusal(header) {
 }
 
 /**
- * Imitates a real server on made-up data: only `API_KEY` signs in, unless `loginFixed`. With
+ * Imitates AIOpsArena on made-up data: only `API_KEY` signs in, unless `loginFixed`. With
  * `prefix` it sits behind a proxy that strips it. `routes`, also changeable later on the result,
  * replaces answers: `{'GET /log': (request, response) => crash()}`.
  */

@@ -14,7 +14,7 @@ const DOWNLOAD_NAMES = {
   unsplitTemplate: 'algorithmTemplate_nosplit',
 };
 
-/** A real server would keep the container, which then blocks the name. */
+/** AIOpsArena would keep the container, which then blocks the name. */
 async function removeWithContainer(algorithms: Algorithms, name: string): Promise<void> {
   const listed = (await algorithms.list()).find((algorithm) => algorithm.name === name);
   if (listed?.container && !listed.details) {

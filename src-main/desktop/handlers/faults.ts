@@ -21,7 +21,7 @@ export function faultHandlers({ archives, sessions }: Services): Handlers<typeof
   const faultsOf = async (profileId: string): Promise<PlatformClient['faults']> =>
     (await sessions.client(profileId)).faults;
 
-  /** Each look at a real server's list adds to the names that are known to have fired. */
+  /** Each look at AIOpsArena's list adds to the names that are known to have fired. */
   async function look(profileId: string): Promise<[SavedFault[], ServerPast | null]> {
     const client = await sessions.client(profileId);
     const saved = await client.faults.saved();

@@ -37,7 +37,7 @@ const busyMetrics = everySeconds(60, (second, service) => ({
       : 0.05 * (second % 480),
 }));
 
-/** Calls from a gateway. Unserved ones carry no error status, as on a real server. */
+/** Calls from a gateway. Unserved ones carry no error status, as on AIOpsArena. */
 const unservedSpans = everySeconds(5, (second, service) => {
   const shared = { time: (T0 + second) * 1e6, trace: `${service}-${second}`, operation: service };
   return [

@@ -31,9 +31,9 @@ export async function asUploaded(faults: Fault[], files: SourceFile[]): Promise<
   return faults.map((fault) => listedAs(fault, names.get(fault.pods[0] ?? '')));
 }
 
-/** A real server ends a service's name at the first hyphen of the pod's. */
+/** AIOpsArena ends a service's name at the first hyphen of the pod's. */
 export const asOnServer = (faults: readonly ListedFault[]): ListedFault[] =>
   faults.map((fault) => ({ ...fault, listedAs: (fault.pods[0] ?? fault.service).split('-')[0] }));
 
-/** A real server's ground truth has no HTTP fault. */
+/** AIOpsArena's ground truth has no HTTP fault. */
 export const isListedOnServer = ({ type }: Fault): boolean => !type.startsWith('http-');

@@ -23,7 +23,7 @@ const linkedLog = (second) =>
     is_anomaly: second > 30,
   });
 
-/** A real server's export, whose last fault lies after its data, and logs with ids and attributes. */
+/** AIOpsArena's export, whose last fault lies after its data, and logs with ids and attributes. */
 const shop = async () => [
   await writeExportZip(join(scratchFolder(), 'shop.zip'), {
     metrics: [0, 60, 120].map((second) => ({ time: T0 + second, value: second })),

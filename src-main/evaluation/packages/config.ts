@@ -16,7 +16,7 @@ const MAX_CONFIG_BYTES = MIB;
 /** What we read of a package's config.yaml. Its other keys are the package's own. */
 export interface PackageConfig {
   blind: boolean;
-  /** It wants the ground truth as a real server writes it. */
+  /** It wants the ground truth as AIOpsArena writes it. */
   serverLabels: boolean;
   description: Bilingual | null;
   /** Empty when it declares none. */

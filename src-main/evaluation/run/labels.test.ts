@@ -21,7 +21,7 @@ async function given(config, faults = FAULTS) {
   return { hits, labels: existsSync(path) ? JSON.parse(await readFile(path, 'utf8')) : null };
 }
 
-test("a package that asks gets a real server's labels, and may answer in them", async () => {
+test("a package that asks gets AIOpsArena's labels, and may answer in them", async () => {
   const { labels, hits } = await given('server_labels: true');
   expect(labels).toMatchObject({ service: ['redis'], cmdb_id: ['redis-cart-0'] });
   expect(hits([row('redis', 'redis')])).toEqual([true, false]);

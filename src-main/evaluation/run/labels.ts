@@ -9,7 +9,7 @@ export const unlisted = (faults: ListedFault[]): ListedFault[] =>
   faults.map(({ listedAs, ...fault }) => fault);
 
 /**
- * Gives the faults as a package knows them. One that asks for a real server's labels gets them in
+ * Gives the faults as a package knows them. One that asks for AIOpsArena's labels gets them in
  * the tree below `userFolder`, which is null for a blind test.
  */
 export async function giveLabels(

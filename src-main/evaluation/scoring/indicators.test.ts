@@ -22,7 +22,7 @@ describe('anomaly detection', () => {
     ['11111111', '11111000', [0.62, 0.62, 0.62], all(1), all(1)],
     ['11111111', '11100000', [0.38, 0.38, 0.38], all(1), all(1)],
     ['', '', all(null), all(0), all(0)],
-  ])('a real server scores %s against %s', (truth, predicted, ...expected) => {
+  ])('AIOpsArena scores %s against %s', (truth, predicted, ...expected) => {
     const scores = scoreResult('anomaly', anomaly(truth, predicted), 'reference');
     expect(Object.values(scores).map(Object.values)).toEqual(expected);
   });
@@ -95,14 +95,14 @@ describe('root cause', () => {
     expect(scoreResult('rca', rows).mean_average_rank.mar).toBe(2.5);
   });
 
-  test('only a real server counts a label that lies between the top columns as a hit', () => {
+  test('only AIOpsArena counts a label that lies between the top columns as a hit', () => {
     const rows = [{ top1: 'A', groundtruth: 'F', ...tops('A B C D E') }];
     expect(accuracies(rows, 'reference')).toEqual([0, 100, 100, 100, 100]);
     expect(scoreResult('rca', rows, 'reference').mean_average_rank.mar).toBe(6);
     expect(accuracies(rows)).toEqual([0, 0, 0, 0, 0]);
   });
 
-  test('only a real server turns columns of digits into numbers', () => {
+  test('only AIOpsArena turns columns of digits into numbers', () => {
     const padded = [row('01', '1')];
     expect([accuracies(padded, 'reference')[0], accuracies(padded)[0]]).toEqual([100, 0]);
     const mixed = [row('1', '1'), row('A', '2')];
@@ -119,7 +119,7 @@ describe('classification', () => {
     ]);
   });
 
-  test('a real server rounds to two decimals', () => {
+  test('AIOpsArena rounds to two decimals', () => {
     const scores = scoreResult('classification', CLASSES, 'reference');
     expect(Object.values(scores).map(Object.values)).toEqual([
       all(0.67),

@@ -54,7 +54,7 @@ describe('root cause with labels', () => {
     expect(first(judgement.intervals)[1]).toBeCloseTo(100 * wilson(0.2, 3)[1]);
   });
 
-  test('no rows are all misses, where a real server fails', () => {
+  test('no rows are all misses, where AIOpsArena fails', () => {
     const { scores } = judgeRows([]);
     expect(scores.textbook.mean_average_rank.mar).toBe(6);
     expect(scores.reference.mean_average_rank.mar).toBeNull();

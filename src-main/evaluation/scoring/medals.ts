@@ -8,7 +8,7 @@ import {
   type Placing,
 } from '@contract/evaluation/scores';
 
-/** An algorithm's row in a record. A real server sends some scores as text. */
+/** An algorithm's row in a record. AIOpsArena sends some scores as text. */
 export interface ScoredAlgorithm {
   algorithmId: number;
   byIndicator: Record<string, Record<string, number | string | null>>;

@@ -48,8 +48,8 @@ const zh: typeof en = {
   baseline: '平凡基线（{rule}）：{scores}。',
   unscored: '运行失败或尚未结束，未列入：{names}。',
   simulated: '模拟数据。',
-  textbook: '按标准定义计算的分数；区间为 95% 置信区间。',
-  reference: '按 AIOpsArena 服务器的方式计算的分数。',
+  textbook: '按标准定义计算的得分；区间为 95% 置信区间。',
+  reference: '按 AIOpsArena 服务器的方式计算的得分。',
   cases: '各案例的结果；数字为真实根因的名次。',
   hitRates: '被检出、排在首位或分类正确的案例；区间为 95% 置信区间。',
 };

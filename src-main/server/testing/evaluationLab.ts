@@ -50,7 +50,7 @@ export async function startEvaluationLab(options = {}) {
   const client = createPlatformClient({
     baseUrl: lab.url,
     credential: { scheme: 'apikey', secret: lab.apiKey },
-    // So that it is not held to a real server's rules for names.
+    // So that it is not held to AIOpsArena's rules for names.
     capabilities: ['inventory'],
   });
   const { algorithms, tasks, leaderboard } = client;

@@ -1,7 +1,7 @@
 import type { Permission } from './capabilities';
 import type { Millis } from '../time';
 
-/** Who signed in. A real server says so only in its answer to a password. */
+/** Who signed in. AIOpsArena says so only in its answer to a password. */
 export interface Identity {
   username: string;
   email: string | null;

@@ -34,7 +34,7 @@ export const labFailures = {
     zh: '如需发送邮件，请将 ARENA_SMTP_URL 设为 smtp:// 或 smtps:// 地址，并将 ARENA_SMTP_FROM 设为发件人。',
   },
   'lab-clock-control-exposed': {
-    en: 'Clock control needs no sign-in, so it works only on loopback, with no further host names.',
+    en: 'Clock control needs no login, so it works only on loopback, with no further host names.',
     zh: '时钟控制无需登录，因此只能在回环地址上使用，且不能允许其他主机名。',
   },
   'sandbox-unsupported': {

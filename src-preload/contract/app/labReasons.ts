@@ -70,7 +70,7 @@ const LAB_REASONS: Bilingual[] = [
   { en: 'The lab could not answer.', zh: '实验室未能处理该请求。' },
 ];
 
-/** What a route says before its reason, on the lab and on a real server. */
+/** What a route says before its reason, on the lab and on AIOpsArena. */
 const PREFIXES: Bilingual[] = [
   { en: 'error: {reason}', zh: '{reason}' },
   { en: 'Failed to retrieve historical faults:{reason}', zh: '无法读取历史故障：{reason}' },

@@ -118,8 +118,8 @@ const accounts = {
   'api-key-expired': { en: 'This API key has been deactivated.', zh: '该 API 密钥已停用。' },
   'wrong-password': { en: 'The account or password is wrong.', zh: '账号或密码错误。' },
   'login-broken-email': {
-    en: 'Your password is right, but a bug in the unmodified server stops it from issuing a token. Log in with an API key, or ask its administrator to change User.email to user.email in both login routes.',
-    zh: '密码正确，但未经修改的服务器存在缺陷，无法签发令牌。请改用 API 密钥登录，或请管理员把两个登录接口中的 User.email 改为 user.email。',
+    en: 'Your password is right, but a bug in the unmodified AIOpsArena server stops it from issuing a token. Log in with an API key, or ask its administrator to change User.email to user.email in both login routes.',
+    zh: '密码正确，但未经修改的 AIOpsArena 服务器存在缺陷，无法签发令牌。请改用 API 密钥登录，或请管理员把两个登录接口中的 User.email 改为 user.email。',
   },
   'login-broken-jwt': {
     en: 'Your password is right, but the server runs PyJWT 2, on which its login code cannot issue a token. Log in with an API key, or ask its administrator to install PyJWT 1.7.1.',
@@ -137,14 +137,14 @@ const accounts = {
     en: 'Too many attempts. Try again later.',
     zh: '尝试次数过多，请稍后再试。',
   },
-  'email-taken': { en: 'This email is already registered.', zh: '该邮箱已被注册。' },
+  'email-taken': { en: 'This e-mail address is already registered.', zh: '该邮箱已被注册。' },
   'username-taken': { en: 'This username is already taken.', zh: '该用户名已被注册。' },
-  'email-unknown': { en: 'This email is not registered yet.', zh: '该邮箱尚未注册。' },
+  'email-unknown': { en: 'This e-mail address is not registered yet.', zh: '该邮箱尚未注册。' },
   'wrong-code': {
     en: 'The verification code is wrong or has expired.',
     zh: '验证码错误或已过期。',
   },
-  'mail-not-sent': { en: 'The server could not send the email.', zh: '服务器未能发送邮件。' },
+  'mail-not-sent': { en: 'The server could not send the e-mail.', zh: '服务器未能发送邮件。' },
 } as const;
 
 const faults = {

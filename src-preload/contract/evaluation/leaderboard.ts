@@ -7,7 +7,7 @@ import type { Millis, TimeRange } from '../time';
 
 export type MedalCounts = Record<'gold' | 'silver' | 'copper' | 'strawberry' | 'total', number>;
 
-/** A real server's counts are always zero. */
+/** AIOpsArena's counts are always zero. */
 export interface AlgorithmMedals {
   algorithmName: string;
   byIndicator: Record<string, MedalCounts>;
@@ -28,7 +28,7 @@ export interface EvaluationRecord {
 }
 
 /**
- * On a real server an algorithm has none until it reports, so a pending run and a failed one look
+ * On AIOpsArena an algorithm has none until it reports, so a pending run and a failed one look
  * alike. With `run-details` each has one from the start, whose `byIndicator` is empty until then.
  */
 export interface EvaluationResult {
@@ -93,7 +93,7 @@ export interface Standing {
   algorithmId: number;
   /** Null once the algorithm is deleted. */
   name: string | null;
-  /** False while a real server has no row for it: it may be waiting, or have failed. */
+  /** False while AIOpsArena has no row for it: it may be waiting, or have failed. */
   reported: boolean;
   scores: IndicatorScores;
   placings: Record<string, Omit<Placing, 'algorithmId'>>;

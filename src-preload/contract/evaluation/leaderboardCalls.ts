@@ -13,7 +13,7 @@ const ofType = z.object({ typeId: z.int() });
 const algorithmIds = z.array(z.int()).min(1);
 /** By algorithm id. Needs the `versions` capability. */
 const variants = z.record(z.string(), variantChoiceSchema).optional();
-/** `mode` needs the `medals` capability. A real server has only its own formulas. */
+/** `mode` needs the `medals` capability. AIOpsArena has only its own formulas. */
 const scored = ofType.extend({ mode: z.enum(['textbook', 'reference']) });
 const record = scored.extend({ recordId: z.int() });
 

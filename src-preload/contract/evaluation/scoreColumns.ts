@@ -27,7 +27,7 @@ const MAIN_FIELDS = ['accuracy@1', 'accuracy@3', 'avg@5', 'mar', 'f1_score'];
 const definitionOf = (indicator: string): (typeof INDICATORS)[number] | undefined =>
   INDICATORS.find(({ name }) => name === indicator);
 
-/** A real server may have indicators of its own, whose unit and direction we do not know. */
+/** AIOpsArena may have indicators of its own, whose unit and direction we do not know. */
 export const isKnown = ({ indicator }: ScoreColumn): boolean =>
   indicator === POINT_ADJUSTED || definitionOf(indicator) !== undefined;
 

@@ -54,7 +54,7 @@ export const POINT_ADJUSTED = 'point_adjusted_f1';
 export const indicatorsOf = (type: AlgorithmType): IndicatorDefinition[] =>
   INDICATORS.filter((indicator) => indicator.type === type);
 
-/** `reference` gives a real server's numbers, with its bugs and its rounding. */
+/** `reference` gives AIOpsArena's numbers, with its bugs and its rounding. */
 export type ScoreMode = 'textbook' | 'reference';
 export type IndicatorScores = Record<string, Scores>;
 
@@ -127,7 +127,7 @@ export interface Judgement {
   selfReported: boolean;
   /** Null except for root cause. */
   level: RootCauseLevel | null;
-  /** A reference value is null where a real server fails on the result. */
+  /** A reference value is null where AIOpsArena fails on the result. */
   scores: Record<ScoreMode, IndicatorScores>;
   /** Of the textbook scores. */
   intervals: IndicatorIntervals;
@@ -153,7 +153,7 @@ export interface Placing {
 /** One algorithm's run in a record. */
 export interface JudgedRun {
   name: string;
-  /** A real server's own types have no `type` here. */
+  /** AIOpsArena's own types have no `type` here. */
   judgement: Omit<Judgement, 'version' | 'type' | 'ignoredRows'> & { type?: AlgorithmType };
   /** What it takes to repeat the run, and whether its model saw the tested data in training. */
   provenance?: { packageHash: string; datasetHash: string; seed: number; overlaps: boolean };

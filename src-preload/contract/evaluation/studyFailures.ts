@@ -47,7 +47,7 @@ export const studyFailures = {
   },
   'study-no-labels': {
     en: '{name} has no labelled fault within its telemetry, so nothing can be scored on it.',
-    zh: '{name} 的监控数据范围内没有已标注的故障，因此无法评分。',
+    zh: '{name} 的监控数据范围内没有带标签的故障，因此无法评分。',
   },
   'study-package-too-large': {
     en: 'The package holds over {max} GiB. List what it does not need under ignore.',

@@ -159,7 +159,7 @@ function wordShares(reason: Extract<Reason, { before: Share }>): Bilingual {
     case 'slow-untraced-call':
       return {
         en: `${en('calls')} to ${reason.operation}, whose other end is not traced, took about ${time(reason.slow)} (usually ${time(reason.usual)}).`,
-        zh: `对 ${reason.operation}（对端没有链路数据）的 ${zh('调用')}耗时约 ${time(reason.slow)}（平时为 ${time(reason.usual)}）。`,
+        zh: `对 ${reason.operation}（对端没有调用链）的 ${zh('调用')}耗时约 ${time(reason.slow)}（平时为 ${time(reason.usual)}）。`,
       };
     case 'slow-request':
       return {

@@ -38,7 +38,7 @@ export function describeFault({ faultKind, pod, node }: Suspect, language: Langu
 }
 
 const LACKS: Record<Lack, Bilingual> = {
-  traces: { en: 'There were no traces to compare.', zh: '没有可比较的链路。' },
+  traces: { en: 'There were no traces to compare.', zh: '没有可比较的调用链。' },
   logs: { en: 'There were no logs to compare.', zh: '没有可比较的日志。' },
   metrics: { en: 'There were no metrics to compare.', zh: '没有可比较的指标。' },
   'call-graph': {
@@ -46,7 +46,7 @@ const LACKS: Record<Lack, Bilingual> = {
     zh: '数据中没有调用关系，调用方可能排在根因之前。',
   },
   readings: { en: 'The metrics have very few readings.', zh: '指标的读数很少。' },
-  requests: { en: 'There are very few traces.', zh: '链路数量很少。' },
+  requests: { en: 'There are very few traces.', zh: '调用链数量很少。' },
 };
 
 /** What was looked at, and what was missing. */

@@ -126,7 +126,7 @@ function define(
       ...emptyForm(template),
       ...spec.effects,
       ...settings,
-      // A real server injects nothing under a name that has fired before.
+      // AIOpsArena injects nothing under a name that has fired before.
       name: `${spec.name}-${nameStamp(spec.start)}-${String(number).padStart(3, '0')}`,
       command,
       app,

@@ -30,7 +30,7 @@ const kindSchema = z.union([
   z.templateLiteral(['command:', z.string().min(1).max(253)]),
 ]);
 
-// Whole seconds, since a real server does not label a fault that is timed in ms.
+// Whole seconds, since AIOpsArena does not label a fault that is timed in ms.
 const length = z.int().max(DAY / SECOND);
 
 /** All that decides a plan. */

@@ -1,12 +1,12 @@
 import type { Fault } from './faults';
 import { MINUTE, SECOND } from '../time';
 
-/** A real server starts a fault up to a minute late, and its cluster then takes a moment. */
+/** AIOpsArena starts a fault up to a minute late, and its cluster then takes a moment. */
 export const LATEST_START = 2 * MINUTE;
 /** The clocks of a server and its cluster differ a little. */
 const EARLIEST_START = 10 * SECOND;
 
-/** A real server's ground truth has no names, and a target's may name pods that replaced ours. */
+/** AIOpsArena's ground truth has no names, and a target's may name pods that replaced ours. */
 export const confirms = (record: Fault, planned: Fault): boolean =>
   (record.id === undefined || planned.id === undefined || record.id === planned.id) &&
   record.start >= planned.start - EARLIEST_START &&

@@ -3,7 +3,7 @@ import type { Bilingual } from '../language';
 export const campaignFailures = {
   'no-faults-offered': {
     en: 'This system is read-only. Add a faults section to its target file.',
-    zh: '该系统为只读。请在其目标文件中添加 faults 部分。',
+    zh: '该系统为只读。请在其目标系统文件中添加 faults 部分。',
   },
   'fault-not-offered': {
     en: 'The system offers no fault named {name}. It offers: {offered}.',
@@ -15,12 +15,12 @@ export const campaignFailures = {
   },
   'fault-not-for-service': {
     en: "The fault {name} may not be put into {service}. The target's faults section says what may be hit.",
-    zh: '不允许向 {service} 注入故障 {name}。可注入的范围由目标的 faults 部分决定。',
+    zh: '不允许向 {service} 注入故障 {name}。可注入的范围由目标系统的 faults 部分决定。',
   },
   'fault-without-pods': { en: '{service} has no pod now.', zh: '{service} 当前没有 Pod。' },
   'command-without-manifest': {
     en: '{command} is a command of the target, so it has no Chaos Mesh manifest.',
-    zh: '{command} 是目标中定义的命令，没有对应的 Chaos Mesh 清单。',
+    zh: '{command} 是目标系统中定义的命令，没有对应的 Chaos Mesh 清单。',
   },
   'fault-field-refused': { en: '{field}: {en}', zh: '字段 {field}：{zh}' },
   'lab-lacks-room': {
@@ -32,20 +32,20 @@ export const campaignFailures = {
     zh: '{count} 个单次故障中已保存 {saved} 个。再次提交只会补上其余的故障。{zh}',
   },
   'algorithm-name-undeployable': {
-    en: 'A real server names a Docker image after the algorithm, so it could never deploy {name}. Import it under a name like {suggestion}.',
-    zh: '真实服务器会用算法名称命名 Docker 镜像，因此永远无法部署 {name}。请改用 {suggestion} 这样的名称导入。',
+    en: 'An AIOpsArena server names a Docker image after the algorithm, so it could never deploy {name}. Import it under a name like {suggestion}.',
+    zh: 'AIOpsArena 服务器会用算法名称命名 Docker 镜像，因此永远无法部署 {name}。请改用 {suggestion} 这样的名称导入。',
   },
   'dataset-name-unusable': {
-    en: 'A real server makes a new folder of this name, so collecting the data would fail. Use a short name without a slash.',
-    zh: '真实服务器会以该名称新建文件夹，因此数据采集会失败。请使用不含斜杠的简短名称。',
+    en: 'An AIOpsArena server makes a new folder of this name, so collecting the data would fail. Use a short name without a slash.',
+    zh: 'AIOpsArena 服务器会以该名称新建文件夹，因此数据采集会失败。请使用不含斜杠的简短名称。',
   },
   'campaign-empty': {
     en: 'That gives no fault: {services} speaks no HTTP.',
     zh: '该组合不产生任何故障：{services} 不使用 HTTP。',
   },
   'campaign-wrong-port': {
-    en: 'That gives no fault: a real server aims HTTP faults on {services} at the wrong port.',
-    zh: '该组合不产生任何故障：真实服务器会把 {services} 的 HTTP 故障指向错误的端口。',
+    en: 'That gives no fault: an AIOpsArena server aims HTTP faults on {services} at the wrong port.',
+    zh: '该组合不产生任何故障：AIOpsArena 服务器会把 {services} 的 HTTP 故障指向错误的端口。',
   },
   'campaign-affects-nothing': {
     en: 'That gives no fault: none of the chosen types can act on {services}.',

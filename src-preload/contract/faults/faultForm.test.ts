@@ -85,7 +85,7 @@ test.each([
   ['timed in ms', read('cpu', { duration: '500ms' }, DAILY)],
   ['HTTP faults', read('http-abort', {}, DAILY)],
   ['garbles', read('network-loss', { targetpods: ['cartservice-0', 'cartservice-1'] }, DAILY)],
-])('only a real server gets the warning "%s"', (text, fault) => {
+])('only AIOpsArena gets the warning "%s"', (text, fault) => {
   expect(warnings(fault)).toEqual([expect.stringContaining(text)]);
   expect(warnings(fault, { capable: true })).toEqual([]);
 });

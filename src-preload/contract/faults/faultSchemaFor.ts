@@ -93,7 +93,7 @@ function buildFaultSchema(inventory: Inventory): z.ZodType<FaultDefinition> {
 /** A campaign checks hundreds of faults at each keystroke. */
 const builtSchemas = new WeakMap<Inventory, z.ZodType<FaultDefinition>>();
 
-/** A fault that is safe to send. A real server checks none of this, and one bad fault stops all. */
+/** A fault that is safe to send. AIOpsArena checks none of this, and one bad fault stops all. */
 export function faultSchemaFor(inventory: Inventory): z.ZodType<FaultDefinition> {
   const schema = builtSchemas.get(inventory) ?? buildFaultSchema(inventory);
   builtSchemas.set(inventory, schema);

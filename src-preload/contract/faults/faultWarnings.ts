@@ -16,7 +16,7 @@ interface WarningContext {
   zone: string;
   inventory: Inventory;
   can: (capability: Capability) => boolean;
-  /** What is known of a real server. Left out for any other, and where none was asked. */
+  /** What is known of AIOpsArena. Left out for any other, and where none was asked. */
   server?: ServerPast;
 }
 
@@ -54,37 +54,37 @@ const outlastsItsPeriod: Check = ({ schedule, duration }) =>
 const unlabelledMillis: Check = ({ duration }, { can }) =>
   !can('complete-history') &&
   duration.endsWith('ms') && {
-    en: `A real server leaves a fault timed in ms (${duration}) out of its ground truth. Use whole seconds to keep the label.`,
-    zh: `真实服务器不会把以 ms 计时（${duration}）的故障写入真值。如需保留标签，请使用整数秒。`,
+    en: `An AIOpsArena server leaves a fault timed in ms (${duration}) out of its ground truth. Use whole seconds to keep the label.`,
+    zh: `AIOpsArena 服务器不会把以 ms 计时（${duration}）的故障写入真值。如需保留标签，请使用整数秒。`,
   };
 
 const unlabelledHttp: Check = ({ effect }, { can }) =>
   !can('complete-history') &&
   TEMPLATES[effect.template].category === 'http' && {
-    en: 'A real server leaves HTTP faults out of its ground truth, so this one will never be confirmed.',
-    zh: '真实服务器不会把 HTTP 故障写入真值，因此该故障始终无法得到确认。',
+    en: 'An AIOpsArena server leaves HTTP faults out of its ground truth, so this one will never be confirmed.',
+    zh: 'AIOpsArena 服务器不会把 HTTP 故障写入真值，因此该故障始终无法得到确认。',
   };
 
 const nestedLossTarget: Check = ({ effect }, { can }) =>
   hasServerQuirks(can) &&
   effect.template === 'network-loss' &&
   effect.targetpods.length > 1 && {
-    en: 'A real server garbles packet loss towards several pods, and its cluster will probably reject it. Choose one target pod.',
-    zh: '丢包故障有多个目标 Pod 时，真实服务器生成的配置有误，集群很可能拒绝执行。请只选择一个目标 Pod。',
+    en: 'An AIOpsArena server garbles packet loss towards several pods, and its cluster will probably reject it. Choose one target pod.',
+    zh: '丢包故障有多个目标 Pod 时，AIOpsArena 服务器生成的配置有误，集群很可能拒绝执行。请只选择一个目标 Pod。',
   };
 
 const firesEveryYear: Check = ({ schedule }, { can }) =>
   !can('true-one-off') &&
   repeatOf(schedule) === 'once' && {
-    en: 'A real server fires a one-off again next year. Delete it once it has ended.',
-    zh: '真实服务器会在明年再次触发单次故障，请在故障结束后将其删除。',
+    en: 'An AIOpsArena server fires a one-off again next year. Delete it once it has ended.',
+    zh: 'AIOpsArena 服务器会在明年再次触发单次故障，请在故障结束后将其删除。',
   };
 
 const repeatsOnlyOnce: Check = ({ schedule }, { server }) =>
   server !== undefined &&
   repeatOf(schedule) !== 'once' && {
-    en: 'On a real server a daily or weekly fault takes effect only the first time. Save its next firings as one-off faults instead.',
-    zh: '在真实服务器上，每日或每周故障只有第一次会生效。请改为把接下来的几次触发保存为单次故障。',
+    en: 'On an AIOpsArena server a daily or weekly fault takes effect only the first time. Save its next firings as one-off faults instead.',
+    zh: '在 AIOpsArena 服务器上，每日或每周故障只有第一次会生效。请改为把接下来的几次触发保存为单次故障。',
   };
 
 const spentName: Check = ({ name }, { server }) =>
@@ -105,8 +105,8 @@ const misaimedPort: Check = ({ app, effect }, { inventory }) => {
   if (obstacleTo(inventory, kindOf(effect), app) !== 'wrong-port') return false;
   const { port, misaimedPort: aimed } = findService(inventory, app) ?? {};
   return {
-    en: `A real server aims HTTP faults on ${app} at port ${aimed}, but its requests arrive on ${port}, so they will not be hit. The Chaos Mesh manifest has the right port.`,
-    zh: `真实服务器会把 ${app} 的 HTTP 故障指向端口 ${aimed}，而请求实际到达的是端口 ${port}，因此不会受到影响。Chaos Mesh 清单中的端口是正确的。`,
+    en: `An AIOpsArena server aims HTTP faults on ${app} at port ${aimed}, but its requests arrive on ${port}, so they will not be hit. The Chaos Mesh manifest has the right port.`,
+    zh: `AIOpsArena 服务器会把 ${app} 的 HTTP 故障指向端口 ${aimed}，而请求实际到达的是端口 ${port}，因此不会受到影响。Chaos Mesh 清单中的端口是正确的。`,
   };
 };
 
@@ -120,8 +120,8 @@ const undeployedPods: Check = ({ app, pods, effect }, { inventory, can }) => {
   return (
     hasServerQuirks(can) &&
     sure !== undefined && {
-      en: `The shop that the platform bundles runs only ${sure} of that service, so the fault may find no pod.`,
-      zh: `平台自带的商店应用中，该服务只运行 ${sure}，故障可能找不到任何 Pod。`,
+      en: `The shop that AIOpsArena bundles runs only ${sure} of that service, so the fault may find no pod.`,
+      zh: `AIOpsArena 自带的商店应用中，该服务只运行 ${sure}，故障可能找不到任何 Pod。`,
     }
   );
 };
@@ -143,8 +143,8 @@ const speaksNoHttp: Check = ({ app, effect }, { inventory }) =>
 
 const assumedPods: Check = ({ app }, { inventory }) =>
   findService(inventory, app)?.isAssumed === true && {
-    en: `The server lists no pod of ${app}. These names come from the shop that the platform bundles, and may not exist.`,
-    zh: `服务器未列出 ${app} 的任何 Pod。这些名称取自平台自带的商店应用，可能并不存在。`,
+    en: `The server lists no pod of ${app}. These names come from the shop that AIOpsArena bundles, and may not exist.`,
+    zh: `服务器未列出 ${app} 的任何 Pod。这些名称取自 AIOpsArena 自带的商店应用，可能并不存在。`,
   };
 
 const cannotBeUndone: Check = ({ effect }) =>

@@ -25,7 +25,7 @@ const serviceSchema = z.object({
   preferredPod: z.string().optional(),
   /** Where an HTTP fault takes hold. */
   port: z.int().optional(),
-  /** Where a real server aims an HTTP fault instead. */
+  /** Where AIOpsArena aims an HTTP fault instead. */
   misaimedPort: z.int().optional(),
   speaksHttp: z.boolean(),
   /** Left out, it is the inventory's. */
@@ -52,7 +52,7 @@ export const inventorySchema = z.object({
   templates: templatesSchema,
   /** What the template `command` can run. */
   commands: names.optional(),
-  /** Made by the client for a real server, so that forms refuse what it would never fire. */
+  /** Made by the client for AIOpsArena, so that forms refuse what it would never fire. */
   isAIOpsArena: z.boolean().optional(),
   /** Set while the lab cannot read what may be hit. The rest is as of `readAt`, if it ever could. */
   outage: z.object({ failure: failureSchema, readAt: millisSchema.nullable() }).optional(),

@@ -8,7 +8,7 @@ const slotsOf = (changes, state = 'scheduled') =>
     ...slot,
     state,
   }));
-/** As a real server records it: late, and without a name. */
+/** As AIOpsArena records it: late, and without a name. */
 const recordOf = (slot, changes = {}) => {
   const { name, ...label } = labelOf(slot);
   return { ...label, start: slot.start + 40_000, ...changes };

@@ -13,7 +13,7 @@ const OBSERVED_SLACK_SECONDS = 3;
 export type LabelStatus =
   /** In the ground truth, and in the plan if there is one. */
   | 'recorded'
-  /** Known only from the plan: a real server leaves HTTP faults out of its ground truth. */
+  /** Known only from the plan: AIOpsArena leaves HTTP faults out of its ground truth. */
   | 'unconfirmed'
   | 'missing'
   | 'unplanned'
@@ -132,7 +132,7 @@ export const identifiedLabels = (rows: AuditRow[]): Fault[] =>
     planned && recorded ? { ...recorded, ...identityOf(planned) } : [],
   );
 
-/** The labels to add to a real server's ground truth. */
+/** The labels to add to AIOpsArena's ground truth. */
 export const restoredLabels = (rows: AuditRow[]): Fault[] =>
   rows.flatMap(({ status, planned, recorded }) =>
     status === 'unconfirmed' && planned && !recorded ? [{ ...planned, unconfirmed: true }] : [],

@@ -49,8 +49,8 @@ export const PROBLEM_TEXTS = {
     zh: '请输入单个值、列表（如 20,50,80）或单位一致的递增范围（如 20..80 或 20..80:20），最多 100 个值。',
   },
   'not-yaml-text': {
-    en: 'A real server writes this name into YAML without quotes. There it reads as a number, date, boolean or null, so the fault would never fire. Use a name like cart-1.',
-    zh: '真实服务器会把该名称不加引号地写入 YAML，它会被解析为数字、日期、布尔值或空值，故障永远不会触发。请改用 cart-1 这样的名称。',
+    en: 'An AIOpsArena server writes this name into YAML without quotes. There it reads as a number, date, boolean or null, so the fault would never fire. Use a name like cart-1.',
+    zh: 'AIOpsArena 服务器会把该名称不加引号地写入 YAML，它会被解析为数字、日期、布尔值或空值，故障永远不会触发。请改用 cart-1 这样的名称。',
   },
   'too-many-workers': {
     en: 'Chaos Mesh takes at most 8,192 workers.',

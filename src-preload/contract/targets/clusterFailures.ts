@@ -26,7 +26,7 @@ const kubeconfigs = {
     zh: '上下文 {context} 的 server 必须是不含密码的 http 或 https 地址，proxy-url 必须是 http、https 或 socks5 地址。',
   },
   'kubeconfig-unsupported': {
-    en: 'The context {context} signs in with {method}, which is not supported. Use a token, a client certificate, or an exec plugin that asks nothing.',
+    en: 'The context {context} logs in with {method}, which is not supported. Use a token, a client certificate, or an exec plugin that asks nothing.',
     zh: '上下文 {context} 使用 {method} 登录，暂不支持。请改用令牌、客户端证书或无需交互的 exec 插件。',
   },
   'kubeconfig-bad-credentials': {
@@ -35,21 +35,21 @@ const kubeconfigs = {
   },
   'kubeconfig-command-changed': {
     en: 'The kubeconfig now runs {program} in a way that you have not approved. Open the target again and review it.',
-    zh: 'kubeconfig 现在要以未经您确认的方式运行 {program}。请重新打开该目标并确认。',
+    zh: 'kubeconfig 现在要以未经你确认的方式运行 {program}。请重新打开该目标系统并确认。',
   },
   'kubeconfig-command-missing': {
-    en: 'The kubeconfig signs in with {program}, which cannot be started. Install it, or give its full path in the kubeconfig.',
+    en: 'The kubeconfig logs in with {program}, which cannot be started. Install it, or give its full path in the kubeconfig.',
     zh: 'kubeconfig 通过 {program} 登录，但该程序无法启动。请安装它，或在 kubeconfig 中写明完整路径。',
   },
   'kubeconfig-command-failed': {
-    en: '{program} gave no credentials for the cluster. Run kubectl with this context in a terminal, to sign in or to see why.',
+    en: '{program} gave no credentials for the cluster. Run kubectl with this context in a terminal, to log in or to see why.',
     zh: '{program} 没有给出集群凭据。请在终端中用该上下文运行 kubectl，以登录或查看原因。',
   },
 } satisfies Record<string, Bilingual>;
 
 const clusters = {
   'cluster-unauthorized': {
-    en: 'The cluster at {address} does not accept the credentials of the kubeconfig. Sign in again, or renew its token.',
+    en: 'The cluster at {address} does not accept the credentials of the kubeconfig. Log in again, or renew its token.',
     zh: '集群 {address} 不接受 kubeconfig 中的凭据。请重新登录或更新令牌。',
   },
   'cluster-rights-missing': {
@@ -109,7 +109,7 @@ const chaosMesh = {
   },
   'chaos-out-of-reach': {
     en: 'The fault {object} was put into the namespace {namespace} at {address}, which the target no longer names. Name it again, or delete the object with kubectl.',
-    zh: '故障 {object} 注入在 {address} 的命名空间 {namespace} 中，而目标已不再包含它。请恢复该设置，或用 kubectl 删除该对象。',
+    zh: '故障 {object} 注入在 {address} 的命名空间 {namespace} 中，而目标系统已不再包含它。请恢复该设置，或用 kubectl 删除该对象。',
   },
   'chaos-stuck': {
     en: 'Chaos Mesh has not confirmed the end of the fault, which may still act. Check its controller and daemons, and see: kubectl describe -n {namespace} {object}. {detail}',

@@ -15,7 +15,7 @@ const connections = {
   },
   'secret-missing': {
     en: 'The secret {name} is not set. Enter it in the target’s form, or set that variable for the command line.',
-    zh: '未设置密钥 {name}。请在目标的表单中输入，或为命令行设置该环境变量。',
+    zh: '未设置密钥 {name}。请在目标系统的表单中输入，或为命令行设置该环境变量。',
   },
   'secret-unusable': {
     en: 'The secret {name} cannot be sent in a header: it must be one line of ASCII.',
@@ -74,7 +74,7 @@ const metrics = {
   },
   'metrics-none': {
     en: '{address} has no metrics of this target from the last hour. Check match and the namespaces, and that the services are scraped.',
-    zh: '{address} 中没有该目标最近一小时的指标。请检查 match 和命名空间，并确认这些服务已被采集。',
+    zh: '{address} 中没有该目标系统最近一小时的指标。请检查 match 和命名空间，并确认这些服务已被采集。',
   },
   'metrics-clock-off': {
     en: 'The clock of {address} is {seconds} s off this machine’s, so faults and metrics will not line up. Synchronise both clocks.',

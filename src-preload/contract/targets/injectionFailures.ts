@@ -27,7 +27,7 @@ export const injectionFailures = {
   },
   'probe-needs-metrics': {
     en: 'The probe "{probe}" is a PromQL query. Add a metrics section to the target.',
-    zh: '探针“{probe}”是 PromQL 查询，请为目标添加 metrics 部分。',
+    zh: '探针“{probe}”是 PromQL 查询，请为目标系统添加 metrics 部分。',
   },
   'fault-not-taken-hold': {
     en: 'The fault {name} had not taken hold after {seconds} s, and was removed. {detail}',
@@ -51,7 +51,7 @@ export const injectionFailures = {
   },
   'command-not-offered': {
     en: 'This target has no command "{template}". It has: {offered}.',
-    zh: '该目标没有命令“{template}”。可用的命令：{offered}。',
+    zh: '该目标系统没有命令“{template}”。可用的命令：{offered}。',
   },
   'command-service-not-listed': {
     en: '{service} is not listed under faults.services, so it may not be touched.',
@@ -71,7 +71,7 @@ export const injectionFailures = {
   },
   'command-process-newer': {
     en: 'The process {pid} began after the target file was saved, so it may not be {service}. Check the id, and save the file again.',
-    zh: '进程 {pid} 在目标文件保存之后才启动，因此可能不是 {service}。请核对该 ID，然后重新保存文件。',
+    zh: '进程 {pid} 在目标系统文件保存之后才启动，因此可能不是 {service}。请核对该 ID，然后重新保存文件。',
   },
   'command-process-missing': {
     en: 'No process has the id {pid}. Correct the entry of the service {service}.',

@@ -3,11 +3,11 @@ import type { Bilingual } from '../language';
 export const targetLabFailures = {
   'lab-folder-simulated': {
     en: '{path} holds the simulated lab. A target needs a folder of its own, so that labels do not mix.',
-    zh: '{path} 中是模拟实验室。目标系统需要单独的文件夹，以免标注混在一起。',
+    zh: '{path} 中是模拟实验室。目标系统需要单独的文件夹，以免标签混在一起。',
   },
   'lab-folder-target': {
     en: '{path} holds the lab of a target. The simulated lab needs a folder of its own, so that labels do not mix.',
-    zh: '{path} 中是某个目标系统的实验室。模拟实验室需要单独的文件夹，以免标注混在一起。',
+    zh: '{path} 中是某个目标系统的实验室。模拟实验室需要单独的文件夹，以免标签混在一起。',
   },
   'lab-read-only': {
     en: 'This target is read-only. Give it a faults section to inject faults.',
@@ -43,7 +43,7 @@ export const targetLabFailures = {
   },
   'firing-end-unseen': {
     en: 'Nobody saw it end, so its label ends where it was last seen active.',
-    zh: '未观测到其结束时间，因此标注止于最后一次确认其生效的时刻。',
+    zh: '未观测到其结束时间，因此标签止于最后一次确认其生效的时刻。',
   },
   'campaign-unhealthy': {
     en: 'The campaign {campaign} was stopped, because the probe {probe} still failed after {seconds} s. Repair the system, then plan the rest again.',

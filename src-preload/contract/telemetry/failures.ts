@@ -50,8 +50,8 @@ export const archiveFailures = {
     zh: '{path} 在首次读取后已被修改。请重新打开该文件。',
   },
   'archive-store-damaged': {
-    en: 'The cached copy of this archive was damaged. Try again to rebuild it from the source.',
-    zh: '该归档的缓存已损坏。请重试，将从源文件重建。',
+    en: 'The cached copy of this archive was damaged. Try again to rebuild it from its files.',
+    zh: '该归档的缓存已损坏。请重试，将从原始文件重建。',
   },
   'archive-needs-space': {
     en: 'The import needs about {needed} MB of free disk space in {path}, which has {free} MB.',

@@ -26,6 +26,6 @@ export const CONTAINER_ACTIONS: Record<ContainerState, ContainerAction[]> = {
   deployed: ['restart', 'undeploy'],
 };
 
-/** Oldest first. A built-in algorithm has none, nor has one on a real server. */
+/** Oldest first. A built-in algorithm has none, nor has one on AIOpsArena. */
 export const versionsOf = ({ details }: Algorithm): AlgorithmVersion[] =>
   details && !details.builtIn ? details.versions : [];

@@ -34,7 +34,7 @@ function states(now, records) {
   return firings.map((firing) => `${firing.state} ${firing.saved?.name ?? 'record'}`);
 }
 
-test('a firing is one card from its plan to its end, though a real server starts it late', () => {
+test('a firing is one card from its plan to its end, though AIOpsArena starts it late', () => {
   expect(states(DUE - 1)).toEqual(['scheduled cart']);
   expect(states(DUE + MINUTE)).toEqual(['due cart']);
   expect(states(DUE - 1, { history: [row] })).toEqual(['active cart']);

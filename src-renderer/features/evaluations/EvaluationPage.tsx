@@ -23,7 +23,7 @@ import { StatusTag } from './StatusTag';
 import { InterruptDialog } from './taskDialogs';
 import { TaskLogPanel } from './TaskLogPanel';
 
-// A real server starts one task a minute, and scores the result anew for each read.
+// AIOpsArena starts one task a minute, and scores the result anew for each read.
 const POLL_MS = { withStatus: 1000, without: 5000 };
 const IGNORED_ROWS_NAMED = 5;
 

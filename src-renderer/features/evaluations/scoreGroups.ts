@@ -54,7 +54,7 @@ export function scoreGroups(
 const isPercent = (field: string): boolean => /^(accuracy|avg)@/.test(field);
 const isShare = (field: string): boolean => ['precision', 'recall', 'f1_score'].includes(field);
 
-/** A real server rounds shares to two places, and a third would claim more than it said. */
+/** AIOpsArena rounds shares to two places, and a third would claim more than it said. */
 export function formatScore(field: string, value: number | null, mode: ScoreMode): string {
   if (value === null) return '–';
   if (isPercent(field)) return `${value.toFixed(2)}%`;

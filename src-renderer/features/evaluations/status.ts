@@ -4,7 +4,7 @@ import { PATHS } from '../../ui/links';
 export const isActive = (status: TaskStatus): boolean =>
   status === 'waiting' || status === 'running';
 
-/** A real server gives no status here, so a task without an outcome may still get one. */
+/** AIOpsArena gives no status here, so a task without an outcome may still get one. */
 export function mayChange({ details, indicator, scores, cost }: TaskInfo): boolean {
   if (details) return isActive(details.status);
   return indicator ? scores === null : cost === null;

@@ -108,7 +108,7 @@ function KindField({ draft, inventory, change, errorOf }: FieldsProps): JSX.Elem
   );
 }
 
-/** A real server carries a repeat out only once. */
+/** AIOpsArena carries a repeat out only once. */
 function OneOffFields({ draft, change, errorOf, onLeave }: FieldsProps): JSX.Element {
   const { t } = useTranslation('injection');
   const { times } = draft;

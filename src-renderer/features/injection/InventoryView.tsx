@@ -32,7 +32,7 @@ export function InventoryView({
     error: readError,
     refetch,
   } = useInventory({
-    // A real server's list never changes.
+    // AIOpsArena's list never changes.
     refetchInterval: can('target') && REFRESH_INTERVAL,
   });
   if (can('read-only')) return <Empty icon="lock" title={t('readOnly')} hint={t('readOnlyHint')} />;

@@ -28,7 +28,7 @@ import { wallOf, wallText } from '@contract/wallClock';
 import { parseWallTime } from '../../ui/formatting';
 import { wholeBetween } from '../../ui/wholeBetween';
 
-/** Only a lab can start a fault `now`. A real server's soonest is the next whole minute. */
+/** Only a lab can start a fault `now`. AIOpsArena's soonest is the next whole minute. */
 export type Timing = 'now' | 'asap' | Repeat;
 
 export const repeatOfTiming = (timing: Timing): Repeat =>

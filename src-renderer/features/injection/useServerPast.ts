@@ -3,7 +3,7 @@ import { hasServerQuirks } from '@contract/serverQuirks';
 import { useCall } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
 
-/** Undefined unless the source is a real server. */
+/** Undefined unless the source is AIOpsArena. */
 export function useServerPast(): ServerPast | undefined {
   const { ref, can } = useSource();
   const enabled = hasServerQuirks(can);

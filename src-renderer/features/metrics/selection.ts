@@ -41,7 +41,7 @@ function podsInCatalog(service: string, { pods, owners = [] }: MetricCatalog): s
 function podsOfService(service: string, catalog: MetricCatalog, inventory?: Inventory): string[] {
   const found = podsInCatalog(service, catalog);
   if (found.length > 0) return found;
-  // A real server leaves a service out of its list of pods, yet has its metrics.
+  // AIOpsArena leaves a service out of its list of pods, yet has its metrics.
   const stated = inventory ? podsOf(inventory, service) : [];
   return stated.length > 0 ? stated : [service];
 }

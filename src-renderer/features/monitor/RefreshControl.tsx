@@ -7,7 +7,7 @@ import { useFormat } from '../../ui/useFormat';
 import { useRefresh } from './useRefresh';
 
 const INTERVALS = [0, 5 * SECOND, 10 * SECOND, 30 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE];
-/** Each read of a real server's traces leaves a file there, and its metrics have a point a minute. */
+/** Each read of AIOpsArena's traces leaves a file there, and its metrics have a point a minute. */
 const MIN_COSTLY_INTERVAL = MINUTE;
 
 interface RefreshControlProps {

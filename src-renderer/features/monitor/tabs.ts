@@ -15,7 +15,7 @@ export interface MonitorTab {
   margin?: number;
   /** Has something to show of an archive without times. */
   worksUntimed?: boolean;
-  /** Reads neither traces nor metrics, so even a real server may be refreshed often. */
+  /** Reads neither traces nor metrics, so even AIOpsArena may be refreshed often. */
   isCheap?: boolean;
 }
 

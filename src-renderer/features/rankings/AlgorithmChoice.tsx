@@ -16,7 +16,7 @@ interface AlgorithmChoiceProps {
   error?: string;
 }
 
-/** Offers only deployed algorithms, since a real server silently skips any other. */
+/** Offers only deployed algorithms, since AIOpsArena silently skips any other. */
 export function AlgorithmChoice({ typeId, taken, ...list }: AlgorithmChoiceProps): JSX.Element {
   const { t } = useTranslation('rankings');
   const deployed = useCall('rankings.algorithms', { typeId }, { staleTime: 0 });

@@ -109,7 +109,7 @@ export function DatasetDialog({ onEvaluate, onClose, ...props }: DatasetDialogPr
   const submit = (): void => {
     const found: typeof problems = {};
     if (name.trim() === '') found.name = 'ui:required';
-    // A real server accepts a repeated name, and fails the data set a minute later.
+    // AIOpsArena accepts a repeated name, and fails the data set a minute later.
     else if (datasets.some((one) => one.name === name.trim())) found.name = 'dataset.nameTaken';
     const range = isArchive ? null : draft.read();
     const bounds = liveBounds(serverNow());

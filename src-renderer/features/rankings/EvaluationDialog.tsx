@@ -61,7 +61,7 @@ export function EvaluationDialog(props: EvaluationDialogProps): JSX.Element {
   }
   function datasetProblem(): string | undefined {
     if (!dataset) return aboutChoice() ?? t('ui:required');
-    // A real server would queue runs on a data set that is not there.
+    // AIOpsArena would queue runs on a data set that is not there.
     if (dataset.status === 'finished') return undefined;
     return dataset.details || isCollecting(dataset) ? aboutChoice() : t('evaluation.unusable');
   }

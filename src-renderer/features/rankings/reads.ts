@@ -7,7 +7,7 @@ import { useSource } from '../../ui/source';
 
 export const RANKING_READS: CallName[] = ['rankings.overview', 'records.detail', 'datasets.list'];
 
-/** A real server starts one task a minute, and scores all its results afresh for each read. */
+/** AIOpsArena starts one task a minute, and scores all its results afresh for each read. */
 const POLL_MS = {
   detailed: { busy: SECOND, quiet: 10 * SECOND },
   plain: { busy: 5 * SECOND, quiet: 30 * SECOND },

@@ -3,7 +3,7 @@ import type { Dataset } from '@contract/evaluation/leaderboard';
 import { useTranslation } from 'react-i18next';
 import { useFormat } from '../../ui/useFormat';
 
-/** What a data set holds, in a line. A real server says only who made it. */
+/** What a data set holds, in a line. AIOpsArena says only who made it. */
 export function useAboutDataset(): (dataset: Dataset) => string {
   const { t } = useTranslation('rankings');
   const format = useFormat();

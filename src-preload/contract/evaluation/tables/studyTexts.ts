@@ -69,7 +69,7 @@ const zh: typeof en = {
   trivial: '§ 其告警与某条平凡规则相同，因此不计名次。',
   baselineOn: '{name} 上的平凡基线：{rule}。',
   aboutDataset: '{name}：{text}',
-  mixedLevels: '部分运行定位到 Pod，部分定位到服务，分数不可直接比较。',
+  mixedLevels: '部分运行定位到 Pod，部分定位到服务，得分不可直接比较。',
   byDataset: '各数据集上的 {score}。',
   tested:
     '对 {score} 做双侧配对置换检验，共 {faults} 个故障，各随机种子先取平均。按全部 {pairs} 对比较做 Holm 校正，显著性水平 {level}。',
