@@ -171,15 +171,12 @@ export default defineConfig({
     ...set('error', PLAIN),
     // Tests carry no types, and tsc checks the scripts through their JSDoc.
     ...set('off', NEEDING_TYPES, 'typescript/'),
+    'import/no-cycle': ['error', { ignoreTypes: false }],
     'no-unused-vars': ['error', { ignoreRestSiblings: true }],
     'typescript/ban-ts-comment': ['error', { minimumDescriptionLength: 10 }],
   },
   overrides: [
     typedSource,
-    {
-      files: ['src-main/**'],
-      rules: { 'import/no-cycle': ['error', { ignoreTypes: false }] },
-    },
     {
       files: ['src-renderer/**'],
       plugins: ['typescript', 'react'],
