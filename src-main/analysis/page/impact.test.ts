@@ -82,3 +82,17 @@ test('without traces or a mesh, one counter with a status counts for each servic
   });
   expect(await impactOf({ metrics: shopRows().metrics })).toBeNull();
 });
+
+test('a counter of errors alone is not taken for all requests', async () => {
+  const lines = (series, points, factor = 1) =>
+    points.map(({ time, value }) => `${series} ${factor * value} ${time}000\n`).join('');
+  const text = [
+    lines('requests_total{pod="stock-0"}', good),
+    lines('requests_total{pod="stock-0",error_type="timeout"}', bad),
+    lines('retries_total{pod="stock-0",code="503"}', bad, 3),
+  ].join('');
+  expect(await impactOf({ files: { 'metrics.prom': text } })).toMatchObject({
+    metrics: ['requests_total'],
+    during: { requests: 1200, failed: 480 },
+  });
+});

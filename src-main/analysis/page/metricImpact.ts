@@ -39,9 +39,12 @@ const counterReadings = (series: Series): Reading[] =>
 /** Of each service, one counter that tells failures apart: a second would count the same requests. */
 function requestCounters({ observed: { series } }: Analysis): Series[] {
   return [...Map.groupBy(series, ({ ref }) => ref.service).values()].flatMap((own) => {
-    const name = bestBy(own.filter(countsFailures), ({ during }) =>
-      sum(during.map(({ value }) => value)),
-    )?.ref.name;
+    // A counter of errors alone would say that every request failed.
+    const withSuccesses = new Set(
+      own.filter((one) => !countsFailures(one)).map(({ ref }) => ref.name),
+    );
+    const failures = own.filter((one) => countsFailures(one) && withSuccesses.has(one.ref.name));
+    const name = bestBy(failures, ({ during }) => sum(during.map(({ value }) => value)))?.ref.name;
     return own.filter(({ ref }) => ref.name === name);
   });
 }
