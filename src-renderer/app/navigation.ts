@@ -1,10 +1,10 @@
 import type { Session } from '@contract/app/appState';
 import type { Permission } from '@contract/accounts/capabilities';
-import { PATHS } from '../ui/links';
+import type { Screen } from '../ui/links';
 
 export interface Destination {
   /** Its key under `screens` in the texts. */
-  screen: keyof typeof PATHS;
+  screen: Screen;
   permission?: Permission;
 }
 

@@ -15,7 +15,7 @@ import { AlgorithmDrawer } from './AlgorithmDrawer';
 import { ImportDialog } from './ImportDialog';
 import { IndicatorTable } from './IndicatorTable';
 import { RunnerNotice } from './RunnerNotice';
-import { TemplateDownloadDialog } from './TemplateDownloadDialog';
+import { ExamplePackageDialog } from './ExamplePackageDialog';
 import './algorithms.css';
 
 const POLL_MS = 10_000;
@@ -30,7 +30,7 @@ export function AlgorithmsPage(): JSX.Element {
   const [params, changeParams] = useUrlParams();
   const types = useTypeOptions();
   const query = useCall('algorithms.list', null, { staleTime: 0, refetchInterval: POLL_MS });
-  const [dialog, setDialog] = useState<'import' | 'template'>();
+  const [dialog, setDialog] = useState<'import' | 'example'>();
   const [acting, setActing] = useState<{ action: AlgorithmAction; algorithm: Algorithm }>();
   const [shownId, setShownId] = useState<number>();
 
@@ -84,7 +84,7 @@ export function AlgorithmsPage(): JSX.Element {
           text={t('sample')}
           onClick={() => run('algorithms.download', { what: 'sample' })}
         />
-        <Button icon="export" text={t('template.title')} onClick={() => setDialog('template')} />
+        <Button icon="export" text={t('example.title')} onClick={() => setDialog('example')} />
         <Button
           intent="primary"
           icon="import"
@@ -104,7 +104,7 @@ export function AlgorithmsPage(): JSX.Element {
       {dialog === 'import' && (
         <ImportDialog known={query.data ?? []} onClose={closing(setDialog)} />
       )}
-      {dialog === 'template' && <TemplateDownloadDialog onClose={() => setDialog(undefined)} />}
+      {dialog === 'example' && <ExamplePackageDialog onClose={() => setDialog(undefined)} />}
     </div>
   );
 }

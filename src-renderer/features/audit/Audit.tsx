@@ -1,13 +1,13 @@
 import { Button, ProgressBar } from '@blueprintjs/core';
 import type { AuditRow } from '@contract/faults/labelAudit';
 import type { Millis } from '@contract/time';
-import { useState, type JSX, type ReactNode } from 'react';
+import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Pager } from '../../ui/Pager';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { useSource } from '../../ui/source';
 import { Empty, FailureNote } from '../../ui/states';
 import { useDraft } from '../../ui/useDraft';
+import { usePaged } from '../../ui/usePaged';
 import { useUrlParams } from '../../ui/useUrlParams';
 import { AuditTable } from './AuditTable';
 import { CONCERNS, concernsOf } from './concerns';
@@ -28,7 +28,6 @@ export function Audit({ heading, rows, now, action }: AuditProps): JSX.Element {
   const { t } = useTranslation('audit');
   const { ref, simulated, archive } = useSource();
   const [params, changeParams] = useUrlParams();
-  const [page, setPage] = useState(1);
   // On a server each check downloads three exports, so it waits to be asked.
   const [isChecking, setChecking] = useDraft(
     `audit:${ref.id}:${params.get('campaign') ?? ''}`,
@@ -48,7 +47,8 @@ export function Audit({ heading, rows, now, action }: AuditProps): JSX.Element {
     total: checked.filter(({ concerns }) => concerns.includes(concern)).length,
   })).filter(({ total }) => total > 0);
   const only = counts.find(({ concern }) => concern === params.get('only'))?.concern;
-  const shown = only ? checked.filter(({ concerns }) => concerns.includes(only)) : checked;
+  const filtered = only ? checked.filter(({ concerns }) => concerns.includes(only)) : checked;
+  const [shown, pager, setPage] = usePaged(filtered, ROWS_PER_PAGE);
   const filter = (concern: typeof only, text: string): JSX.Element => (
     <Button
       key={concern}
@@ -105,16 +105,14 @@ export function Audit({ heading, rows, now, action }: AuditProps): JSX.Element {
           </div>
           <FailureNote error={error} />
           <div className="panel grow scroll" role="region" aria-label={t('labels')} tabIndex={0}>
-            <AuditTable rows={shown.slice((page - 1) * ROWS_PER_PAGE, page * ROWS_PER_PAGE)} />
+            <AuditTable rows={shown} />
           </div>
           <div className="row">
             <span className="muted grow">
               {t('coverageHint')}{' '}
               {rows.some(({ status }) => status === 'unconfirmed') && t('unconfirmedHint')}
             </span>
-            {shown.length > ROWS_PER_PAGE && (
-              <Pager page={page} total={shown.length} pageSize={ROWS_PER_PAGE} onPage={setPage} />
-            )}
+            {pager}
           </div>
         </>
       )}

@@ -6,6 +6,7 @@ import { SECOND, seconds } from '@contract/time';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
+import { formatWholeShare } from '../../ui/formatting';
 import { links } from '../../ui/links';
 import { lengthOf } from '../../ui/range';
 import { useFormat } from '../../ui/useFormat';
@@ -116,7 +117,7 @@ function Row({ row, check }: CheckedRow): JSX.Element {
         const share = check?.coverage[signal];
         return (
           <td key={signal} className={(share ?? 1) < 1 ? 'numeric audit-concern' : 'numeric'}>
-            {share !== undefined && `${Math.floor(100 * share)}%`}
+            {share !== undefined && formatWholeShare(share)}
           </td>
         );
       })}

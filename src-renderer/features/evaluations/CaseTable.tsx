@@ -2,12 +2,12 @@ import { HTMLTable, Tag } from '@blueprintjs/core';
 import { faultEnd } from '@contract/faults/faults';
 import type { CaseResult, Judgement } from '@contract/evaluation/scores';
 import { MINUTE, timeRange } from '@contract/time';
-import { useState, type JSX, type ReactNode } from 'react';
+import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
 import { links } from '../../ui/links';
-import { PAGE_SIZE, Pager } from '../../ui/Pager';
 import { useFormat } from '../../ui/useFormat';
+import { usePaged } from '../../ui/usePaged';
 
 const METRIC_MARGIN = 10 * MINUTE;
 
@@ -20,8 +20,7 @@ interface CaseTableProps {
 export function CaseTable({ judgement: { type, cases }, isLive }: CaseTableProps): JSX.Element {
   const { t } = useTranslation('evaluations');
   const format = useFormat();
-  const [page, setPage] = useState(1);
-  const first = (page - 1) * PAGE_SIZE;
+  const [shown, pager] = usePaged(cases);
 
   const cells: Record<string, (one: CaseResult) => ReactNode> = {
     time: ({ fault }) => {
@@ -57,7 +56,7 @@ export function CaseTable({ judgement: { type, cases }, isLive }: CaseTableProps
             total: cases.length,
           })}
         </span>
-        {cases.length > PAGE_SIZE && <Pager page={page} total={cases.length} onPage={setPage} />}
+        {pager}
       </div>
       <HTMLTable compact striped className="data-table case-table">
         <thead>
@@ -68,8 +67,8 @@ export function CaseTable({ judgement: { type, cases }, isLive }: CaseTableProps
           </tr>
         </thead>
         <tbody>
-          {cases.slice(first, first + PAGE_SIZE).map((one, index) => (
-            <tr key={first + index}>
+          {shown.map((one, index) => (
+            <tr key={index}>
               {Object.entries(cells).map(([name, cell]) => (
                 <td key={name}>{cell(one)}</td>
               ))}

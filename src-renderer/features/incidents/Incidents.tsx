@@ -4,19 +4,19 @@ import { hasCode } from '@contract/failure';
 import type { Archive } from '@contract/telemetry/archive';
 import type { SourceRef } from '@contract/telemetry/source';
 import { useQuery } from '@tanstack/react-query';
-import { useRef, useState, type JSX, type ReactNode } from 'react';
+import { useRef, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { callQuery } from '../../ui/bridge';
-import { PAGE_SIZE, Pager } from '../../ui/Pager';
 import { FailureNote } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
+import { usePaged } from '../../ui/usePaged';
 import { JobProgress, useJobs } from '../jobs';
 import { IncidentTable } from './IncidentTable';
 
-function Found({ scan, source }: { scan: Scan; source: SourceRef }): JSX.Element {
+function ScanResult({ scan, source }: { scan: Scan; source: SourceRef }): JSX.Element {
   const { language } = useFormat();
-  const [page, setPage] = useState(1);
   const { incidents, scanned } = scan;
+  const [shown, pager] = usePaged(incidents);
   const note = describeScan(scan, language);
   if (incidents.length === 0 && scanned.length === 0) {
     return (
@@ -27,15 +27,8 @@ function Found({ scan, source }: { scan: Scan; source: SourceRef }): JSX.Element
   }
   return (
     <>
-      {incidents.length > 0 && (
-        <IncidentTable
-          source={source}
-          incidents={incidents.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)}
-        />
-      )}
-      {incidents.length > PAGE_SIZE && (
-        <Pager page={page} total={incidents.length} onPage={setPage} />
-      )}
+      {incidents.length > 0 && <IncidentTable source={source} incidents={shown} />}
+      {pager}
       <span className="muted">{note}</span>
     </>
   );
@@ -74,7 +67,7 @@ export function Incidents({ archive }: { archive: Archive }): ReactNode {
       {scan.data && (
         <>
           <h3 className="title">{t('title')}</h3>
-          <Found key={archive.id} scan={scan.data} source={source} />
+          <ScanResult key={archive.id} scan={scan.data} source={source} />
         </>
       )}
       {scan.isFetching && job && <JobProgress job={job} />}

@@ -20,7 +20,6 @@ import { WriteUps } from './WriteUps';
 /** At the chart's own time, though it may have been pinned under a relative range. */
 function chartLink({ search, time, end }: NoteTarget & { kind: 'chart' }): string {
   const params = new URLSearchParams(search);
-  params.delete('last');
   for (const [name, value] of Object.entries(rangeToParams(timeRange(time, end)))) {
     params.set(name, `${value}`);
   }

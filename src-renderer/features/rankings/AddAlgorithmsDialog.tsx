@@ -23,7 +23,7 @@ export function AddAlgorithmsDialog(props: AddAlgorithmsDialogProps): JSX.Elemen
     [],
   );
   const [wasSubmitted, setSubmitted] = useState(false);
-  const entrants = useVariants({
+  const variantForm = useVariants({
     form: ['record', record.id],
     isChosen: ({ id }) => algorithmIds.includes(id),
     sweeps: true,
@@ -32,7 +32,7 @@ export function AddAlgorithmsDialog(props: AddAlgorithmsDialogProps): JSX.Elemen
   const add = useSubmit('records.addAlgorithms', { reloads: RANKING_READS, announce, onClose });
   const submit = (): void => {
     setSubmitted(true);
-    const variants = entrants.read();
+    const variants = variantForm.read();
     if (variants && algorithmIds.length > 0)
       add.send({ recordId: record.id, algorithmIds, variants });
   };
@@ -52,7 +52,7 @@ export function AddAlgorithmsDialog(props: AddAlgorithmsDialogProps): JSX.Elemen
         onChange={setAlgorithmIds}
         error={wasSubmitted && algorithmIds.length === 0 ? t('choice.required') : undefined}
       />
-      {entrants.fields}
+      {variantForm.fields}
     </FormDialog>
   );
 }

@@ -17,7 +17,7 @@ export function DatasetList({ onEvaluate }: { onEvaluate: (id: number) => void }
   const { t } = useTranslation('rankings');
   const { can, may } = useSource();
   const about = useAboutDataset();
-  const [doomed, setDoomed] = useState<Dataset>();
+  const [deleting, setDeleting] = useState<Dataset>();
   const mayChange = may('evaluateData');
 
   const row = (dataset: Dataset): JSX.Element => {
@@ -55,7 +55,7 @@ export function DatasetList({ onEvaluate }: { onEvaluate: (id: number) => void }
             <IconButton
               icon="trash"
               label={t('dataset.delete', { name })}
-              onClick={() => setDoomed(dataset)}
+              onClick={() => setDeleting(dataset)}
             />
           )}
         </td>
@@ -83,15 +83,15 @@ export function DatasetList({ onEvaluate }: { onEvaluate: (id: number) => void }
           )
         }
       </QueryView>
-      {doomed && (
+      {deleting && (
         <ConfirmDialog
           call="datasets.delete"
-          input={{ id: doomed.id }}
+          input={{ id: deleting.id }}
           reloads={RANKING_READS}
-          title={t('dataset.delete', { name: doomed.name })}
+          title={t('dataset.delete', { name: deleting.name })}
           submitText={t('ui:delete')}
           doneText={t('evaluations:delete.done')}
-          onClose={() => setDoomed(undefined)}
+          onClose={() => setDeleting(undefined)}
         >
           <p>{t('dataset.deleteHint')}</p>
         </ConfirmDialog>

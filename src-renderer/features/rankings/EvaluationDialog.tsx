@@ -36,7 +36,7 @@ export function EvaluationDialog(props: EvaluationDialogProps): JSX.Element {
   const [algorithmIds, setAlgorithmIds] = useFormState<number[]>(['record', 'algorithmIds'], []);
   const [seedText, setSeedText] = useFormState(['record', 'seedText'], '0');
   const [wasSubmitted, setSubmitted] = useState(false);
-  const entrants = useVariants({
+  const variantForm = useVariants({
     form: ['record'],
     isChosen: ({ id }) => algorithmIds.includes(id),
     sweeps: true,
@@ -75,7 +75,7 @@ export function EvaluationDialog(props: EvaluationDialogProps): JSX.Element {
 
   const submit = (): void => {
     setSubmitted(true);
-    const variants = entrants.read();
+    const variants = variantForm.read();
     if (!dataset || !variants || seed === null || Object.values(problems).some(Boolean)) return;
     create.send({
       name,
@@ -140,7 +140,7 @@ export function EvaluationDialog(props: EvaluationDialogProps): JSX.Element {
         onChange={setAlgorithmIds}
         error={errors.algorithms}
       />
-      {entrants.fields}
+      {variantForm.fields}
     </FormDialog>
   );
 }

@@ -1,6 +1,7 @@
 import type { AlgorithmType, Comparison, HitRate } from '@contract/evaluation/scores';
 import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { formatWholeShare } from '../../ui/formatting';
 import { faultColor } from '../../ui/palette';
 import { useFormat } from '../../ui/useFormat';
 import { ComparisonPanel } from './ComparisonPanel';
@@ -13,7 +14,7 @@ function Rate({ rate }: { rate: HitRate | null }): JSX.Element {
   const background = `color-mix(in srgb, var(--selected) ${percent(hits / cases)}%, transparent)`;
   return (
     <td className="numeric" style={{ background }}>
-      {hits}/{cases} · <strong>{percent(hits / cases)}%</strong>{' '}
+      {hits}/{cases} · <strong>{formatWholeShare(hits / cases)}</strong>{' '}
       <span className="rank-interval">[{interval.map(percent).join(', ')}]</span>
     </td>
   );

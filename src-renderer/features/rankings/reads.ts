@@ -4,6 +4,7 @@ import { SECOND } from '@contract/time';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { callQuery } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
+import { isActive } from '../evaluations';
 
 export const RANKING_READS: CallName[] = ['rankings.overview', 'records.detail', 'datasets.list'];
 
@@ -27,8 +28,7 @@ export function usePolled<Name extends CallName>(
   });
 }
 
-export const isCollecting = ({ status }: Dataset): boolean =>
-  status === 'waiting' || status === 'running';
+export const isCollecting = ({ status }: Dataset): boolean => isActive(status);
 
 export const isRunning = ({ runs }: EvaluationRecord): boolean => Boolean(runs?.active);
 

@@ -10,11 +10,10 @@ import { useCall } from '../../ui/bridge';
 import { CopyButton } from '../../ui/CopyButton';
 import { IconButton } from '../../ui/IconButton';
 import { SidePanel } from '../../ui/overlays';
-import { PAGE_SIZE } from '../../ui/Pager';
 import { QueryView } from '../../ui/states';
 import { useFormat } from '../../ui/useFormat';
+import { usePaged } from '../../ui/usePaged';
 import { LogText, StatusTag } from '../evaluations';
-import { usePaged } from './usePaged';
 
 function RunLog({ id, run }: { id: string; run: RunRow }): JSX.Element {
   const { t } = useTranslation('evaluations');
@@ -55,10 +54,7 @@ export function RunsPanel({ id, runs, summary, onSave }: RunsPanelProps): JSX.El
   const { language } = useFormat();
   const [opened, setOpened] = useState<RunRow>();
   const failed = runs.filter(({ status }) => status === 'failed');
-  const [shown, pager] = usePaged(
-    [...failed, ...runs.filter(({ status }) => status !== 'failed')],
-    PAGE_SIZE,
-  );
+  const [shown, pager] = usePaged([...failed, ...runs.filter(({ status }) => status !== 'failed')]);
   const datasetOf = (run: RunRow): string =>
     summary.datasets.find(({ name }) => name === run.dataset)?.label ?? run.dataset;
   const nameOf = (run: RunRow): string =>

@@ -1,7 +1,7 @@
 import { Callout, HTMLTable } from '@blueprintjs/core';
 import { printed, type Table } from '@contract/evaluation/tables/table';
 import { useMemo, type JSX, type ReactNode } from 'react';
-import { usePaged } from './usePaged';
+import { usePaged } from '../../ui/usePaged';
 
 interface TablePanelProps {
   title: string;

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { callQuery, useAction } from '../../ui/bridge';
 import { useSource } from '../../ui/source';
 import { toast } from '../../ui/toast';
+import type { Submission } from '../../ui/useSubmit';
 import { SAMPLE_ROLES, SAMPLE_USERS } from './sample';
 
 const SAMPLES = { 'users.list': SAMPLE_USERS, 'roles.list': SAMPLE_ROLES };
@@ -21,14 +22,8 @@ export function useDirectory<Name extends keyof typeof SAMPLES>(
   return useQuery(useIsSample() ? sample : real);
 }
 
-interface Change<Name extends CallName> {
-  isPending: boolean;
-  error: unknown;
-  send: (input: CallInput<Name>) => void;
-}
-
 /** What a dialog submits. On the sample it makes no call, and says so. */
-export function useChange<Name extends CallName>(name: Name, onDone: () => void): Change<Name> {
+export function useChange<Name extends CallName>(name: Name, onDone: () => void): Submission<Name> {
   const { t } = useTranslation('users');
   const isSample = useIsSample();
   const { isPending, error, mutate } = useAction(name, { reloads: ['users.list', 'roles.list'] });

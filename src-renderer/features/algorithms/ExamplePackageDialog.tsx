@@ -5,15 +5,15 @@ import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { SplitChoice } from './SplitChoice';
 
-export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JSX.Element {
+export function ExamplePackageDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { t } = useTranslation('algorithms');
   const [isSplit, setSplit] = useState(false);
   const hasRunner = useSource().can('runner');
   const download = useAction('algorithms.download');
   return (
     <FormDialog
-      title={t('template.title')}
-      submitText={t('template.submit')}
+      title={t('example.title')}
+      submitText={t('example.submit')}
       action={download}
       onSubmit={() =>
         download.mutate(
@@ -23,11 +23,9 @@ export function TemplateDownloadDialog({ onClose }: { onClose: () => void }): JS
       }
       onClose={onClose}
     >
-      <p>{t('template.hint')}</p>
+      <p>{t('example.hint')}</p>
       <SplitChoice isSplit={isSplit} onChange={setSplit} />
-      {hasRunner && (
-        <p className="muted">{t(isSplit ? 'template.asSplit' : 'template.asUnsplit')}</p>
-      )}
+      {hasRunner && <p className="muted">{t(isSplit ? 'example.asSplit' : 'example.asUnsplit')}</p>}
     </FormDialog>
   );
 }
