@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import type { FailureCode } from '@contract/failure';
 import { SourceFailure, type TelemetrySignal } from '@contract/telemetry/gaps';
-import { readRowsEnd, ROW_NAMES, writeRows, type RowsEnd } from '../formats/rows';
+import { readRowsEnd, writeRows, type RowsEnd } from '../formats/rows';
+import { ROW_NAMES } from '../store/model';
 import { sideBySide } from '../jobs/sideBySide';
 import type { WorkContext } from '../jobs/work';
 import { writeWhole } from '../storage/writeWhole';

@@ -5,7 +5,9 @@ import {
   type ImportOptions,
   type PendingImport,
 } from '@contract/telemetry/archive';
+import type { Progress } from '@contract/app/progress';
 import { Failure } from '@contract/failure';
+import type { TelemetrySignal } from '@contract/telemetry/gaps';
 import type { JobRegister } from '../jobs/register';
 import type { WorkContext } from '../jobs/work';
 import { requireSource } from '../library/entrySource';
@@ -17,10 +19,17 @@ import type { WorkerHost } from './workers/WorkerHost';
 /** The window waits for so long before it shows its first screen. */
 const MAX_REOPEN_MS = 10_000;
 
+interface Importing {
+  archive: Archive;
+  /** What was open before it, and comes back if the import fails. */
+  replaced: Archive | null;
+}
+
 /** The library, and the archive that is open. Opening is a job, since it may have to import. */
 export class Archives {
   current: Archive | null = null;
   pending: { paths: string[]; options?: ImportOptions; question: PendingImport } | null = null;
+  private readonly importing = new Map<string, Importing>();
 
   constructor(
     private readonly worker: WorkerHost<ArchiveMethods>,
@@ -44,7 +53,9 @@ export class Archives {
     const name = paths.map((path) => basename(path)).join(', ');
     this.jobs.start({ kind: 'import', subject: name }, async (context) => {
       try {
-        this.show(await this.worker.call('import', { paths, options }, context));
+        await this.showOpened(context, (own) =>
+          this.worker.call('import', { paths, options }, own),
+        );
       } catch (error) {
         const question = questionIn(error);
         if (!question) throw error;
@@ -71,8 +82,8 @@ export class Archives {
 
   async open(id: string): Promise<void> {
     const subject = (await this.list()).find((archive) => archive.id === id)?.name ?? id;
-    this.jobs.start({ kind: 'import', subject }, async (context) =>
-      this.show(await this.worker.call('open', id, context)),
+    this.jobs.start({ kind: 'import', subject }, (context) =>
+      this.showOpened(context, (own) => this.worker.call('open', id, own)),
     );
   }
 
@@ -91,9 +102,24 @@ export class Archives {
 
   /** Resolves once the archive is open. `fetch` gives its files, as part of the same job. */
   openFetched(subject: string, fetch: (context: WorkContext) => Promise<string[]>): Promise<void> {
-    return this.jobs.run({ kind: 'import', subject }, async (context) =>
-      this.show(await this.worker.call('import', { paths: await fetch(context) }, context)),
+    return this.jobs.run({ kind: 'import', subject }, (context) =>
+      this.showOpened(context, async (own) =>
+        this.worker.call('import', { paths: await fetch(context) }, own),
+      ),
     );
+  }
+
+  /** Opens an archive whose import is under way, and has that take `first` before the rest. */
+  async openEarly(id: string, first: TelemetrySignal): Promise<void> {
+    const importing = this.importing.get(id);
+    // It may have ended just now.
+    if (!importing) return;
+    if (this.current !== importing.archive) {
+      importing.replaced = this.current?.awaited ? null : this.current;
+      this.current = importing.archive;
+      this.onChange();
+    }
+    await this.worker.call('importFirst', { id, signal: first });
   }
 
   close(): void {
@@ -104,6 +130,34 @@ export class Archives {
     await this.worker.call('forget', id);
     this.views.forget(id);
     this.show(this.current?.id === id ? null : this.current);
+  }
+
+  /** Shows the archive that `open` gives. Until then, keeps what can be read of it up to date. */
+  private async showOpened(
+    context: WorkContext,
+    open: (context: WorkContext) => Promise<Archive>,
+  ): Promise<void> {
+    let own: Importing | undefined;
+    const isShown = (): boolean => own !== undefined && this.current === own.archive;
+    const onProgress = (progress: Progress): void => {
+      context.onProgress?.(progress);
+      const { archive } = progress;
+      if (!archive || archive.awaited?.length === own?.archive.awaited?.length) return;
+      if (isShown()) this.current = archive;
+      own = Object.assign(own ?? { replaced: null }, { archive });
+      this.importing.set(archive.id, own);
+      this.onChange();
+    };
+    try {
+      const archive = await open({ ...context, onProgress });
+      // The window takes a new `openedAt` for other rows, and would leave the screen being read.
+      this.show(own && isShown() ? { ...archive, openedAt: own.archive.openedAt } : archive);
+    } catch (error) {
+      if (own && isShown()) this.show(own.replaced);
+      throw error;
+    } finally {
+      if (own) this.importing.delete(own.archive.id);
+    }
   }
 
   private show(archive: Archive | null): void {

@@ -25,9 +25,11 @@ export interface FileHead {
 /** A format's claim on a file. */
 export interface Reading {
   confidence: Confidence;
-  /** What the file mostly holds, if rows. Files of different signals are read side by side. */
+  /** What the file holds, if rows. Each signal is imported on its own. */
   signal: Signal | null;
-  /** The staged columns that it fills, if it holds no other signal. That makes an import quicker. */
+  /** It may hold other signals too, so those must wait for it. */
+  mixesSignals?: true;
+  /** The staged columns that it fills. Stating them makes an import quicker. */
   columns?: string[];
   /** For a table in no known layout: what the user sees in order to map its columns. */
   table?: TablePreview;

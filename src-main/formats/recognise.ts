@@ -22,6 +22,7 @@ export interface Recognised {
   file: SourceFile;
   format: Format;
   signal: Signal | null;
+  mixesSignals?: true;
   columns?: string[];
   table?: TablePreview;
   /** Waits for a file that is not there yet. */
@@ -93,6 +94,7 @@ async function claimsOn(
           file,
           format,
           signal: reading.signal,
+          mixesSignals: reading.mixesSignals,
           columns: reading.columns,
           table: reading.table,
           confidence: reading.confidence,

@@ -27,7 +27,6 @@ export interface Rows {
   points: Sample;
 }
 
-export const ROW_NAMES = { logs: 'logs', traces: 'spans', metrics: 'points' } as const;
 const SIGNAL_NAMES = { logs: 'logs', spans: 'traces', points: 'metrics' } as const;
 
 export const ROWS_TYPE = 'application/x-ndjson';

@@ -17,7 +17,7 @@ const END = /^\{"end":\d+\}$/;
 /** How the lines that are no rows start. */
 const OTHER_STARTS = ['\n', GAP_START, '{"end":'];
 
-/** The optional ones that rows may fill. Stating them also says that a file holds one signal. */
+/** The optional ones that rows may fill. */
 export const STAGED_COLUMNS: Record<Signal, string[]> = {
   logs: ['fields', 'attributes'],
   spans: ['attributes', 'resource', 'events'],

@@ -1,9 +1,5 @@
 import { Failure, hasCode } from '@contract/failure';
-import {
-  importOptionsSchema,
-  type ArchiveSummary,
-  type ImportOptions,
-} from '@contract/telemetry/archive';
+import { type ArchiveSummary, type ImportOptions } from '@contract/telemetry/archive';
 import type { TablePreview } from '@contract/telemetry/columns';
 import { distinctGaps } from '@contract/telemetry/gaps';
 import { gapsOf } from '@contract/telemetry/manifest';
@@ -17,8 +13,10 @@ import { callTable } from '../formats/tables/calls';
 import { sideBySide } from '../jobs/sideBySide';
 import type { WorkContext } from '../jobs/work';
 import { whileFlushing } from '../storage/whileFlushing';
-import { buildTables, sealStore, type Built } from '../store/ingest/buildTables';
+import { buildTables, sealStore, type Built, type OnBuilt } from '../store/ingest/buildTables';
 import { Problems } from '../store/problems';
+import { NOTHING_BUILT, openPartialStore } from '../store/ingest/partialStore';
+import { isAllPlain } from '../store/ingest/plainTables';
 import { openStaging, type Staging } from '../store/ingest/staging';
 import { MIB } from '../store/limits';
 import { faultSchema } from '../store/summary';
@@ -29,13 +27,17 @@ import { readProvenance } from './manifests';
 import { ImportProgress } from './progress';
 import { withTables } from './questions';
 import { readFiles, toStagedFiles, type Reads } from './readFiles';
+import type { RunningImport } from './runningImport';
 import type { Source } from './source';
+import { sourceKeyOf } from './sourceKey';
 
 /** Staged rows, sorts and the store itself, against the size of the text. */
 const DISK_PER_BYTE = 2.5;
+/** The same for tables with fixed columns, whose rows have no attributes to keep as text. */
+const DISK_PER_PLAIN_BYTE = 1.25;
 const DISK_RESERVE = 16 * MIB;
-/** A smaller import is over before a preview could be read. */
-const PREVIEW_FROM_BYTES = 16 * MIB;
+/** A smaller import is over before a preview or a first signal could be read. */
+const LARGE_IMPORT_BYTES = 16 * MIB;
 const MAX_TABLES = 20;
 
 export interface BuiltStore {
@@ -47,11 +49,17 @@ export interface BuiltStore {
   labelFiles: SourceFile[];
 }
 
+export interface BuildContext extends WorkContext {
+  signal: AbortSignal;
+  /** Is offered each signal of a large import once that is built. */
+  running?: RunningImport;
+}
+
 /** Imports a source into a new store in `folder`, which the caller moves out and then removes. */
 export async function buildStore(
   source: Source,
   folder: string,
-  { signal, onProgress }: WorkContext & { signal: AbortSignal },
+  { signal, onProgress, running }: BuildContext,
   chosen: ImportOptions = {},
   remembered: ImportOptions['tables'] = {},
 ): Promise<BuiltStore> {
@@ -72,37 +80,57 @@ export async function buildStore(
   }
   for (const { file, failure } of refused) problems.addFailure(file.name, failure, 'skipped');
   const progress = new ImportProgress(recognised, onProgress);
-  await requireSpace(folder, progress.total * DISK_PER_BYTE + DISK_RESERVE);
+  const stagedFiles = toStagedFiles(recognised);
+  const diskPerByte = isAllPlain(stagedFiles) ? DISK_PER_PLAIN_BYTE : DISK_PER_BYTE;
+  await requireSpace(folder, progress.total * diskPerByte + DISK_RESERVE);
 
-  if (onProgress && progress.total >= PREVIEW_FROM_BYTES) {
-    progress.show(await readFirstLogs(recognised, target));
+  const isLarge = progress.total >= LARGE_IMPORT_BYTES;
+  const early = isLarge ? running : undefined;
+  if (isLarge && onProgress) {
+    const firstLogs = await readFirstLogs(recognised, target);
+    if (firstLogs.length > 0) progress.show({ firstLogs });
   }
 
   const path = join(folder, 'store.duckdb');
-  const staging = await openStaging({ ...target, path, files: toStagedFiles(recognised) });
+  const staging = await openStaging({
+    ...target,
+    path,
+    files: stagedFiles,
+    order: early?.order,
+  });
+  const gaps = distinctGaps(manifests.flatMap(gapsOf));
+  const summarise = (built: Built): ArchiveSummary => ({
+    format: formatOf(recognised),
+    ...built,
+    problems: problems.list(),
+    problemCount: problems.count,
+    tables,
+    simulated: simulated || staging.files.some(({ isSimulated }) => isSimulated),
+    // No one manifest describes several saved windows.
+    manifest: manifests.length === 1 ? (manifests[0] ?? null) : null,
+    ...(gaps.length > 0 && { gaps }),
+    ...(notes.notes.length + notes.writeUps.length > 0 && { notes }),
+  });
+  const onBuilt: OnBuilt | undefined =
+    early &&
+    ((signals, known) => {
+      const summary = { ...summarise({ ...NOTHING_BUILT, ...known }), problems: [], tables: [] };
+      progress.show({ archive: early.offer(openPartialStore(staging, signals, summary), signals) });
+    });
   try {
+    onBuilt?.([], {});
     const { failures, built } = await whileFlushing(path, () =>
-      fillTables(staging, recognised, problems, progress),
-    );
-    const gaps = distinctGaps(manifests.flatMap(gapsOf));
+      fillTables(staging, recognised, problems, progress, onBuilt),
+    ).finally(() => early?.end());
     const dataset = wholeDataset(
       datasets,
       recognised.map(({ file }) => file),
     );
-    const summary: ArchiveSummary = {
-      format: formatOf(recognised),
+    const summary = summarise({
       ...built,
       range: dataset?.manifest.range ?? built.range,
       faults: statedFaults(dataset)?.map((fault) => faultSchema.parse(fault)) ?? built.faults,
-      problems: problems.list(),
-      problemCount: problems.count,
-      tables,
-      simulated: simulated || staging.files.some(({ isSimulated }) => isSimulated),
-      // No one manifest describes several saved windows.
-      manifest: manifests.length === 1 ? (manifests[0] ?? null) : null,
-      ...(gaps.length > 0 && { gaps }),
-      ...(notes.notes.length + notes.writeUps.length > 0 && { notes }),
-    };
+    });
     if (staging.calls.length === 0) requireRows(summary, failures[0] ?? refused[0]?.failure);
     await sealStore(staging, sourceKeyOf(source, chosen), summary);
     progress.finish();
@@ -124,11 +152,17 @@ async function fillTables(
   files: Recognised[],
   problems: Problems,
   progress: ImportProgress,
+  onBuilt: OnBuilt | undefined,
 ): Promise<{ failures: Failure[]; built: Built }> {
   let reads: Reads;
   const [failures, built] = await sideBySide(staging, [
     (own) => (reads = readFiles(own, files, problems, progress.addRead)).finished,
-    (own) => buildTables(own, problems, progress.addBuilt, reads.whenStaged),
+    (own) =>
+      buildTables(own, problems, {
+        whenStaged: reads.whenStaged,
+        onShare: progress.addBuilt,
+        onBuilt,
+      }),
   ]);
   return { failures, built };
 }
@@ -149,10 +183,6 @@ function tablesOf(recognised: Recognised[]): TablePreview[] {
   const firsts = [...Map.groupBy(all, ({ key }) => key).values()].flatMap(([first]) => first ?? []);
   return firsts.slice(0, MAX_TABLES);
 }
-
-/** A store with this key is up to date. */
-export const sourceKeyOf = ({ key }: Source, options: ImportOptions): string =>
-  key + JSON.stringify(importOptionsSchema.parse(options));
 
 /** Files without rows make an empty archive. Files of which no row could be read are refused. */
 function requireRows(summary: ArchiveSummary, failure: Failure | undefined): void {

@@ -14,13 +14,15 @@ import type { WorkContext } from '../jobs/work';
 import { trimStores, type CachedStore } from './cacheLimit';
 import { Catalog, type CatalogEntry } from './catalog';
 import type { ArrivingRows } from './arrivingRows';
-import { buildStore, sourceKeyOf } from './buildStore';
+import type * as Importer from './buildStore';
 import { LIMITS } from '../store/limits';
-import { MIGRATABLE_VERSIONS, MIGRATED_KEY, migrateStore } from '../store/migrations';
-import { STORE_VERSION } from '../store/schema';
+import type { Signal } from '../store/model';
+import { MIGRATABLE_VERSIONS, MIGRATED_KEY, STORE_VERSION } from '../store/schema';
 import { ColumnMaps } from './columnMaps';
 import { findSource, requireSource } from './entrySource';
+import { RunningImport } from './runningImport';
 import { readSource, type Source } from './source';
+import { sourceKeyOf } from './sourceKey';
 import type { Store } from '../store/store';
 import { StorePool } from './storePool';
 import { removeAll, WorkFolder } from './workFolder';
@@ -30,7 +32,12 @@ export interface LibraryOptions {
   cacheDir: string;
   clock?: Clock;
   cacheLimitBytes?: number;
+  /** Imports a large archive signal by signal, and lets each be read as soon as it is in. */
+  readsEarly?: boolean;
 }
+
+// On demand, since opening an archive that is already imported needs none of the formats.
+const loadImporter = (): Promise<typeof Importer> => import('./buildStore');
 
 /** The archives that have been opened, and their stores. Several processes may share one. */
 export class ArchiveLibrary {
@@ -41,6 +48,8 @@ export class ArchiveLibrary {
   private readonly pool: StorePool;
   private readonly clock: Clock;
   private readonly cacheLimitBytes: number;
+  private readonly readsEarly: boolean;
+  private readonly running = new Map<string, RunningImport>();
   private readonly scratchPaths = new Map<string, string>();
   /** The last change queued for each id. */
   private readonly changes = new Map<string, Promise<unknown>>();
@@ -51,6 +60,7 @@ export class ArchiveLibrary {
     cacheDir,
     clock = systemClock,
     cacheLimitBytes = LIMITS.cacheBytes,
+    readsEarly = false,
   }: LibraryOptions) {
     this.catalog = new Catalog(join(dataDir, 'archives'));
     this.columnMaps = new ColumnMaps(join(dataDir, 'column-maps.json'));
@@ -59,6 +69,7 @@ export class ArchiveLibrary {
     this.pool = new StorePool(this.work);
     this.clock = clock;
     this.cacheLimitBytes = cacheLimitBytes;
+    this.readsEarly = readsEarly;
   }
 
   /**
@@ -124,6 +135,7 @@ export class ArchiveLibrary {
       const path = await this.work.newPath();
       const source = { ...(await readSource(paths)), arriving };
       const summary = await this.inWorkFolder(context, async (folder, own) => {
+        const { buildStore } = await loadImporter();
         const built = await buildStore(source, folder, own, options);
         await rename(built.path, path);
         return built.summary;
@@ -141,10 +153,24 @@ export class ArchiveLibrary {
     await removeAll(path);
   }
 
-  /** Runs `work` on the store of a library or scratch id, which stays open until `work` ends. */
-  async withStore<T>(id: string, work: (store: Store) => Promise<T>): Promise<T> {
+  /** Has the import under way take this signal before the others. */
+  importFirst(id: string, signal: Signal): void {
+    this.running.get(id)?.order.moveToFront(signal);
+  }
+
+  /**
+   * Runs `work` on the store of a library or scratch id, which stays open until `work` ends. It
+   * waits for an import under way, or only for the `signals` that it reads, where it names them.
+   */
+  async withStore<T>(
+    id: string,
+    work: (store: Store) => Promise<T>,
+    signals?: readonly Signal[],
+  ): Promise<T> {
     const scratchPath = this.scratchPaths.get(id);
     if (scratchPath) return this.pool.use(scratchPath, work);
+    const early = signals && (await this.running.get(id)?.use(signals, work));
+    if (early) return early.result;
     const path = this.storePath(id);
     if (this.changes.has(id) || !this.pool.has(path)) {
       await this.inTurn(id, () => this.restore(id, {}));
@@ -195,6 +221,7 @@ export class ArchiveLibrary {
     } catch (error) {
       const older = this.olderStore(id);
       if (!older || hasCode(error, 'cancelled')) throw error;
+      const { migrateStore } = await import('../store/migrations');
       await this.inWorkFolder(context, async (folder, { signal }) =>
         this.install(id, await migrateStore(older, folder, signal)),
       );
@@ -232,11 +259,20 @@ export class ArchiveLibrary {
     options: ImportOptions,
     context: WorkContext,
   ): Promise<ArchiveSummary> {
+    const { id, name, paths, bytes: sourceBytes } = source;
+    const entry = { id, name, paths, sourceBytes, options, openedAt: this.clock() };
+    const running = this.readsEarly ? new RunningImport(entry) : undefined;
+    if (running) this.running.set(id, running);
     const summary = await this.inWorkFolder(context, async (folder, own) => {
-      const built = await buildStore(source, folder, own, options, await this.columnMaps.read());
+      const { buildStore } = await loadImporter();
+      const maps = await this.columnMaps.read();
+      const built = await buildStore(source, folder, { ...own, running }, options, maps);
       await this.columnMaps.remember(built.summary.tables);
-      await this.install(source.id, built.path);
+      await this.install(id, built.path);
       return built.summary;
+    }).finally(() => {
+      this.running.delete(id);
+      return running?.end();
     });
     const entries = await this.catalog.list();
     await trimStores(this.storeFolder, entries, this.cacheLimitBytes, (store) => this.evict(store));

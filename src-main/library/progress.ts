@@ -1,4 +1,4 @@
-import type { FirstLog, Progress } from '@contract/app/progress';
+import type { Progress } from '@contract/app/progress';
 import type { WorkContext } from '../jobs/work';
 import type { Recognised } from '../formats/recognise';
 import type { Signal } from '../store/model';
@@ -12,7 +12,7 @@ export class ImportProgress {
   readonly total: number;
   private done = 0;
   private reported = -Infinity;
-  private preview: Pick<Progress, 'firstLogs'> = {};
+  private preview: Pick<Progress, 'firstLogs' | 'archive'> = {};
 
   constructor(
     private readonly files: Recognised[],
@@ -21,9 +21,9 @@ export class ImportProgress {
     this.total = files.reduce((sum, { file }) => sum + file.bytes, 0);
   }
 
-  /** Sends the rows along with every report from now on. */
-  show(firstLogs: FirstLog[]): void {
-    if (firstLogs.length > 0) this.preview = { firstLogs };
+  /** Sends these along with every report from now on. */
+  show(preview: Pick<Progress, 'firstLogs' | 'archive'>): void {
+    this.preview = { ...this.preview, ...preview };
     this.report(this.done);
   }
 

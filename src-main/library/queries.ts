@@ -1,4 +1,6 @@
+import type { QueryScope } from '@contract/query/calls';
 import type { WorkContext } from '../jobs/work';
+import type { Signal } from '../store/model';
 import type { Store } from '../store/store';
 import { evidenceQueries } from '../analysis/evidenceQuery';
 import { incidentQueries } from '../analysis/incidents/queries';
@@ -29,6 +31,35 @@ type Queries = typeof queries;
 export type QueryName = keyof Queries;
 export type QueryInput<Name extends QueryName> = Parameters<Queries[Name]>[1];
 export type QueryOutput<Name extends QueryName> = Awaited<ReturnType<Queries[Name]>>;
+
+const reading = (signals: Signal[], names: string[]): [string, Signal[]][] =>
+  names.map((name) => [name, signals]);
+
+const SIGNALS_READ = new Map([
+  ...reading(['logs'], [...Object.keys(logQueries), 'logDifferences']),
+  ...reading(['points'], Object.keys(metricQueries)),
+  ...reading(['logs', 'spans'], ['traceLogs', 'podLogs']),
+  ...reading(
+    ['spans'],
+    [
+      'searchTraces',
+      'traceScatter',
+      'traceOperations',
+      'traceSpans',
+      'packedSpans',
+      'spanDetails',
+      'unservedCalls',
+      'typicalTrace',
+      'traceDifferences',
+    ],
+  ),
+]);
+
+/** The signals that a query needs of an import under way. Undefined where it needs all of it. */
+export function signalsReadBy(name: QueryName, input: unknown): Signal[] | undefined {
+  if (!Object.hasOwn(queryHelpQueries, name)) return SIGNALS_READ.get(name);
+  return [(input as { scope: QueryScope }).scope.signal === 'logs' ? 'logs' : 'spans'];
+}
 
 type AnyQuery = (store: Store, input: unknown, context: WorkContext) => Promise<unknown>;
 

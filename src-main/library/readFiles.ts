@@ -12,16 +12,18 @@ import type { RowSink } from '../store/rowSink';
 const bytesOf = (files: Recognised[]): number =>
   files.reduce((sum, { file }) => sum + file.bytes, 0);
 
-const mayHoldOthers = ({ signal, columns }: Recognised): boolean => signal !== null && !columns;
-
 /** Each chunk waits for the store to take the rows of the one before. */
-function paced(file: SourceFile, sink: RowSink, onChunk: (bytes: number) => void): SourceFile {
+function paced(
+  file: SourceFile,
+  sink: RowSink,
+  onChunk: (bytes: number) => Promise<void>,
+): SourceFile {
   return {
     ...file,
     async *read(options) {
       for await (const chunk of file.read(options)) {
         await sink.drain();
-        onChunk(chunk.length);
+        await onChunk(chunk.length);
         yield chunk;
       }
     },
@@ -35,7 +37,7 @@ export interface Reads {
   finished: Promise<Failure[]>;
 }
 
-/** Stages the rows of `files`, which are those of `staging.files`. The signals are read side by side. */
+/** Stages the rows of `files`, which are those of `staging.files`, each signal in its turn. */
 export function readFiles(
   staging: Staging,
   files: Recognised[],
@@ -48,12 +50,13 @@ export function readFiles(
   async function readOne(
     { file, format, number, arrival }: (typeof numbered)[number],
     stager: Stager,
-    found: Problems,
+    { found, serves }: { found: Problems; serves: Signal[] },
     signal: AbortSignal,
   ): Promise<void> {
     const sink = new FileSink(staging, stager, number, found);
-    const onChunk = (bytes: number): void => {
+    const onChunk = async (bytes: number): Promise<void> => {
       signal.throwIfAborted();
+      await staging.order?.waitForTurn(serves, signal);
       onRead(bytes);
     };
     try {
@@ -74,20 +77,25 @@ export function readFiles(
     await sink.drain();
   }
 
-  const lanes = SIGNALS.map((name) => ({
-    name,
-    own: numbered.filter(({ signal }) => (signal ?? 'points') === name),
-    // Apart for each signal, so that which problems are listed does not depend on timing.
-    found: new Problems(),
-    ending: Promise.withResolvers<undefined>(),
-  }));
+  const lanes = SIGNALS.map((name) => {
+    const own = numbered.filter(({ signal }) => (signal ?? 'points') === name);
+    return {
+      name,
+      own,
+      serves: own.some(({ mixesSignals }) => mixesSignals) ? SIGNALS : [name],
+      // Apart for each signal, so that which problems are listed does not depend on timing.
+      found: new Problems(),
+      ending: Promise.withResolvers<undefined>(),
+    };
+  });
   const finished = sideBySide<Staging, unknown[]>(
     staging,
-    lanes.map(({ name, own, found, ending }) => async (context: Staging) => {
+    lanes.map((lane) => async (context: Staging) => {
+      const { name, own, ending } = lane;
       if (own.length > 0) {
-        const connections = coresFor(bytesOf(own), bytesOf(files));
+        const connections = coresFor(staging, bytesOf(own), bytesOf(files));
         await withStager(context, { name, connections }, async (stager) => {
-          for (const one of own) await readOne(one, stager, found, context.signal);
+          for (const one of own) await readOne(one, stager, lane, context.signal);
         });
       }
       ending.resolve(undefined);
@@ -98,16 +106,17 @@ export function readFiles(
   });
 
   const whenStaged = (signal: Signal): Promise<unknown> => {
-    const sources = lanes.filter(({ name, own }) => name === signal || own.some(mayHoldOthers));
+    const sources = lanes.filter(({ serves }) => serves.includes(signal));
     return Promise.race([Promise.all(sources.map(({ ending }) => ending.promise)), finished]);
   };
   return { finished, whenStaged };
 }
 
 export const toStagedFiles = (files: Recognised[]): Staging['files'] =>
-  files.map(({ file: { name, modifiedAt }, signal, columns }) => ({
+  files.map(({ file: { name, modifiedAt }, signal, mixesSignals, columns }) => ({
     name,
     signal,
+    mixesSignals,
     columns,
     modifiedAt,
     isReference: false,

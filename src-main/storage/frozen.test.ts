@@ -28,7 +28,7 @@ import { readZip } from '../client/testing/zips';
 import { runQuery } from '../library/queries';
 import { readSource } from '../library/source';
 import { fileOf } from '../library/testing/results';
-import { MIGRATABLE_VERSIONS } from '../store/migrations';
+import { MIGRATABLE_VERSIONS } from '../store/schema';
 import { STORE_VERSION } from '../store/schema';
 import { ColumnMaps } from '../library/columnMaps';
 import { scratchFolder } from '../testing/files';

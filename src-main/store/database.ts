@@ -64,6 +64,10 @@ export class Database {
     return new Database(await openInstance(':memory:', spillFolder, settings));
   }
 
+  protected static instanceOf(database: Database): DuckDBInstance {
+    return database.instance;
+  }
+
   all<T>(
     sql: string,
     params: SqlParams,

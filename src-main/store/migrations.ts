@@ -10,10 +10,8 @@ import { Problems } from './problems';
 import { openStaging, type Staging } from './ingest/staging';
 import type { Series } from './model';
 import { kindOfTypeSql } from './spanLinks';
+import { MIGRATED_KEY, type MIGRATABLE_VERSIONS } from './schema';
 import { summarySchema } from './summary';
-
-/** No source has this key, so a source that turns up again is imported again. */
-export const MIGRATED_KEY = 'migrated';
 
 const text = z.string().nullable();
 const seriesV3 = z.object({
@@ -70,8 +68,11 @@ async function stageVersion3(staging: Staging): Promise<void> {
     FROM old.points`);
 }
 
-const STAGERS: Record<number, (staging: Staging) => Promise<void>> = { 3: stageVersion3 };
-export const MIGRATABLE_VERSIONS = Object.keys(STAGERS).map(Number);
+type Stager = (staging: Staging) => Promise<void>;
+const STAGERS: Partial<Record<number, Stager>> = { 3: stageVersion3 } satisfies Record<
+  (typeof MIGRATABLE_VERSIONS)[number],
+  Stager
+>;
 
 /** Writes an older store anew in `folder`, and gives the new file's path. The old one is only read. */
 export async function migrateStore(

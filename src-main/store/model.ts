@@ -111,3 +111,6 @@ export type FaultLabel = Omit<FaultRow, 'duration'> & {
 };
 
 export type Signal = 'logs' | 'spans' | 'points';
+
+/** What each signal's rows are called. */
+export const ROW_NAMES = { logs: 'logs', traces: 'spans', metrics: 'points' } as const;

@@ -371,7 +371,7 @@ describe('the ledger', () => {
     onTestFinished(() => staging.database.close());
     staging.counts.points.read = 1;
     const whenStaged = (name) => (name === 'spans' ? new Promise(() => {}) : Promise.resolve());
-    await expect(buildTables(staging, new Problems(), undefined, whenStaged)).rejects.toThrow(
+    await expect(buildTables(staging, new Problems(), { whenStaged })).rejects.toThrow(
       '1 read, but 0 kept',
     );
   });

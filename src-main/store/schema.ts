@@ -1,5 +1,8 @@
 /** Raise this whenever the tables, or what an import puts in them, change, and add a migration. */
 export const STORE_VERSION = 4;
+export const MIGRATABLE_VERSIONS = [3] as const;
+/** No source has this key, so a source that turns up again is imported again. */
+export const MIGRATED_KEY = 'migrated';
 
 /**
  * The tables of a store. Times are Unix epoch, in the unit that ends the column's name. A `place`

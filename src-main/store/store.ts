@@ -42,8 +42,14 @@ export class Store extends Database {
     readonly summary: ArchiveSummary,
     /** Where this is false, a connection of another database must do without the table. */
     readonly hasResources: boolean,
+    setUpSql = hasResources ? '' : NO_RESOURCES,
   ) {
-    super(instance, hasResources ? '' : NO_RESOURCES);
+    super(instance, setUpSql);
+  }
+
+  /** Reads the tables that `setUpSql` brings into view. Only `owner` is to be closed. */
+  static within(owner: Database, setUpSql: string, summary: ArchiveSummary): Store {
+    return new Store(Database.instanceOf(owner), '', summary, true, setUpSql);
   }
 
   /** Throws unless `path` is a whole store of this version. */

@@ -3,6 +3,7 @@ import type { Permission } from '@contract/accounts/capabilities';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Outlet, useLocation } from 'react-router-dom';
+import { ImportGate } from '../features/archives';
 import { useAppState } from '../ui/appState';
 import { run } from '../ui/commands';
 import { PATHS } from '../ui/links';
@@ -48,7 +49,11 @@ export function Guard({ needs, permission }: GuardProps): JSX.Element {
       />
     );
   }
-  return <Outlet key={`${source.ref.kind}:${source.ref.id}`} />;
+  return (
+    <ImportGate>
+      <Outlet key={`${source.ref.kind}:${source.ref.id}`} />
+    </ImportGate>
+  );
 }
 
 export function FirstScreen(): JSX.Element {

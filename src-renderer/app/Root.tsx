@@ -27,7 +27,7 @@ function useFollowImports(): void {
   const navigate = useNavigate();
   const newest = useJobs().find(({ kind }) => kind === 'import');
   const running = newest?.state === 'running' ? newest.id : undefined;
-  const openedAt = useAppState().archive?.openedAt;
+  const { openedAt, awaited } = useAppState().archive ?? {};
   const showArchives = useEffectEvent(() => {
     if (!window.location.hash.startsWith(`#${PATHS.archives}`)) void navigate(PATHS.archives);
   });
@@ -35,8 +35,10 @@ function useFollowImports(): void {
     if (running !== undefined) showArchives();
   }, [running]);
   const [openAtStart] = useState(openedAt);
+  // One that is opened during its import goes straight to the signal that was asked for.
+  const showOpened = useEffectEvent(() => !awaited && showArchives());
   useEffect(() => {
-    if (openedAt !== undefined && openedAt !== openAtStart) showArchives();
+    if (openedAt !== undefined && openedAt !== openAtStart) showOpened();
   }, [openedAt, openAtStart]);
 }
 

@@ -20,6 +20,7 @@ export function archiveHandlers({
     'archives.list': () => archives.list(),
     'archives.pick': async ({ what }) => archives.openPaths(await dialogs.chooseExports(what)),
     'archives.open': ({ id }) => archives.open(id),
+    'archives.openEarly': ({ id, first }) => archives.openEarly(id, first),
     'archives.close': () => archives.close(),
     'archives.setOptions': (options) => archives.setOptions(options),
     'archives.forget': ({ id }) => archives.forget(id),

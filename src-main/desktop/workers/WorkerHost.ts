@@ -85,8 +85,8 @@ export class WorkerHost<Methods extends WorkerMethods & { close: () => unknown }
     const process = utilityProcess.fork(join(import.meta.dirname, `${this.entry}.js`), [], {
       serviceName: this.entry,
       // node:sqlite announces itself as experimental at every start.
-      // A query holds a thread of the pool, and an import runs three at once.
-      env: { UV_THREADPOOL_SIZE: '8', ...globalThis.process.env, NODE_NO_WARNINGS: '1' },
+      // A query holds a thread of the pool, and an import runs five at once.
+      env: { UV_THREADPOOL_SIZE: '12', ...globalThis.process.env, NODE_NO_WARNINGS: '1' },
       stdio: ['ignore', 'inherit', 'pipe'],
     });
     // By the line, so that no secret is cut in two where the log's filter would miss it.

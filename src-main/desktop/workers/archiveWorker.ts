@@ -1,15 +1,17 @@
 import type { ImportOptions } from '@contract/telemetry/archive';
+import type { TelemetrySignal } from '@contract/telemetry/gaps';
 import type { ArrivingRows } from '../../library/arrivingRows';
 import { ArchiveLibrary } from '../../library/library';
-import { runQuery, type QueryName } from '../../library/queries';
+import { runQuery, signalsReadBy, type QueryName } from '../../library/queries';
 import type { WorkContext } from '../../jobs/work';
 import { findHome } from '../../storage/home';
 import { trackPartFiles } from '../../storage/partFiles';
+import { ROW_NAMES } from '../../store/model';
 import { serve } from './serve';
 
 const home = findHome();
 void trackPartFiles(home);
-const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache });
+const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache, readsEarly: true });
 
 const methods = {
   import: (
@@ -17,6 +19,8 @@ const methods = {
     context: WorkContext,
   ) => library.import(paths, context, options),
   open: (id: string, context: WorkContext) => library.open(id, context),
+  importFirst: ({ id, signal }: { id: string; signal: TelemetrySignal }) =>
+    library.importFirst(id, ROW_NAMES[signal]),
   list: () => library.list(),
   forget: (id: string) => library.forget(id),
   // Without progress, for which an import would first read a preview that nothing shows.
@@ -28,7 +32,12 @@ const methods = {
   query: (
     { id, name, input }: { id: string; name: QueryName; input: unknown },
     context: WorkContext,
-  ) => library.withStore(id, (store) => runQuery(store, name, input, context)),
+  ) =>
+    library.withStore(
+      id,
+      (store) => runQuery(store, name, input, context),
+      signalsReadBy(name, input),
+    ),
   close: () => library.close(),
 };
 export type ArchiveMethods = typeof methods;

@@ -6,8 +6,8 @@ import type { ArchiveSummary, ImportOptions } from '@contract/telemetry/archive'
 import { z } from 'zod';
 import { buildStore, type BuiltStore } from '../../library/buildStore';
 import { Database, sqlText } from '../../store/database';
-import { MIGRATABLE_VERSIONS, migrateStore } from '../../store/migrations';
-import { STORE_VERSION } from '../../store/schema';
+import { migrateStore } from '../../store/migrations';
+import { MIGRATABLE_VERSIONS, STORE_VERSION } from '../../store/schema';
 import { readSource } from '../../library/source';
 import { parquetIn } from './fullRows';
 import { CALLS_FILE, treeIn } from './tree';

@@ -1,4 +1,5 @@
 import { GOOD_HTTP_STATUSES } from '@contract/telemetry/traces';
+import { mayHaveSql } from '../../store/batchCharacters';
 import { sqlText } from '../../store/database';
 import { isRejection, type ProblemCode } from '../../store/problems';
 import { findDateOrder, type DateOrder } from '../../store/times';
@@ -35,7 +36,7 @@ const DAY_AND_MONTH = String.raw`^\s*(0?[1-9]|1[0-2])[/-](0?[1-9]|1[0-2])[/-]\d{
 
 const spelledNumber = (cell: string, mark: string): string => `spelled_number(${cell}, '${mark}')`;
 const isRounded = (cell: string): string =>
-  `CASE WHEN contains(${cell}, '+') AND NOT contains(${cell}, ':') THEN is_rounded(${cell}, '') END`;
+  `CASE WHEN ${mayHaveSql('plus')} AND contains(${cell}, '+') AND NOT contains(${cell}, ':') THEN is_rounded(${cell}, '') END`;
 
 /**
  * Writes the SQL that reads the cells of one file's rows. Asking for a cell also adds the checks
@@ -93,7 +94,7 @@ export class Cells {
   /** Without padding. */
   optionalText(column: string): string {
     const cell = this.raw(column);
-    const isPadded = `prefix(${cell}, ' ') OR suffix(${cell}, ' ')`;
+    const isPadded = `${mayHaveSql('space')} AND (prefix(${cell}, ' ') OR suffix(${cell}, ' '))`;
     return this.share(`CASE WHEN ${isPadded} THEN nullif(trim(${cell}), '') ELSE ${cell} END`);
   }
 

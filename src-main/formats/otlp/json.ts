@@ -75,6 +75,7 @@ export const otlpJson: Format = {
     return {
       confidence: 'certain',
       signal,
+      mixesSignals: true,
       async read(into, source) {
         const isLines = await hasMessageLines(head);
         const isList = head.text.trimStart().startsWith('[');

@@ -156,6 +156,7 @@ export const otlpProtobuf: Format = {
     return {
       confidence: told ? 'certain' : 'likely',
       signal: usual,
+      mixesSignals: true,
       read: (into, source) =>
         OtlpReader.use(into, source, (reader, file) =>
           read(wire, reader, file, { isFramed, usual }),

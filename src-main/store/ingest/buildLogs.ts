@@ -79,22 +79,21 @@ export async function buildLogs(
   staging: Staging,
   { sliceRows, connections = 1, onSlice }: Slicing = {},
 ): Promise<number> {
-  const { database, files } = staging;
-  await database.run(
-    'CREATE TABLE log_files (file INTEGER, file_pod VARCHAR, file_namespace VARCHAR)',
-  );
-  const origins = files.map(({ name }, file) => {
-    const { pod, namespace } = originOfPath(name);
-    return { file, file_pod: pod, file_namespace: namespace };
-  });
-  await database.insert('log_files', origins, staging);
-  await database.run(WRITERS, staging);
-  const appendSql = (await doMessagesRepeat(staging)) ? appendSharingSql : appendWholeSql;
-  if (appendSql === appendSharingSql) await database.run(DISTINCT_MESSAGES, staging);
-
+  const { database, order } = staging;
+  const [{ slices, duplicates }, isSharing] = await sideBySide(staging, [
+    async (own) => {
+      const slices = await timeSlices(own, 'logs', sliceRows);
+      return { slices, duplicates: await findRepeats(own, slices, connections) };
+    },
+    async (own) => {
+      await findWriters(own);
+      const doRepeat = await doMessagesRepeat(own);
+      if (doRepeat) await database.run(DISTINCT_MESSAGES, own);
+      return doRepeat;
+    },
+  ]);
+  const appendSql = isSharing ? appendSharingSql : appendWholeSql;
   const columns = LOG_COLUMNS + (staging.plainTables.has('store.logs') ? '' : OPTIONAL_COLUMNS);
-  const slices = await timeSlices(staging, 'logs', sliceRows);
-  const duplicates = await findRepeats(staging, slices);
   const firsts = await firstPositions(staging, slices);
   const numbered = slices.map((slice, index) => ({ ...slice, first: firsts[index] ?? 0 }));
   // Each connection takes a stretch of time, and they commit in the order of those.
@@ -107,6 +106,7 @@ export async function buildLogs(
       Array.from(parts.values(), (part, index) => async ({ signal }: Staging) => {
         for (const slice of part) {
           signal.throwIfAborted();
+          await order?.waitForTurn(['logs'], signal);
           await (runs[index] as RunSql)(appendSql(slice, columns));
           onSlice?.(1 / slices.length);
         }
@@ -117,11 +117,38 @@ export async function buildLogs(
   return duplicates;
 }
 
+/** Fills `writers`. */
+async function findWriters(staging: Staging): Promise<void> {
+  const { database, files } = staging;
+  await database.run(
+    'CREATE TABLE log_files (file INTEGER, file_pod VARCHAR, file_namespace VARCHAR)',
+  );
+  const origins = files.map(({ name }, file) => {
+    const { pod, namespace } = originOfPath(name);
+    return { file, file_pod: pod, file_namespace: namespace };
+  });
+  await database.insert('log_files', origins, staging);
+  await database.run(WRITERS, staging);
+}
+
 /** Fills `repeated`, and counts its rows. */
-async function findRepeats(staging: Staging, slices: TimeSlice[]): Promise<number> {
+async function findRepeats(
+  staging: Staging,
+  slices: TimeSlice[],
+  connections: number,
+): Promise<number> {
   await staging.database.run('CREATE TABLE repeated (place BIGINT, repeated_us BIGINT)');
+  const left = slices.values();
   let count = 0;
-  for (const slice of slices) count += await staging.database.run(findRepeatsSql(slice), staging);
+  await sideBySide(
+    staging,
+    Array.from({ length: connections }, () => async (own: Staging) => {
+      for (const slice of left) {
+        const found = await own.database.run(findRepeatsSql(slice), own);
+        count += found;
+      }
+    }),
+  );
   return count;
 }
 

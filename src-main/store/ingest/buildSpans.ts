@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { sideBySide } from '../../jobs/sideBySide';
 import { serviceSql } from '../origin';
 import { idKeySql } from '../spanLinks';
-import { STAGING_COLUMNS, type Staging } from './staging';
+import type { Staging } from './staging';
 
 const WHOLE_ROW =
   'trace_id, span_id, parent_id, start_us, duration_us, service, pod, operation, kind, status';
@@ -153,17 +154,16 @@ export async function buildSpans(
       [],
       countsSchema,
     );
-  await run('DELETE FROM store.spans WHERE rejected');
-  for (const column of Object.keys(STAGING_COLUMNS)) {
-    await run(`ALTER TABLE store.spans DROP ${column}`);
-  }
   if (staging.counts.spans.read === 0) return { traces: 0, orphans: 0, duplicates: 0 };
+  await run('DELETE FROM store.spans WHERE rejected');
   await staging.database.insert('store.resources', staging.resources.rows(), staging);
   await run(NAME_SERVICES);
   await run(FIND_ODD_LINKS);
   const duplicates = await resolveTwins(staging);
-  await run(TRACES);
-  await run(FIND_ORPHANS);
+  await sideBySide(staging, [
+    (own) => own.database.run(TRACES, own),
+    (own) => own.database.run(FIND_ORPHANS, own),
+  ]);
   if ((await count()).orphans > 0 && (await mendLinks(staging))) {
     await run(`${TRACES}; ${FIND_ODD_LINKS}; ${FIND_ORPHANS}`);
   }

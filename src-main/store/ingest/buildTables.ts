@@ -14,7 +14,7 @@ import { auditRows, closeLedger } from './ledger';
 import { restoreColumnsSql } from './plainTables';
 import { Problems } from '../problems';
 import { hasUnsettledTimes, settleTimes } from './settleTimes';
-import { allCores, coresFor, SIGNALS, type Staging } from './staging';
+import { allCores, coresFor, SIGNALS, STAGING_COLUMNS, type Staging } from './staging';
 
 /** For a label without a length and without data after it: a case of RCAEval's goes on so long. */
 const USUAL_FAULT_DURATION = seconds(720);
@@ -31,19 +31,30 @@ export type Built = Pick<
   | 'assumptionCount'
 >;
 
-/**
- * Turns the staged rows into the store's tables, each signal as soon as it can be.
- * `onBuilt` is told each share of a signal.
- */
+/** Told when one more signal can be read, with what is known by then. */
+export type OnBuilt = (signals: Signal[], known: Partial<Built>) => void;
+
+interface Watchers {
+  /** Settles once the last row of the signal has been staged. */
+  whenStaged?: (signal: Signal) => Promise<unknown>;
+  /** Told each share of a signal that has gone into the store. */
+  onShare?: (signal: Signal, share: number) => void;
+  onBuilt?: OnBuilt;
+}
+
+/** Turns the staged rows into the store's tables, each signal as soon as it can be. */
 export async function buildTables(
   staging: Staging,
   problems: Problems,
-  onBuilt: (signal: Signal, share: number) => void = () => undefined,
-  whenStaged: (signal: Signal) => Promise<unknown> = () => Promise.resolve(),
+  { whenStaged = () => Promise.resolve(), onShare, onBuilt }: Watchers = {},
 ): Promise<Built> {
-  const { counts, database } = staging;
+  const { counts, database, order } = staging;
   const coresOf = (signal: Signal): number =>
-    coresFor(counts[signal].read, counts.logs.read + counts.spans.read + counts.points.read);
+    coresFor(
+      staging,
+      counts[signal].read,
+      counts.logs.read + counts.spans.read + counts.points.read,
+    );
   // The statements that build spans and points can be split among threads. Those of logs cannot.
   const useAllCores = (): Promise<number> => database.run(`SET threads = ${allCores()}`);
   // A signal that fails ends the others' wait for the files.
@@ -54,24 +65,45 @@ export async function buildTables(
   const settled = Promise.all(SIGNALS.map(staged)).then(async () => {
     isAllStaged = true;
     const assumptions = await settleTimes(staging);
-    if (Math.max(coresOf('spans'), coresOf('points')) > 1) await useAllCores();
+    if (!order && Math.max(coresOf('spans'), coresOf('points')) > 1) await useAllCores();
     return assumptions;
   });
+  const hasRows = (signal: Signal): boolean => counts[signal].read > 0;
   const whenReady = async (own: Staging, signal: Signal): Promise<void> => {
     await staged(signal);
-    // Building spans drops columns that settling reads.
-    const mustWait = signal === 'spans' || isAllStaged || (await hasUnsettledTimes(own, signal));
-    if (mustWait || isAllStaged) await settled;
+    if (!hasRows(signal)) return;
+    if (await hasUnsettledTimes(own, signal)) order?.release(signal);
+    else if (!isAllStaged) return order?.waitForTurn([signal], own.signal);
+    await settled;
+    await order?.waitForTurn([signal], own.signal);
   };
-  const days: Day[][] = [];
+  const days: Partial<Record<Signal, Day[]>> = {};
   // Apart for each signal, so that which problems are listed does not depend on timing.
   const found = { logs: new Problems(), spans: new Problems(), points: new Problems() };
-  const hasRows = (signal: Signal): boolean => counts[signal].read > 0;
   const audit = async (own: Staging, signal: Signal): Promise<number> => {
     if (!hasRows(signal)) return 0;
-    days.push(await countDays(own, signal));
+    days[signal] = await countDays(own, signal);
     return auditRows(own, signal, found[signal]);
   };
+  const rangeOf = (signals: Signal[], into: Problems): ReturnType<typeof findBulkRange> =>
+    findBulkRange(
+      signals.flatMap((signal) => days[signal] ?? []),
+      staging,
+      into,
+    );
+  const built: Signal[] = [];
+  let known: Partial<Built> = {};
+  let announcing = Promise.resolve();
+  // In turn, so that a later announcement never knows less.
+  const announce = (signal: Signal, figures: Partial<Built>): Promise<void> =>
+    (announcing = announcing.then(async () => {
+      built.push(signal);
+      if (onBuilt) {
+        known = { ...known, ...figures, range: (await rangeOf(built, new Problems())).range };
+        onBuilt([...built], known);
+      }
+      order?.release(signal);
+    }));
 
   const [assumptions, logs, spans, metrics] = await sideBySide(staging, [
     ({ signal }) => {
@@ -80,33 +112,46 @@ export async function buildTables(
     },
     async (own) => {
       await whenReady(own, 'logs');
-      const rejected = await audit(own, 'logs');
-      const onSlice = (share: number): void => onBuilt('logs', share);
-      const duplicates = hasRows('logs')
-        ? await buildLogs(own, { onSlice, connections: isAllStaged ? coresOf('logs') : 1 })
-        : 0;
+      const slicing = {
+        onSlice: (share: number) => onShare?.('logs', share),
+        connections: isAllStaged || order ? coresOf('logs') : 1,
+      };
+      const [rejected, duplicates] = await sideBySide(own, [
+        (part) => audit(part, 'logs'),
+        async (part) => (hasRows('logs') ? buildLogs(part, slicing) : 0),
+      ]);
+      const figures = {
+        logs: await closeLedger(own, 'logs', { rejected, duplicates }),
+        untimedLogs: await countUntimedLogs(own),
+      };
+      await announce('logs', figures);
       await settled.then(useAllCores);
-      return closeLedger(own, 'logs', { rejected, duplicates });
+      return figures;
     },
     async (own) => {
       await whenReady(own, 'spans');
       const rejected = await audit(own, 'spans');
       const { duplicates, ...trees } = await buildSpans(own);
-      onBuilt('spans', 1);
-      return { ...(await closeLedger(own, 'spans', { rejected, duplicates })), ...trees };
+      onShare?.('spans', 1);
+      const spans = { ...(await closeLedger(own, 'spans', { rejected, duplicates })), ...trees };
+      await announce('spans', { spans });
+      return spans;
     },
     async (own) => {
       await whenReady(own, 'points');
-      const built = hasRows('points') ? await buildMetrics(own) : { duplicates: 0 };
-      onBuilt('points', 1);
+      const points = hasRows('points') ? await buildMetrics(own) : { duplicates: 0 };
+      onShare?.('points', 1);
       // Last, since building the points finds those that conflict.
-      return closeLedger(own, 'points', { ...built, rejected: await audit(own, 'points') });
+      const rejected = await audit(own, 'points');
+      const metrics = await closeLedger(own, 'points', { ...points, rejected });
+      await announce('points', { metrics });
+      return metrics;
     },
   ]);
   const calls = new Map(staging.calls.map((call) => [`${call.caller}\0${call.callee}`, call]));
   await database.insert('store.calls', [...calls.values()], staging);
 
-  const { range, endBeside } = await findBulkRange(days.flat(), staging, problems);
+  const { range, endBeside } = await rangeOf(SIGNALS, problems);
   for (const some of Object.values(found)) problems.addAll(some);
   const labels = staging.labels.map(({ file, duration, ...label }) => {
     const left = millis((endBeside(staging.files[file]?.name ?? '') ?? 0) - label.start);
@@ -115,21 +160,21 @@ export async function buildTables(
       duration: duration ?? (left > 0 ? ceilSeconds(left) : USUAL_FAULT_DURATION),
     };
   });
-  const { untimed } = await database.one(
-    'SELECT count(*) AS untimed FROM store.logs WHERE time_ms IS NULL',
-    [],
-    z.object({ untimed: z.int() }),
-  );
   return {
     range,
-    logs,
-    untimedLogs: untimed,
+    ...logs,
     spans,
     metrics,
     faults: groupFaultRows(labels),
     assumptions: assumptions.slice(0, LIMITS.listedProblems),
     assumptionCount: assumptions.length,
   };
+}
+
+async function countUntimedLogs({ database, counts }: Staging): Promise<number> {
+  if (counts.logs.read === 0) return 0;
+  const sql = 'SELECT count(*) AS untimed FROM store.logs WHERE time_ms IS NULL';
+  return (await database.one(sql, [], z.object({ untimed: z.int() }))).untimed;
 }
 
 /** Writes the store's own row, and all of it to disk. */
@@ -140,7 +185,9 @@ export async function sealStore(
 ): Promise<void> {
   const meta = [STORE_VERSION, sourceKey, JSON.stringify(summary)];
   await database.all('INSERT INTO store.meta VALUES (?, ?, ?)', meta, z.unknown());
-  await database.run(`${restoreColumnsSql(plainTables)} CHECKPOINT store; DETACH store`, {
-    signal,
-  });
+  const drops = Object.keys(STAGING_COLUMNS).map((name) => `ALTER TABLE store.spans DROP ${name};`);
+  await database.run(
+    `${drops.join(' ')} ${restoreColumnsSql(plainTables)} CHECKPOINT store; DETACH store`,
+    { signal },
+  );
 }

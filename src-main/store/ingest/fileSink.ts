@@ -78,6 +78,10 @@ export class FileSink implements RowSink {
   }
 
   bulk(query: BulkQuery): BulkWriter {
+    const { signal = query.signal, mixesSignals } = this.file;
+    // The other signal's table may be built already.
+    if (signal !== query.signal && !mixesSignals)
+      throw new Error(`A file of ${signal} gave ${query.signal} without mixesSignals`);
     const lines = new LineIndex();
     const writer = this.file.lines.push(lines) - 1;
     if (writer >= WRITERS_PER_FILE) throw new Error('A file has too many writers');

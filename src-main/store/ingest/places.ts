@@ -13,6 +13,7 @@ export interface StagedFile {
   /** As its format's `Reading` gives them. */
   signal?: Signal | null;
   columns?: string[];
+  mixesSignals?: boolean;
   isReference: boolean;
   isSimulated?: boolean;
   /** Of each writer that took its rows. */

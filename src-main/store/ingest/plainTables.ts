@@ -27,9 +27,9 @@ const NOT_PLAIN = {
 export function findPlainTables(files: StagedFile[]): Set<Table> {
   const isPlain = (own: Signal & keyof typeof NOT_PLAIN): boolean =>
     files.every(
-      ({ signal, columns }) =>
-        signal === null ||
-        columns?.every((name) => signal !== own || !NOT_PLAIN[own].includes(name)),
+      ({ signal = own, columns, mixesSignals }) =>
+        (signal !== own && !mixesSignals) ||
+        columns?.every((name) => !NOT_PLAIN[own].includes(name)),
     );
   const arePlainLogs = isPlain('logs') && !files.some(({ name }) => originOfPath(name).namespace);
   return new Set<Table>([
@@ -37,6 +37,9 @@ export function findPlainTables(files: StagedFile[]): Set<Table> {
     ...(isPlain('spans') ? (['store.spans'] as const) : []),
   ]);
 }
+
+export const isAllPlain = (files: StagedFile[]): boolean =>
+  findPlainTables(files).size === Object.keys(OPTIONAL_COLUMNS).length;
 
 export const dropOptionalSql = (table: Table): string =>
   Object.keys(OPTIONAL_COLUMNS[table])

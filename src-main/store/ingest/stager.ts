@@ -1,4 +1,5 @@
 import type { FileHandle } from 'node:fs/promises';
+import { stateLackingSql, stillLacking, WATCHED_CHARACTERS } from '../batchCharacters';
 import { sqlPath, sqlText, type RunSql } from '../database';
 import { MIB } from '../limits';
 import type { BulkQuery } from '../rowSink';
@@ -33,6 +34,7 @@ interface Batch {
   longestWrite: number;
   count: number;
   stretches: Stretch[];
+  lacking: typeof WATCHED_CHARACTERS;
   /** The latest records, up to a vector of them. */
   latest: { count: number; bytes: number };
 }
@@ -117,6 +119,7 @@ export class Stager {
         longestWrite: 0,
         count: 0,
         stretches: [],
+        lacking: query.csv ? WATCHED_CHARACTERS : [],
         latest: { count: 0, bytes: 0 },
       };
       this.batches.set(key, batch);
@@ -126,6 +129,7 @@ export class Stager {
     const last = stretches.at(-1);
     if (!last || last.place - last.start !== place - start) stretches.push({ start, place });
     batch.count += count;
+    batch.lacking = stillLacking(batch.lacking, text);
     batch.bytes += text.length;
     batch.longestWrite = Math.max(batch.longestWrite, text.length);
     const before = batch.latest.count < VECTOR.count ? batch.latest : { count: 0, bytes: 0 };
@@ -159,7 +163,7 @@ export class Stager {
     const sql = `INSERT INTO ${table} BY NAME SELECT * RENAME (time_us AS ${time}) FROM (${rows})`;
     const staged = hasAttributes
       ? await stageStructuredLogs(this.staging, rows)
-      : (await run(sql)).rowsChanged;
+      : (await run(stateLackingSql(batch.lacking) + sql)).rowsChanged;
     this.staging.counts[signal].read +=
       rowsPerRecord === null ? staged : rowsPerRecord * batch.count;
     this.batchFiles.giveBack(batch.path);

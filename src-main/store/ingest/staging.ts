@@ -9,6 +9,7 @@ import type { StagedFile } from './places';
 import { dropOptionalSql, emptyColumnsSql, findPlainTables } from './plainTables';
 import { SeriesRegistry } from './seriesRegistry';
 import { SharedResources } from './sharedResources';
+import type { SignalOrder } from './signalOrder';
 import { sqlFunctions } from './sqlFunctions';
 
 /** What a staged row has beside the columns of the store. */
@@ -19,6 +20,7 @@ export const STAGING_COLUMNS = {
 };
 const COMMON = Object.entries(STAGING_COLUMNS).map(([name, type]) => `${name} ${type}`);
 const QUICK_TEXT = 'VARCHAR USING COMPRESSION uncompressed';
+const QUICK_NUMBER = 'BIGINT USING COMPRESSION uncompressed';
 
 /**
  * What formats fill, in any order and with duplicates. `problem` is NULL, or a problem's code,
@@ -30,7 +32,7 @@ const QUICK_TEXT = 'VARCHAR USING COMPRESSION uncompressed';
  */
 const stagingSchema = (plain: Staging['plainTables']): string => `
   CREATE TABLE staged.log_rows (
-    place BIGINT, ${COMMON.join()}, time_us BIGINT, log_id ${QUICK_TEXT},
+    place ${QUICK_NUMBER}, ${COMMON.join()}, time_us ${QUICK_NUMBER}, log_id ${QUICK_TEXT},
     service VARCHAR, pod VARCHAR, node VARCHAR, namespace VARCHAR, level_word VARCHAR,
     message ${plain.has('staged.log_rows') ? 'VARCHAR' : QUICK_TEXT},
     trace_id ${QUICK_TEXT}, span_id ${QUICK_TEXT}, stamp VARCHAR, has_attributes BOOLEAN
@@ -42,7 +44,7 @@ const stagingSchema = (plain: Staging['plainTables']): string => `
   ${COMMON.map((column) => `ALTER TABLE store.spans ADD ${column};`).join(' ')}
   CREATE VIEW staged.spans AS SELECT *, rowid, start_us AS time_us FROM store.spans;
   CREATE TABLE staged.points (
-    place BIGINT, ${COMMON.join()}, time_us BIGINT, scheme INTEGER, metric VARCHAR, owner VARCHAR,
+    place ${QUICK_NUMBER}, ${COMMON.join()}, time_us ${QUICK_NUMBER}, scheme INTEGER, metric VARCHAR, owner VARCHAR,
     value DOUBLE, is_derived BOOLEAN DEFAULT false
   );
 `;
@@ -74,13 +76,14 @@ const SETTINGS = {
 const SHORT_ROW_GROUPS = ', ROW_GROUP_SIZE 32768';
 
 const MAIN_SHARE = 0.7;
+const ORDERED_SHARE = 0.1;
 /** Each needs its share of the memory limit. */
 const MAX_CORES = 2;
 export const allCores = (): number => Math.min(MAX_CORES, availableParallelism());
 
-/** The signals are worked on side by side, which leaves a core idle where one is most of the work. */
-export const coresFor = (size: number, total: number): number =>
-  size > MAIN_SHARE * total ? allCores() : 1;
+/** Signals that are worked on side by side leave a core idle only where one is most of the work. */
+export const coresFor = ({ order }: Staging, size: number, total: number): number =>
+  size > (order ? ORDERED_SHARE : MAIN_SHARE) * total ? allCores() : 1;
 
 /** An import under way. The store being written is attached to `database` as `store`. */
 export interface Staging {
@@ -91,6 +94,8 @@ export interface Staging {
   /** Files are known by their number in this list. */
   files: StagedFile[];
   plainTables: ReturnType<typeof findPlainTables>;
+  /** Where someone waits for the signals one by one. Otherwise they are imported side by side. */
+  order?: SignalOrder;
   /** The rows that the formats found, and those of them that were too broken to be staged. */
   counts: Record<Signal, { read: number; unstaged: number }>;
   series: SeriesRegistry;
@@ -103,7 +108,7 @@ export interface Staging {
   labels: (FaultLabel & { file: number })[];
 }
 
-export type StagingTarget = Pick<Staging, 'folder' | 'signal' | 'options' | 'files'> & {
+export type StagingTarget = Pick<Staging, 'folder' | 'signal' | 'options' | 'files' | 'order'> & {
   /** Where the store is written. Null keeps it all in memory. */
   path: string | null;
 };

@@ -1,4 +1,5 @@
 import type { FailureData } from '../failure';
+import type { Archive } from '../telemetry/archive';
 import type { LogRow } from '../telemetry/logs';
 
 export type FirstLog = Pick<LogRow, 'time' | 'pod' | 'text'>;
@@ -12,6 +13,8 @@ export interface Progress {
   stage?: string;
   /** Of a large import: rows from the start of its logs, to read in the meantime. */
   firstLogs?: FirstLog[];
+  /** Of a large import: the archive as far as it can be read. */
+  archive?: Archive;
 }
 
 /** How a download is getting over a bad connection. */

@@ -3,7 +3,7 @@ import type { CarriedNotes } from '../evidence/notebook';
 import type { Fault } from '../faults/faults';
 import type { Bilingual } from '../language';
 import { columnMapSchema, type TablePreview } from './columns';
-import type { Gap } from './gaps';
+import type { Gap, TelemetrySignal } from './gaps';
 import type { Manifest } from './manifest';
 import { isTimeZone, type Millis, type TimeRange } from '../time';
 
@@ -17,6 +17,8 @@ export interface Ledger {
   duplicates: number;
   rejected: number;
 }
+
+export const EMPTY_LEDGER: Ledger = { read: 0, kept: 0, duplicates: 0, rejected: 0 };
 
 export interface ImportProblem {
   file: string;
@@ -74,6 +76,8 @@ export interface Archive {
   options: ImportOptions;
   /** Set on opening by id, when the cached copy is shown although its source is no longer that. */
   sourceState?: 'changed' | 'missing';
+  /** Set while it is being imported: the signals that cannot be read yet, and that the summary lacks. */
+  awaited?: TelemetrySignal[];
 }
 
 /** What the user has said about files that do not say it themselves. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { importOptionsSchema, type Archive } from './archive';
+import { TELEMETRY_SIGNALS } from './gaps';
 import { SIGNALS } from './manifest';
 import { EXPORT_STEPS } from './source';
 import { timeRangeSchema } from '../time';
@@ -12,6 +13,8 @@ export const archiveCalls = {
   /** Shows the native dialog. The import is a job, and the state says when the archive is open. */
   'archives.pick': takes(z.object({ what: z.enum(['files', 'folder']) })).returns(),
   'archives.open': takes(archive).returns(),
+  /** Opens an archive whose import is under way, and has that take `first` before the other signals. */
+  'archives.openEarly': takes(archive.extend({ first: z.enum(TELEMETRY_SIGNALS) })).returns(),
   'archives.close': takes(z.null()).returns(),
   /** Imports the pending files, or else the open archive, with these options. Null gives up. */
   'archives.setOptions': takes(importOptionsSchema.nullable()).returns(),

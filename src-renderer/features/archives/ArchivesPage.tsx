@@ -3,9 +3,9 @@ import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAppState } from '../../ui/appState';
 import { run } from '../../ui/commands';
-import { JobProgress, useJobs } from '../jobs';
+import { useJobs } from '../jobs';
 import { ArchiveOverview } from './ArchiveOverview';
-import { FirstLogs } from './FirstLogs';
+import { ImportPanel } from './ImportPanel';
 import { Library } from './Library';
 import './archives.css';
 
@@ -34,14 +34,9 @@ export function ArchivesPage(): JSX.Element {
         <span className="muted">{t('dropHint')}</span>
       </div>
       {imports.map((job) => (
-        <div key={job.id} className="panel padded">
-          <JobProgress job={job} />
-          {job.state === 'running' && job.progress.firstLogs && (
-            <FirstLogs rows={job.progress.firstLogs} />
-          )}
-        </div>
+        <ImportPanel key={job.id} job={job} />
       ))}
-      {archive && <ArchiveOverview archive={archive} />}
+      {archive && !archive.awaited && <ArchiveOverview archive={archive} />}
       <Library />
     </div>
   );

@@ -102,14 +102,20 @@ function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
   const { range, searchRange, params } = shared;
   const whole = archive?.summary.range;
   const filters = filtersIn(pathname, search);
+  // An archive's range grows while it is imported. Whoever had all of it gets all of it next.
+  const [wholes, setWholes] = useState([whole]);
+  if (JSON.stringify(wholes.at(-1)) !== JSON.stringify(whole)) setWholes([...wholes, whole]);
+  const isWhole = wholes.some((one) => rangeToSave(params, one) === null);
+  const isOutgrown =
+    isWhole && (archive?.awaited !== undefined || rangeToSave(params, whole) !== null);
   useEffect(
     () =>
       saveView((before) => ({
         ...before,
-        range: rangeToSave(params, whole),
+        range: isWhole ? null : rangeToSave(params),
         tabs: { ...before.tabs, [pathname]: filters },
       })),
-    [saveView, params, whole, pathname, filters],
+    [saveView, params, isWhole, pathname, filters],
   );
 
   const tab = TABS.find(({ path }) => path === pathname);
@@ -126,7 +132,10 @@ function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
       <div className="monitor-bar">
         <nav className="tab-links" aria-label={t('tabs.label')}>
           {TABS.map(({ name, path }) => (
-            <NavLink key={name} to={{ pathname: path, search: searchOf(params, view.tabs[path]) }}>
+            <NavLink
+              key={name}
+              to={{ pathname: path, search: isOutgrown ? '' : searchOf(params, view.tabs[path]) }}
+            >
               {t(`tabs.${name}`)}
             </NavLink>
           ))}
@@ -161,7 +170,7 @@ function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
             onClick={() => saveWindow(range)}
           />
         )}
-        {signal && !absent && <ParquetButton signal={signal} />}
+        {signal && !absent && !archive?.awaited && <ParquetButton signal={signal} />}
       </div>
       {/* The evidence page draws them on its own timeline. */}
       {tab?.shortcuts && tab.path !== PATHS.evidence && (

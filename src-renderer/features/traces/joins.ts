@@ -54,7 +54,9 @@ function placeLogs(rows: TraceLog[], nodes: SpanNode[]): Map<TraceLog, SpanNode>
 
 export function useJoinsOf(id: string, nodes: SpanNode[], filter: TraceFilter): Joins {
   const { ref: source, archive, can } = useSource();
-  const hasLogs = archive ? archive.summary.logs.kept > 0 : !can('no-logs');
+  const hasLogs = archive
+    ? archive.summary.logs.kept > 0 || archive.awaited?.includes('logs') === true
+    : !can('no-logs');
   const range = useMemo(() => {
     const { from, to } = extentOf(nodes);
     return inMillis(from, to);
