@@ -16,7 +16,10 @@ const holdImport = (electron) =>
     };
   });
 
-test('a large import shows its first log rows while it runs', async ({ app, scratch }) => {
+test('a large import shows its first rows, and is searched before it ends', async ({
+  app,
+  scratch,
+}) => {
   const csv = join(scratch, 'day.csv');
   const first = [
     { time: T0 + 0.25, pod: 'cartservice-1', message: '<b>支付</b> \x1b[31mfailed\x1b[0m' },
@@ -40,7 +43,22 @@ test('a large import shows its first log rows while it runs', async ({ app, scra
   expect((await app.call('app.state')).archive).toBeNull();
   await app.checkScreen('import-preview');
 
+  await app.page.getByRole('button', { name: 'Logs are ready' }).click();
+  await app.page.locator('.log-field-text input').fill('failed');
+  await app.page.keyboard.press('Enter');
+  await expect(app.page.locator('.log-total')).toHaveText(/^1 /);
+  const tabs = app.page.getByRole('navigation', { name: 'Signals' });
+  await tabs.getByRole('link', { name: 'Services' }).click();
+  await expect(app.page.getByText('This screen opens when the import is done')).toBeVisible();
+  await app.checkScreen('import-waiting');
+  await app.page.getByRole('button', { name: 'Logs are ready' }).click();
+  await expect(app.page.locator('.log-total')).toHaveText(/^1 /);
+
   await app.electron.evaluate(() => globalThis.releaseImport());
+  await expect.poll(async () => (await app.call('app.state')).archive.awaited).toBeUndefined();
+  await expect(app.page.getByRole('button', { name: /Parquet/ })).toBeVisible();
+  await expect(app.page.locator('.log-total')).toHaveText(/^1 /);
+  await app.page.getByRole('link', { name: 'Archives' }).first().click();
   await expect(app.page.locator('.archive-figures')).toContainText('18,002 log rows');
   await expect(preview).toHaveCount(0);
 });

@@ -46,14 +46,22 @@ export const isThere = (selector) => document.querySelector(selector) !== null;
  * Opens a file from the sign-in screen. Only the native dialog is stood in for.
  * @param {App} app
  * @param {string} path
- * @returns {Promise<number>} from the click until the archive's summary is on screen
  */
-export async function openArchive({ electron, page }, path) {
+export async function pickFile({ electron, page }, path) {
   await electron.evaluate(({ dialog }, file) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] });
   }, path);
-  const watch = await stopwatch(page, 'click', isThere, '.archive-figures', IMPORT_TIMEOUT_MS);
   await page.locator('.login button:has([data-icon=document-open])').click();
+}
+
+/**
+ * @param {App} app
+ * @param {string} path
+ * @returns {Promise<number>} from the click until the archive's summary is on screen
+ */
+export async function openArchive(app, path) {
+  const watch = await stopwatch(app.page, 'click', isThere, '.archive-figures', IMPORT_TIMEOUT_MS);
+  await pickFile(app, path);
   return watch.read();
 }
 

@@ -8,7 +8,7 @@ import { ensureExport, GROW_EXPORT, SAMPLE, SEARCH_TEXTS } from './data.mjs';
 import { settleDisk, timeArena } from './measure.mjs';
 import { OTHER_ROWS, readOptions, ROWS_BY_SIZE } from './options.mjs';
 import { unzip } from './peers.mjs';
-import { amount, growthRows, hardware, table } from './report.mjs';
+import { amount, growthRows, hardware, table, withoutSmallRatio } from './report.mjs';
 import { evidence } from './rows/evidence.mjs';
 import { jsonLogs, otlpSpans } from './rows/jsonImport.mjs';
 import { labExport } from './rows/labExport.mjs';
@@ -19,8 +19,10 @@ import { jump, traceById } from './rows/lookUp.mjs';
 import { firstImport, IMPORT_MEMORY, IMPORT_TIME, reopen } from './rows/opening.mjs';
 import { search, searchUnique } from './rows/search.mjs';
 import { searchFromShell } from './rows/searchFromShell.mjs';
+import { smallFiles } from './rows/smallFiles.mjs';
 import { targetEvidence } from './rows/targetEvidence.mjs';
 import { waterfall } from './rows/waterfall.mjs';
+import { week } from './rows/week.mjs';
 
 /** @typedef {import('./report.mjs').Row} Row */
 /** @typedef {{ zip: string, extracted: string, unzipMs: number, home: string, texts: string[] }} Export */
@@ -41,6 +43,7 @@ const SIZED_WORK = {
 const OTHER_WORK = {
   jsonl: jsonLogs,
   otlp: otlpSpans,
+  files: smallFiles,
   waterfall,
   launch,
   lab: labExport,
@@ -48,6 +51,7 @@ const OTHER_WORK = {
   evidence,
   diagnosis: manyServices,
   target: targetEvidence,
+  week,
 };
 
 const options = readOptions(process.argv.slice(2));
@@ -73,7 +77,7 @@ async function measure(name, work, hours) {
     for (const row of await work()) {
       const peer = row.peer ? `, against ${amount(row.peer.value, row.unit)}` : '';
       log(`  ${row.work}: ${amount(row.ours, row.unit)}${peer}`);
-      rows.push({ ...row, hours });
+      rows.push(withoutSmallRatio({ ...row, hours }));
     }
   } catch (error) {
     console.error(error);
@@ -104,6 +108,7 @@ rows.push(...growthRows(rows, [IMPORT_TIME, IMPORT_MEMORY]));
 for (const name of OTHER_ROWS.filter((row) => options.only.includes(row))) {
   const own = newFolder(name);
   if (name === 'evidence' && !existsSync(SAMPLE)) log(`Skipping evidence: no ${SAMPLE}`);
+  else if (name === 'week' && fromLab) log('Skipping week: it needs the real sample');
   else if (name === 'target' && whyNoRealStack()) log(`Skipping target: ${whyNoRealStack()}`);
   else await measure(name, () => OTHER_WORK[name](own, options.data ?? own));
   rmSync(own, { recursive: true, maxRetries: 3 });

@@ -14,6 +14,7 @@ export const ROWS_BY_SIZE = /** @type {const} */ ([
 export const OTHER_ROWS = /** @type {const} */ ([
   'jsonl',
   'otlp',
+  'files',
   'waterfall',
   'launch',
   'lab',
@@ -21,6 +22,7 @@ export const OTHER_ROWS = /** @type {const} */ ([
   'evidence',
   'diagnosis',
   'target',
+  'week',
 ]);
 /** @type {string[]} */
 const ROWS = [...ROWS_BY_SIZE, ...OTHER_ROWS];
@@ -28,6 +30,7 @@ const ROWS = [...ROWS_BY_SIZE, ...OTHER_ROWS];
 export const USAGE = `npm run bench -- [FLAG…]
   --hours 2.4,24   the sizes of export, in hours, from 0.2 to 48
   --only ROW,…     some of: ${ROWS.join(', ')}
+                   week needs 45 GB of disk, and runs only if it is named
   --data FOLDER    keep the generated files there, and use those it already has
   --lab            use lab data even where ../shared is present`;
 
@@ -38,7 +41,7 @@ function parse(args) {
       args,
       options: {
         hours: { type: 'string', default: '2.4,24' },
-        only: { type: 'string', default: ROWS.join() },
+        only: { type: 'string', default: ROWS.filter((row) => row !== 'week').join() },
         data: { type: 'string' },
         lab: { type: 'boolean', default: false },
         help: { type: 'boolean', default: false },

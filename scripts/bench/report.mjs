@@ -6,12 +6,14 @@ import { availableParallelism, cpus, totalmem, type } from 'node:os';
  * @property {number} ours
  * @property {'ms' | 'bytes'} [unit] milliseconds unless given
  * @property {{ name: string, value: number }} [peer]
- * @property {{ max: number } | { timesPeer: number }} target
+ * @property {{ max: number } | { timesPeer: number }} [target]
  * @property {string} [note]
  * @property {number} [hours]
  */
 
 /** @typedef {{ work: string, error: string, hours?: number }} FailedRow */
+
+const DAY_HOURS = 24;
 
 /** @param {number} value */
 const rounded = (value) => `${Number(value.toPrecision(3))}`;
@@ -32,6 +34,7 @@ function cellsOf(row) {
   const start = [row.work, `${row.hours ?? ''}`];
   if ('error' in row) return [...start, '', '', '', '', '**failed**', row.error];
   const { ours, unit, peer, target, note = '' } = row;
+  if (!target) return [...start, '', amount(ours, unit), '', '', '', note];
   const max = 'max' in target ? target.max : target.timesPeer * (peer?.value ?? NaN);
   return [
     ...start,
@@ -52,6 +55,16 @@ const line = (cells) =>
 export function table(rows) {
   const head = ['Work', 'Hours', 'Peer', 'Ours', 'Ratio', 'Target', 'Result', 'Note'];
   return [head, head.map(() => '---'), ...rows.map(cellsOf)].map(line).join('\n');
+}
+
+/**
+ * Below a day a peer ends within a frame, so a ratio says nothing. Such a row only shows growth.
+ * @param {Row} row
+ * @returns {Row}
+ */
+export function withoutSmallRatio({ peer, target, ...row }) {
+  if ((row.hours ?? DAY_HOURS) >= DAY_HOURS) return { ...row, peer, target };
+  return target && 'max' in target ? { ...row, target } : row;
 }
 
 /**

@@ -1,8 +1,11 @@
-import { isThere, openArchive, peakMemory, withApp } from '../app.mjs';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isThere, openArchive, peakMemory, pickFile, withApp } from '../app.mjs';
 import { median, settleDisk } from '../measure.mjs';
-import { plainLoad } from '../peers.mjs';
+import { checkCount, LOG_ENTRY, plainLoad, ripgrep } from '../peers.mjs';
 import { amount } from '../report.mjs';
 import { stopwatch } from '../stopwatch.mjs';
+import { timeSearch } from './search.mjs';
 
 export const IMPORT_TIME = 'Import';
 export const IMPORT_MEMORY = 'Import, peak memory';
@@ -22,9 +25,32 @@ export const memoryRow = (work, { total, largest }, peerBytes) => ({
   note: `largest process ${amount(largest, 'bytes')}`,
 });
 
+/**
+ * Opens the zip in a new home, goes to its logs, and searches as soon as they are there.
+ * @param {import('../main.mjs').Export} data
+ */
+async function timeFirstSearch({ zip, extracted, texts: [text = ''] }) {
+  const home = join(extracted, 'early-home');
+  const { ms, count } = await withApp(home, async (app) => {
+    const start = performance.now();
+    await pickFile(app, zip);
+    await app.page.locator('.archive-early [data-signal=logs]').click();
+    const found = await timeSearch(app.page, text);
+    return { ...found, ms: performance.now() - start };
+  });
+  rmSync(home, { recursive: true, maxRetries: 3 });
+  const csv = join(extracted, LOG_ENTRY);
+  await checkCount(text, csv, count, (await ripgrep(text, csv, { ignoreCase: true })).count);
+  return ms;
+}
+
 /** @type {import('../main.mjs').SizedWork} */
-export async function firstImport({ zip, home, extracted, unzipMs }) {
+export async function firstImport(data) {
+  const { zip, home, extracted, unzipMs } = data;
   const load = await plainLoad(extracted);
+  const peer = { name: 'unzip, then DuckDB', value: unzipMs + load.ms };
+  await settleDisk();
+  const firstSearch = await timeFirstSearch(data);
   await settleDisk();
   return withApp(home, async (app) => {
     // An import that ends before it shows a preview has all its rows one click away.
@@ -34,9 +60,16 @@ export async function firstImport({ zip, home, extracted, unzipMs }) {
     const memory = await peakMemory(app);
     return [
       {
+        work: 'From opening to a log search',
+        ours: firstSearch,
+        peer,
+        target: { timesPeer: 0.4 },
+        note: 'counts agree',
+      },
+      {
         work: IMPORT_TIME,
         ours,
-        peer: { name: 'unzip, then DuckDB', value: unzipMs + load.ms },
+        peer,
         target: { timesPeer: 0.8 },
         note: `unzip ${amount(unzipMs)}, load ${amount(load.ms)}`,
       },

@@ -21,6 +21,19 @@ function showsAnswer(text) {
 }
 
 /**
+ * Types a text on the Logs tab, and times its answer.
+ * @param {import('../app.mjs').Page} page
+ * @param {string} text
+ */
+export async function timeSearch(page, text) {
+  await page.locator('.log-field-text input').fill(text);
+  const watch = await stopwatch(page, 'keydown', showsAnswer, text);
+  await page.keyboard.press('Enter');
+  const ms = await watch.read();
+  return { ms, count: Number((await page.locator('.log-total').innerText()).replace(/\D/g, '')) };
+}
+
+/**
  * Each text is searched for once in a newly started app, so no answer comes from a cache.
  * @param {{ home: string, archive: string, csv: string, texts: string[] }} where
  */
@@ -29,17 +42,13 @@ function searchOnScreen({ home, archive, csv, texts }) {
     const { page } = app;
     await openArchive(app, archive);
     await visit(page, LOGS, '.log-chart .bars');
-    const field = page.locator('.log-field-text input');
     const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
     for (const text of texts) {
-      await field.fill(text);
       const peer = await ripgrep(text, csv, { ignoreCase: true });
-      const watch = await stopwatch(page, 'keydown', showsAnswer, text);
-      await page.keyboard.press('Enter');
-      ours.push(await watch.read());
+      const { ms, count } = await timeSearch(page, text);
+      ours.push(ms);
       theirs.push(peer.ms);
-      const total = await page.locator('.log-total').innerText();
-      await checkCount(text, csv, Number(total.replace(/\D/g, '')), peer.count);
+      await checkCount(text, csv, count, peer.count);
       await rest(page);
     }
     return {
