@@ -2,6 +2,7 @@ import { Failure } from '@contract/failure';
 import { randomUUID } from 'node:crypto';
 import { open, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { MIB } from '../store/limits';
 
@@ -27,6 +28,8 @@ export interface SourceFile {
   convertedFrom?: string;
   /** Where it lies on disk just as it is read. See `localPath`. */
   path?: string;
+  /** Its first bytes have shown that it is neither a container nor packed. */
+  isPlain?: boolean;
   /** Throws, at the latest after the last chunk, when the content is damaged. */
   read(options?: ReadOptions): AsyncIterable<Buffer>;
 }
@@ -113,6 +116,14 @@ export async function localPath(
   if (size < file.bytes) throw new Failure('archive-file-shrank', { file: file.name });
   return file.path;
 }
+
+/** The same file, read from memory. */
+export const inMemory = (file: SourceFile, content: Buffer): SourceFile => ({
+  ...file,
+  path: undefined,
+  bytes: content.length,
+  read: () => Readable.from([content]),
+});
 
 export function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
   return buffer(readChunks(path, { start, bytes }));

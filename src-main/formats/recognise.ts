@@ -1,12 +1,15 @@
 import { Failure, hasCode } from '@contract/failure';
 import type { ImportOptions } from '@contract/telemetry/archive';
 import type { TablePreview } from '@contract/telemetry/columns';
+import pLimit from 'p-limit';
+import { sideBySide } from '../jobs/sideBySide';
+import { MIB } from '../store/limits';
 import type { Signal } from '../store/model';
 import { FORMATS } from '.';
 import { isPastLimit } from './containers/budget';
 import { isContainer, packingOf, refusalOf } from './containers/packing';
-import { HEAD_BYTES, readHead, type SourceFile } from './files';
-import { CONFIDENCES, type Confidence, type FileHead, type Format } from './format';
+import { HEAD_BYTES, inMemory, readHead, type SourceFile } from './files';
+import { CONFIDENCES, type Confidence, type FileHead, type Format, type Reading } from './format';
 import { isParquet, parquetAsCsv } from './tables/parquet';
 import { decodeHead } from './text/decode';
 
@@ -15,6 +18,8 @@ const LOOKS_LIKE_DATA =
   /\.(csv|tsv|(nd)?jsonl?|log|prom|parquet|pb|binpb|zip|gz|zst|bz2|xz|7z|rar|xlsx?|ods)$/i;
 /** Notes may quote a log or hold a timeline, and are read only if the user picks them. */
 const DOCUMENT = /\.(md|markdown|rst|adoc|html?)$/i;
+/** So many small files are read at once, and so many of their bytes kept in memory. */
+const SMALL_FILES = { atOnce: 8, keptBytes: 32 * MIB };
 const QUOTED_CHARACTERS = 80;
 const QUOTED_BYTES = 8;
 
@@ -25,6 +30,8 @@ export interface Recognised {
   mixesSignals?: true;
   columns?: string[];
   table?: TablePreview;
+  /** Kept for a small file, which is then neither read nor recognised again. */
+  reading?: Reading;
   /** Waits for a file that is not there yet. */
   arrival?: (cancel: AbortSignal) => Promise<void>;
 }
@@ -78,12 +85,15 @@ export const isAboutOneFile = (error: unknown): error is Failure =>
 async function claimsOn(
   given: SourceFile,
   { folder, signal, options }: Surroundings,
+  mayKeep: boolean,
 ): Promise<Claim[] | Failure> {
   if (!given.wasChosen && DOCUMENT.test(given.name)) return [];
   let head = await headOf(given, options);
   if (isParquet(head.bytes))
     head = await headOf(await parquetAsCsv(given, folder, signal), options);
-  const { file } = head;
+  const { bytes } = head;
+  const isKept = mayKeep && head.isWhole;
+  const file = isKept ? inMemory(head.file, bytes) : head.file;
   const claims: Claim[] = [];
   let refusal: Failure | undefined;
   for (const format of head.bytes.length > 0 ? FORMATS : []) {
@@ -98,6 +108,7 @@ async function claimsOn(
           columns: reading.columns,
           table: reading.table,
           confidence: reading.confidence,
+          reading: isKept ? reading : undefined,
         });
       if (reading?.confidence === 'certain') break;
     } catch (error) {
@@ -125,17 +136,30 @@ function describeUnknown({ file: { name: file }, bytes, text }: FileHead): Failu
 
 /** Tells from its content what each file is. */
 export async function recognise(files: SourceFile[], surroundings: Surroundings): Promise<Plan> {
-  const claimed: Claim[][] = [];
-  const refused: Plan['refused'] = [];
-  for (const file of files) {
-    surroundings.signal.throwIfAborted();
-    const claims = await claimsOn(file, surroundings).catch((error: unknown) => {
-      if (isAboutOneFile(error)) return error;
-      throw error;
-    });
-    if (claims instanceof Failure) refused.push({ file, failure: claims });
-    else if (claims.length > 0) claimed.push(claims);
-  }
+  const [several, one] = [pLimit(SMALL_FILES.atOnce), pLimit(1)];
+  let smallBytes = 0;
+  const found = await sideBySide<Surroundings, (Claim[] | Failure)[]>(
+    surroundings,
+    files.map((file) => {
+      const isSmall = file.bytes < HEAD_BYTES;
+      const mayKeep = isSmall && (smallBytes += file.bytes) <= SMALL_FILES.keptBytes;
+      return (own: Surroundings) =>
+        (isSmall ? several : one)(async () => {
+          own.signal.throwIfAborted();
+          return claimsOn(file, own, mayKeep).catch((error: unknown) => {
+            if (isAboutOneFile(error)) return error;
+            throw error;
+          });
+        });
+    }),
+  );
+  const claimed = found.flatMap((claims) =>
+    claims instanceof Failure || claims.length === 0 ? [] : [claims],
+  );
+  const refused = files.flatMap((file, index) => {
+    const failure = found[index];
+    return failure instanceof Failure ? { file, failure } : [];
+  });
   const certain = Map.groupBy(
     claimed.flat().filter(({ confidence }) => confidence === 'certain'),
     ({ format }) => format,

@@ -89,8 +89,11 @@ export class JobRegister {
     work: (context: WorkContext) => Promise<T>,
   ): Promise<T> {
     const onProgress: WorkContext['onProgress'] = (progress) => {
+      // No later report may come to show that a signal can be read.
+      const isMilestone =
+        progress.archive?.awaited?.length !== job.progress.archive?.awaited?.length;
       job.progress = progress;
-      if (this.clock() - this.lastRedraw >= REDRAW_MS) this.publish();
+      if (isMilestone || this.clock() - this.lastRedraw >= REDRAW_MS) this.publish();
     };
     const onRecovery: WorkContext['onRecovery'] = (change) => {
       job.recovery = { ...job.recovery, ...change };

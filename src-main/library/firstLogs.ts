@@ -1,7 +1,7 @@
 import type { FirstLog } from '@contract/app/progress';
 import { millisSchema } from '@contract/time';
-import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { inMemory } from '../formats/files';
 import { headOf, type Recognised, type Surroundings } from '../formats/recognise';
 import { buildLogs } from '../store/ingest/buildLogs';
 import { Problems } from '../store/problems';
@@ -23,8 +23,7 @@ export async function readFirstLogs(
   const { text = '' } = first ? await headOf(first.file, target.options) : {};
   const lines = Buffer.from(text.slice(0, text.lastIndexOf('\n') + 1));
   if (!first || lines.length === 0 || lines.includes(0)) return [];
-  const read = (): AsyncIterable<Buffer> => Readable.from([lines]);
-  const files = [{ ...first, file: { ...first.file, path: undefined, bytes: lines.length, read } }];
+  const files = [{ ...first, reading: undefined, file: inMemory(first.file, lines) }];
   const staging = await openStaging({ ...target, path: null, files: toStagedFiles(files) });
   try {
     // The import proper reports the problems of these rows.

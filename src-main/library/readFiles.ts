@@ -48,7 +48,7 @@ export function readFiles(
   const failures: Failure[] = [];
 
   async function readOne(
-    { file, format, number, arrival }: (typeof numbered)[number],
+    { file, format, number, arrival, reading: kept }: (typeof numbered)[number],
     stager: Stager,
     { found, serves }: { found: Problems; serves: Signal[] },
     signal: AbortSignal,
@@ -62,8 +62,8 @@ export function readFiles(
     try {
       signal.throwIfAborted();
       await arrival?.(signal);
-      // Recognised anew, since the heads of thousands of files are too much to keep.
-      const reading = await format.recognise(await headOf(file, staging.options));
+      // The heads of thousands of large files are too much to keep.
+      const reading = kept ?? (await format.recognise(await headOf(file, staging.options)));
       await reading?.read(sink, paced(file, sink, onChunk));
     } catch (error) {
       // Rows before the damage may be wrong, but those before a cut are not.

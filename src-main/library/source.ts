@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, resolve, sep } from 'node:path';
+import pLimit from 'p-limit';
 import {
   baseName,
   HEAD_BYTES,
@@ -39,6 +40,7 @@ export interface Source {
 type SizedListing = Omit<Listing, 'identity'> & { identity: string | null; bytes: number };
 
 const ID_LENGTH = 24;
+const FILES_AT_ONCE = 8;
 const QUOTED_CHARACTERS = 120;
 
 /** Lists the files without reading more than their directories and ends. */
@@ -83,16 +85,12 @@ async function listPath(path: string, isOneOfSeveral: boolean): Promise<SizedLis
     return [await listFile(path, name, { origin: path, namesZip: isOneOfSeveral })];
   }
   if (!stats.isDirectory()) throw new Failure('archive-no-data', { file: name });
-  const listings: SizedListing[] = [];
-  for (const { name: inner, rawPath } of await walk(path)) {
+  return pLimit(FILES_AT_ONCE).map(await walk(path), ({ name: inner, rawPath }) => {
     const label = isOneOfSeveral ? `${name}/${inner}` : inner;
-    listings.push(
-      isUtf8(rawPath)
-        ? await listFile(rawPath.toString(), label, { origin: path, namesZip: true })
-        : await listByRawPath(rawPath, label, path),
-    );
-  }
-  return listings;
+    return isUtf8(rawPath)
+      ? listFile(rawPath.toString(), label, { origin: path, namesZip: true })
+      : listByRawPath(rawPath, label, path);
+  });
 }
 
 /** Follows links to files, but not to folders, which could loop. */
@@ -107,7 +105,9 @@ async function walk(root: string): Promise<{ name: string; rawPath: Buffer }[]> 
       const name = folder.name + ownName;
       const rawPath = Buffer.concat([folder.rawPath, Buffer.from(sep), entry.name]);
       if (entry.isDirectory()) folders.push({ name: `${name}/`, rawPath });
-      else if ((await stat(rawPath).catch(() => null))?.isFile()) files.push({ name, rawPath });
+      else if (entry.isFile() || (await stat(rawPath).catch(() => null))?.isFile()) {
+        files.push({ name, rawPath });
+      }
       checkFileCount(basename(root), files.length + folders.length);
     }
   }
@@ -132,7 +132,7 @@ async function listFile(
 ): Promise<SizedListing> {
   const { size: bytes, mtimeMs } = await stat(path);
   const stamp = `${bytes} ${mtimeMs}`;
-  const head = await readSlice(path, 0, HEAD_BYTES);
+  const head = await readSlice(path, 0, Math.min(bytes, HEAD_BYTES));
   const wasChosen = path === origin;
   const isNamedZip = /\.zip$/i.test(name);
 
@@ -156,7 +156,18 @@ async function listFile(
   const tail = bytes > HEAD_BYTES ? await readSlice(path, bytes - HEAD_BYTES, HEAD_BYTES) : '';
   const read: SourceFile['read'] = (options) => readListed(path, { bytes }, name, options);
   return {
-    files: [{ name, origin, wasChosen, bytes, modifiedAt: mtimeMs, path, read }],
+    files: [
+      {
+        name,
+        origin,
+        wasChosen,
+        bytes,
+        modifiedAt: mtimeMs,
+        path,
+        isPlain: packing === null,
+        read,
+      },
+    ],
     identity: `${bytes} ${hash('sha256', head)} ${hash('sha256', tail)}`,
     stamp,
     bytes,

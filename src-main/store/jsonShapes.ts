@@ -33,7 +33,7 @@ export const textOf = (value: unknown): string =>
 export function valuesAt(value: unknown, path: string): unknown[] {
   let values = [value];
   for (const name of path.split('.').slice(1)) {
-    values = values.flatMap((each) => (name === '*' ? itemsOf(each) : [membersOf(each)[name]]));
+    values = name === '*' ? values.flatMap(itemsOf) : values.map((each) => membersOf(each)[name]);
   }
   return values.filter((each) => each !== undefined);
 }

@@ -67,7 +67,7 @@ async function unwrap(
 ): Promise<SourceFile[]> {
   const { folder, signal, budget } = context;
   const { name: label, origin } = file;
-  const packing = await readPacking(file);
+  const packing = file.isPlain ? null : await readPacking(file);
   if (!isContainer(packing)) {
     if (packing && isAlone) throw refusalOf(packing, label);
     return [file];

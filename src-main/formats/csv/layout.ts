@@ -7,6 +7,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const NO_DELIMITER = '\x1f';
 const MAX_TITLE_LINES = 30;
 const SAMPLE_ROWS = 200;
+const JSON_OBJECT = /^\s*\{\s*"/;
 
 /** The columns by which a kind of table is recognised, as `columnKey` spells them. */
 export interface Columns {
@@ -46,47 +47,66 @@ function splitTitles(line: string, delimiter: string): string[] {
 }
 
 interface HeaderLine {
-  index: number;
   delimiter: string;
   titles: string[];
 }
 
-/** Each format of tables asks for these. */
-const splitHeads = new WeakMap<
-  FileHead,
-  { lines: string[]; lineEnd: '\n' | '\r'; headers: HeaderLine[] }
->();
+interface SplitHead {
+  lines: string[];
+  lineEnd: '\n' | '\r';
+  /** By line, for those that have been asked for. */
+  headers: HeaderLine[][];
+  /** Of the lines that may be the header, as `columnKey` spells them. */
+  keys: string[];
+}
 
-function splitHead(head: FileHead): NonNullable<ReturnType<typeof splitHeads.get>> {
+/** Each format of tables asks for these. */
+const splitHeads = new WeakMap<FileHead, SplitHead>();
+
+function splitHead(head: FileHead): SplitHead {
   let split = splitHeads.get(head);
   if (!split) {
     const lineEnd = /^[^\n\r]*\r(?!\r*\n)/.test(head.text) ? '\r' : '\n';
     const lines = head.text.split(lineEnd, MAX_TITLE_LINES + 1 + SAMPLE_ROWS);
-    const headers = lines.slice(0, MAX_TITLE_LINES + 1).flatMap((line, index) =>
-      DELIMITERS.filter((delimiter) => line.includes(delimiter) && !/^\s*\{\s*"/.test(line))
-        .map((delimiter) => ({ index, delimiter, titles: splitTitles(line, delimiter) }))
-        .sort((a, b) => b.titles.length - a.titles.length),
-    );
-    const [first = ''] = lines;
-    if (!DELIMITERS.some((delimiter) => first.includes(delimiter))) {
-      headers.unshift({
-        index: 0,
-        delimiter: NO_DELIMITER,
-        titles: splitTitles(first, NO_DELIMITER),
-      });
-    }
-    splitHeads.set(head, (split = { lines, lineEnd, headers }));
+    const keys = lines
+      .slice(0, MAX_TITLE_LINES + 1)
+      .map((line) => (JSON_OBJECT.test(line) ? '' : columnKey(line.replaceAll('"', ''))));
+    splitHeads.set(head, (split = { lines, lineEnd, headers: [], keys }));
   }
   return split;
+}
+
+/** The ways to split a line into titles, the one with the most first. */
+function headersIn(line: string, isFirst: boolean): HeaderLine[] {
+  const delimiters = DELIMITERS.filter((delimiter) => line.includes(delimiter));
+  if (isFirst && delimiters.length === 0) delimiters.push(NO_DELIMITER);
+  else if (JSON_OBJECT.test(line)) return [];
+  return delimiters
+    .map((delimiter) => ({ delimiter, titles: splitTitles(line, delimiter) }))
+    .sort((a, b) => b.titles.length - a.titles.length);
+}
+
+/** Splitting is slow, so `mayBeHeader` first sees each line whole. */
+function* headersOf(
+  { lines, headers, keys }: SplitHead,
+  mayBeHeader: (key: string) => boolean,
+): Generator<HeaderLine & { index: number }> {
+  for (const [index, key] of keys.entries()) {
+    if (!mayBeHeader(key)) continue;
+    headers[index] ??= headersIn(lines[index] ?? '', index === 0);
+    for (const header of headers[index]) yield { ...header, index };
+  }
 }
 
 /** The ways to read a file's start as a table with titles that pass `isHeader`, from the top. */
 export function* candidateLayouts(
   head: FileHead,
   isHeader: (titles: string[]) => boolean,
+  mayBeHeader: (key: string) => boolean = () => true,
 ): Generator<CsvLayout> {
-  const { lines, lineEnd, headers } = splitHead(head);
-  for (const { index, delimiter, titles: all } of headers) {
+  const split = splitHead(head);
+  const { lines, lineEnd } = split;
+  for (const { index, delimiter, titles: all } of headersOf(split, mayBeHeader)) {
     if (!isHeader(all)) continue;
     const sample = parse(lines.slice(index + 1, index + 1 + SAMPLE_ROWS).join('\n'), {
       delimiter,
@@ -120,7 +140,11 @@ export function findLayout<Form extends { columns: Columns }>(
     const header = titles.map(columnKey);
     return forms.find(({ columns }) => columns.required.every((column) => header.includes(column)));
   };
-  const [layout] = candidateLayouts(head, (titles) => formOf(titles) !== undefined);
+  const [layout] = candidateLayouts(
+    head,
+    (titles) => formOf(titles) !== undefined,
+    (key) => forms.some(({ columns }) => columns.required.every((column) => key.includes(column))),
+  );
   const form = layout && formOf(layout.titles);
   if (!layout || !form) return null;
   const { required, optional, mayRepeat } = form.columns;

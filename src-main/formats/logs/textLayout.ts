@@ -39,6 +39,7 @@ const JSON_DOCUMENT = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[[{"\]]|-?[\d.]+\s*,|$))/;
 /** Such lines say nothing of a file's kind. */
 const TRACE_LINE =
   /^(?:\s|$|Caused by|Traceback |goroutine |created by |panic|#\d+ |[\w.$]+(?:Error|Exception)\b|[\w./*()-]+\(.*\)$)/;
+const ISO_START = /^\d{4}-\d\d-\d\d/;
 const MAX_TRACE_LINE_LENGTH = 300;
 const LOGFMT_KEY = /(?:^| )(?:time|ts|t|timestamp|level|lvl|at|msg|message)=/;
 
@@ -82,8 +83,12 @@ function isTable(lines: string[], style: StampStyle): boolean {
 }
 
 function findStyle(lines: string[], { options }: FileHead): LineStyle & { unsettled?: string } {
+  // A line that starts with its year reads the same in every style, so it is read once.
+  const isoLines = lines.filter((line) => ISO_START.test(line));
+  const otherLines = lines.filter((line) => !ISO_START.test(line));
+  const isoCount = count(isoLines, (line) => stampAt(line, 0, { isUnix: false }));
   const stampsIn = (style: StampStyle): string[] =>
-    lines.flatMap((line) => {
+    otherLines.flatMap((line) => {
       const stamp = cutStamp(line, style);
       return stamp ? line.slice(stamp.start, stamp.end) : [];
     });
@@ -96,9 +101,12 @@ function findStyle(lines: string[], { options }: FileHead): LineStyle & { unsett
       : (findDateOrder(dates) ?? options.dateOrder);
   const unsettled = dates.find((date) => !stampAt(date, 0, { order, isUnix: false }));
   const unixTimes = count(stampsIn({ isUnix: true }), (stamp) => /^\d{10}/.test(stamp));
-  const style = { order, isUnix: unixTimes > Math.max(dates.length / 2, lines.length * SOME) };
+  const style = {
+    order,
+    isUnix: unixTimes > Math.max(isoCount + dates.length / 2, lines.length * SOME),
+  };
 
-  const stamped = count(lines, (line) => stampAt(line, 0, style));
+  const stamped = isoCount + count(otherLines, (line) => stampAt(line, 0, style));
   const tagged = lines.filter(
     (line) => !line.startsWith('<') && parseSyslog(line, style, 'tag')?.node,
   );
@@ -116,7 +124,7 @@ function findPrefix(lines: string[]): 'kubectl' | 'compose' | null {
 
 function findLayout(head: FileHead): TextLayout | null {
   const whole = headLines(head);
-  if (whole.length === 0) return null;
+  if (whole.every((line) => line.startsWith('{"') && line.endsWith('}'))) return null;
   const prefix = findPrefix(whole);
   const cutPrefix = prefix === 'compose' ? cutComposePrefix : cutKubectlPrefix;
   const lines = whole

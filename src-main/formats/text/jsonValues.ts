@@ -235,6 +235,8 @@ export function parseDocuments(text: string): unknown[] | null {
   }
 }
 
+/** Enough that an odd one does not decide what a file is. */
+const MAX_HEAD_DOCUMENTS = 15;
 const headDocuments = new WeakMap<FileHead, unknown[]>();
 
 /** The documents in a file's head, up to where it ends or stops being JSON. The last may be partial. */
@@ -246,7 +248,10 @@ export function documentsInHead(head: FileHead): unknown[] {
   if (!/^\s*[[{]/.test(head.text)) return found;
   const stream = new JsonStream(head.file.name, ['$'], (document) => found.push(document));
   try {
-    stream.write(head.text);
+    for (const line of head.text.split(/(?<=\n)/)) {
+      if (found.length >= MAX_HEAD_DOCUMENTS) return found;
+      stream.write(line);
+    }
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
   }

@@ -12,7 +12,7 @@ const BATCH_BYTES = 64 * MIB;
 /** DuckDB works on so many records at once, and holds JSON ones many times over. */
 const VECTOR = { count: 2048, maxBytes: 16 * MIB };
 /** Each file adds a branch to the batch's query. */
-const MAX_FILES_IN_BATCH = 256;
+const MAX_FILES_IN_BATCH = 1024;
 /** Each holds a file open. */
 const MAX_OPEN_BATCHES = 32;
 /** DuckDB wants buffers that hold the longest row, and is quickest with small ones. */

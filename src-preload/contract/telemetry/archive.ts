@@ -62,6 +62,9 @@ export interface ArchiveSummary {
   notes?: CarriedNotes;
 }
 
+/** Where a summary has each signal's ledger. */
+export const LEDGERS = { logs: 'logs', traces: 'spans', metrics: 'metrics' } as const;
+
 /** An entry of the library. */
 export interface Archive {
   /** Comes from the source files, so it is the same after the store is rebuilt. */

@@ -1,5 +1,5 @@
 import { Button } from '@blueprintjs/core';
-import type { Archive } from '@contract/telemetry/archive';
+import { LEDGERS, type Archive } from '@contract/telemetry/archive';
 import { TELEMETRY_SIGNALS, type TelemetrySignal } from '@contract/telemetry/gaps';
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -23,6 +23,7 @@ export function EarlySignals({ archive }: { archive: Archive }): JSX.Element {
     <div className="row archive-early" role="group" aria-label={t('early.label')}>
       {TELEMETRY_SIGNALS.map((signal) => {
         const state = archive.awaited?.includes(signal) ? 'awaited' : 'ready';
+        if (state === 'ready' && archive.summary[LEDGERS[signal]].kept === 0) return null;
         return (
           <Button
             key={signal}

@@ -1,5 +1,5 @@
 import { Button, Radio, RadioGroup } from '@blueprintjs/core';
-import { isUntimed } from '@contract/telemetry/archive';
+import { isUntimed, LEDGERS } from '@contract/telemetry/archive';
 import { TELEMETRY_SIGNALS, type TelemetrySignal } from '@contract/telemetry/gaps';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
@@ -8,8 +8,6 @@ import { FormDialog } from '../../ui/overlays';
 import { useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
-
-const LEDGERS = { logs: 'logs', traces: 'spans', metrics: 'metrics' } as const;
 
 /** `signal` is what the tab shows, and is offered first. */
 export function ParquetButton({ signal }: { signal?: string }): JSX.Element {
