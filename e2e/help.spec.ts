@@ -7,7 +7,8 @@ test('About, the log file, and the screen after a crash', async ({ launch, scrat
   const logFile = join(scratch, 'home/logs/arena.log');
   mkdirSync(join(scratch, 'home/logs'));
   writeFileSync(logFile, 'x'.repeat(1_100_000));
-  const app = await launch();
+  // The log is written wherever the app is started, also outside any project.
+  const app = await launch({ cwd: scratch });
   const { electron } = app;
   const logged = () => readFileSync(logFile, 'utf8');
 

@@ -225,12 +225,12 @@ export const test = base.extend({
   launch: async ({ scratch }, use) => {
     const started = [];
     const errors = [];
-    await use(async ({ files = [], env = {}, zone = 'UTC', packaged } = {}) => {
+    await use(async ({ files = [], env = {}, zone = 'UTC', packaged, cwd } = {}) => {
       const electron = await _electron.launch({
         executablePath: packaged ?? ELECTRON,
-        cwd: packaged ? scratch : undefined,
+        cwd: packaged ? scratch : cwd,
         // A virtual display has no GPU, and emulating one costs more than the tests themselves.
-        args: [...(packaged ? [] : ['.']), '--disable-gpu', ...files],
+        args: [...(packaged ? [] : [process.cwd()]), '--disable-gpu', ...files],
         env: {
           ...process.env,
           ARENA_HOME: join(scratch, 'home'),

@@ -15,6 +15,8 @@ export const log = { info: writer('info'), warn: writer('warn'), error: writer('
 
 export function startLog(folder: string): void {
   logger.transports.console.level = false;
+  // It would look for a name in the working folder, and write nothing where it finds none.
+  logger.transports.file.setAppName('arena');
   logger.transports.file.resolvePathFn = () => join(folder, 'arena.log');
   logger.transports.file.maxSize = MAX_FILE_BYTES;
   logger.transports.file.writeOptions = { flag: 'a', mode: 0o600, encoding: 'utf8' };
