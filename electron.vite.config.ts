@@ -1,35 +1,77 @@
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { calls } from './src-preload/contract/calls';
 
 const alias = { '@contract': resolve('src-preload/contract') };
 
 /** Node takes longer to find and read these libraries' hundreds of files than to run them. */
 export const BUNDLED_IN_MAIN = [
+  '@date-fns/tz',
   // Its addon stays outside, so package.json names @duckdb/node-bindings at the same version.
   '@duckdb/node-api',
   '@fastify/busboy',
   '@kubernetes/client-node',
+  '@streamparser/json',
   'chevrotain',
   'commander',
   'cron-parser',
+  'csv-stringify',
   'electron-log',
   'electron-store',
   'fastify',
   'got',
+  'hpagent',
   'jose',
   'jschardet',
+  'lru-cache',
+  'p-limit',
   'tar-stream',
   'yaml',
+  'yauzl',
+  'yazl',
   'zod',
 ];
+
+/** Lets Node load main's build as CommonJS, under the names that the launchers know. */
+const markAsCommonJs: Plugin = {
+  name: 'mark-as-commonjs',
+  generateBundle(_options, bundle) {
+    // A library that can only be imported fails the build here, and not a user's run.
+    const require = createRequire(resolve('package.json'));
+    const imports = Object.values(bundle).flatMap((file) =>
+      file.type === 'chunk' ? file.imports : [],
+    );
+    for (const name of new Set(imports)) {
+      if (!(name in bundle) && !name.startsWith('node:')) require.resolve(name);
+    }
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
+
+/** Chromium then keeps all of the script's compiled code, and not only that of its top level. */
+const compileFirstScriptWhole: Plugin = {
+  name: 'compile-first-script-whole',
+  generateBundle: {
+    // The hint counts only on the first line, where Vite would later put its own.
+    order: 'post',
+    handler(_options, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type === 'chunk' && file.isEntry)
+          file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+      }
+    },
+  },
+};
 
 export default defineConfig({
   main: {
     resolve: {
       alias: { ...alias, 'node-fetch': resolve('src-main/backends/kubernetes/builtInFetch.ts') },
     },
+    plugins: [markAsCommonJs],
     build: {
       target: 'node24',
       externalizeDeps: { exclude: BUNDLED_IN_MAIN },
@@ -48,8 +90,13 @@ export default defineConfig({
         external: ['keytar'],
         // Of the Kubernetes library's thousand generated files, only those in use are kept.
         treeshake: { moduleSideEffects: [{ test: /client-node.dist.gen/, sideEffects: false }] },
-        // Chunks stay beside the entries, so that every module finds its siblings the same way.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          // Node loads it faster than ES modules, which also make it load all parts of a built-in.
+          format: 'cjs',
+          entryFileNames: '[name].js',
+          // Chunks stay beside the entries, so that every module finds its siblings the same way.
+          chunkFileNames: '[name]-[hash].js',
+        },
       },
     },
   },
@@ -67,7 +114,7 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     resolve: { alias },
-    plugins: [react()],
+    plugins: [react(), compileFirstScriptWhole],
     build: {
       target: 'chrome146',
       minify: true,

@@ -1,7 +1,7 @@
-import { enableCompileCache } from 'node:module';
 import { join, resolve } from 'node:path';
 import { app, Menu } from 'electron';
 import { declareAppScheme } from './desktop/scheme';
+import { keepCompiledCode } from './storage/compiledCode';
 import { findHome } from './storage/home';
 
 /** After the program, and the app's folder when it is not packaged, all but flags are files. */
@@ -18,10 +18,10 @@ app.setPath('userData', join(home.data, 'chromium'));
 if (app.requestSingleInstanceLock(files)) {
   declareAppScheme();
   Menu.setApplicationMenu(null);
-  // The cache serves only what is imported after this line.
-  enableCompileCache(join(app.getPath('userData'), 'Main Code Cache'));
-  const { start } = await import('./desktop/start');
-  void app.whenReady().then(() => start(home, files));
+  keepCompiledCode(home);
+  void Promise.all([import('./desktop/start'), app.whenReady()]).then(([{ start }]) =>
+    start(home, files),
+  );
 } else {
   app.quit();
 }

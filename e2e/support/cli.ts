@@ -10,6 +10,9 @@ export const ELECTRON = process.env.ARENA_TEST_ELECTRON;
 /** The platform's real sample, or null where the shared material is absent. */
 export const SAMPLE = [resolve('../shared/data/arena-sample.zip')].find(existsSync) ?? null;
 
+/** Each test has a new data folder, in which every command would compile its code again. */
+const COMPILED_CODE = resolve('node_modules/.cache/arena-tests');
+
 /** Runs any program and returns its stdout. Throws if it fails. */
 export const run = async (command, args, options) =>
   (await promisify(execFile)(command, args, options)).stdout;
@@ -24,6 +27,7 @@ export function startArena(args, { home, env = {}, through = [] }) {
       FORCE_COLOR: undefined,
       ELECTRON_RUN_AS_NODE: '1',
       ARENA_HOME: home,
+      NODE_COMPILE_CACHE: COMPILED_CODE,
       ...env,
     },
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -16,7 +16,6 @@ const metaSchema = z.object({
 });
 
 // The first stores of this version have each span's resource in its row, and lack the table.
-const FIND_RESOURCES = `SELECT 1 FROM duckdb_tables() WHERE table_name = 'resources'`;
 const NO_RESOURCES = 'CREATE TEMP TABLE resources (resource_id INTEGER, attributes VARCHAR)';
 
 /** DuckDB's three headers. */
@@ -31,6 +30,17 @@ async function requireAllBlocks(database: Database, path: string): Promise<void>
   );
   const blocks = ((await stat(path)).size - HEADER_BYTES) / block_size;
   if (!Number.isInteger(blocks) || blocks < used_blocks) throw new Failure('archive-store-damaged');
+}
+
+/** Listing the tables would take ten times as long, at every start of a command. */
+async function hasTable(database: Database, table: string): Promise<boolean> {
+  try {
+    await database.run(`FROM ${table} LIMIT 0`);
+    return true;
+  } catch (error) {
+    if (error instanceof Error && error.message.includes('Catalog Error')) return false;
+    throw error;
+  }
 }
 
 /** An imported archive, read-only. Query the tables of schema.ts with `all`, `one` and `stream`. */
@@ -63,7 +73,7 @@ export class Store extends Database {
       await requireAllBlocks(database, path);
       const meta = await database.one('FROM meta', [], metaSchema);
       const summary = summarySchema.parse(JSON.parse(meta.summary));
-      const hasResources = (await database.all(FIND_RESOURCES, [], z.unknown())).length > 0;
+      const hasResources = await hasTable(database, 'resources');
       return new Store(instance, meta.source_key, summary, hasResources);
     } catch (error) {
       instance.closeSync();

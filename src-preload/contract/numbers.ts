@@ -1,11 +1,15 @@
-const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
-const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+/** A process's first format loads the locale's data, which a start need not wait for. */
+function formatWith(options: Intl.NumberFormatOptions): (value: number) => string {
+  let format: Intl.NumberFormat | undefined;
+  return (value) => (format ??= new Intl.NumberFormat('en', options)).format(value);
+}
 
-export const formatCount = (count: number): string => whole.format(count);
+export const formatCount = formatWith({ maximumFractionDigits: 0 });
+const formatThreeDigits = formatWith({ maximumSignificantDigits: 3 });
 
 /** Three significant digits, but never fewer than the whole part. */
 export const formatNumber = (value: number): string =>
-  (Math.abs(value) >= 100 ? whole : threeDigits).format(value);
+  (Math.abs(value) >= 100 ? formatCount : formatThreeDigits)(value);
 
 /** A share of 1 as a percentage. Only all is 100%, and only none is 0%. */
 export const formatShare = (share: number): string =>

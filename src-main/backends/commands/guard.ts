@@ -132,11 +132,11 @@ async function guard(plan: CommandPlan): Promise<void> {
   }
 }
 
-if (role !== 'detached') await detach();
+if (role !== 'detached') void detach();
 else {
   const { plan } = folder;
   if (plan && folder.claim()) {
     process.stdout.on('error', () => undefined).write('ready');
-    await guard(plan);
+    void guard(plan);
   }
 }

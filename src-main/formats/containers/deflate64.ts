@@ -1,38 +1,31 @@
-import {
-  configure,
-  Reader,
-  ZipReader,
-  type CreateReadableOptions,
-  type Entry,
-} from '@zip.js/zip.js/lib/zip-core.js';
+import type { CreateReadableOptions, Entry } from '@zip.js/zip.js/lib/zip-core.js';
 import { readListed, readSlice } from '../files';
 
-configure({
-  useWebWorkers: false,
-  // Its default is one entry for each core, and a further one would wait for them.
-  maxWorkers: 1000,
-  // A piece is inflated whole before its size is checked, and Deflate64 can grow 29,000-fold.
-  chunkSize: 16 * 1024,
-});
+async function listEntries(path: string, label: string, size: number): Promise<Entry[]> {
+  // The build is CommonJS, and this part of the library cannot be required.
+  const { configure, Reader, ZipReader } = await import('@zip.js/zip.js/lib/zip-core.js');
+  configure({
+    useWebWorkers: false,
+    // Its default is one entry for each core, and a further one would wait for them.
+    maxWorkers: 1000,
+    // A piece is inflated whole before its size is checked, and Deflate64 can grow 29,000-fold.
+    chunkSize: 16 * 1024,
+  });
 
-class ZipOnDisk extends Reader<string> {
-  constructor(
-    private readonly path: string,
-    private readonly label: string,
-    bytes: number,
-  ) {
-    super(path);
-    this.size = bytes;
-  }
+  class ZipOnDisk extends Reader<string> {
+    override size = size;
 
-  override readUint8Array(start: number, bytes: number): Promise<Uint8Array> {
-    return readSlice(this.path, start, bytes).then((slice) => new Uint8Array(slice));
-  }
+    override readUint8Array(start: number, bytes: number): Promise<Uint8Array> {
+      return readSlice(path, start, bytes).then((slice) => new Uint8Array(slice));
+    }
 
-  override createReadable(range: CreateReadableOptions = {}): ReadableStream {
-    const { offset: start = 0, size: bytes = this.size - start } = range;
-    return ReadableStream.from(readListed(this.path, { start, bytes }, this.label));
+    override createReadable(range: CreateReadableOptions = {}): ReadableStream {
+      const { offset: start = 0, size: bytes = size - start } = range;
+      return ReadableStream.from(readListed(path, { start, bytes }, label));
+    }
   }
+  // Tolerant, since names are never used as paths.
+  return new ZipReader(new ZipOnDisk(path), { strictness: 'tolerant' }).getEntries();
 }
 
 /** Streams the entry whose local header is at `offset`. The caller checks its CRC. */
@@ -44,9 +37,8 @@ export async function openDeflate64(
   label: string,
   bytes: number,
 ): Promise<Inflate64> {
-  // Tolerant, since names are never used as paths.
-  const zip = new ZipReader(new ZipOnDisk(path, label, bytes), { strictness: 'tolerant' });
-  const entries = new Map((await zip.getEntries()).map((entry) => [entry.offset, entry]));
+  const listed = await listEntries(path, label, bytes);
+  const entries = new Map(listed.map((entry) => [entry.offset, entry]));
   return (offset, chunkBytes) => joinPieces(inflate(entries.get(offset)), chunkBytes);
 }
 

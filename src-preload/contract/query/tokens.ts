@@ -82,10 +82,13 @@ export const TOKENS = [
   UnclosedPhrase, StrayColon, Word, StrayEscape,
 ];
 
-const lexer = new Lexer(TOKENS, { positionTracking: 'onlyOffset', safeMode: true });
+let lexer: Lexer | undefined;
 
 /** Every character belongs to a token or is space, so this never fails. */
-export const tokenize = (text: string): IToken[] => lexer.tokenize(text).tokens;
+export function tokenize(text: string): IToken[] {
+  lexer ??= new Lexer(TOKENS, { positionTracking: 'onlyOffset', safeMode: true });
+  return lexer.tokenize(text).tokens;
+}
 
 /** A backslash before a letter or digit stays, as in `C:\temp`, but for `\u000a`. */
 export const unescapeText = (text: string): string =>
