@@ -2,6 +2,7 @@ import { CHANNELS } from '@contract/app/bridge';
 import { Failure } from '@contract/failure';
 import { ipcMain } from 'electron';
 import { expect, test, vi } from 'vitest';
+import { dispatchTo } from './dispatch';
 import { answerCalls } from './ipc';
 import { log } from './log';
 import { APP_ORIGIN } from './window';
@@ -15,7 +16,7 @@ function listen(handler = () => 'copied') {
   for (const level of ['warn', 'error']) {
     vi.spyOn(log, level).mockImplementation((text) => logged.push(`${level} ${text}`));
   }
-  answerCalls(window, { 'app.copy': copy }, onDrop);
+  answerCalls(window, dispatchTo({ 'app.copy': copy }), onDrop);
   const event = { senderFrame: mainFrame };
   const listener = (method, channel) => method.mock.calls.findLast(([one]) => one === channel)[1];
   return {
@@ -45,8 +46,8 @@ test.each([
 });
 
 test.each([
-  ['constructor', null, 'unknown sender or call'],
-  [['app.copy'], { text: 'a' }, 'unknown sender or call'],
+  ['constructor', null, 'unknown call'],
+  [['app.copy'], { text: 'a' }, 'unknown call'],
   ['app.copy', { text: ['hunter2'] }, 'text '],
   ['app.copy', undefined, 'expected object'],
 ])('the call %j with %j is refused, and its input is not logged', async (name, input, reason) => {

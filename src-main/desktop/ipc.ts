@@ -1,18 +1,19 @@
 import { CHANNELS } from '@contract/app/bridge';
-import { calls, isCallName } from '@contract/calls';
 import { Failure, toResult } from '@contract/failure';
 import { ipcMain, type BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import { z } from 'zod';
-import type { Handlers } from './handlers/types';
 import { logFailure } from './log';
 import { APP_ORIGIN } from './window';
 
 const droppedPaths = z.array(z.string().min(1)).min(1);
 
-/** The one door from the window into main. It checks who is asking, and what. */
+/** Answers a call that nothing has checked yet. */
+export type Dispatch = (name: unknown, input: unknown) => Promise<unknown>;
+
+/** The one door from the window into main. It checks who is asking, and `dispatch` what. */
 export function answerCalls(
   window: BrowserWindow,
-  handlers: Handlers,
+  dispatch: Dispatch,
   onDrop: (paths: string[]) => void,
 ): void {
   const isOurPage = ({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean =>
@@ -25,22 +26,14 @@ export function answerCalls(
     name: unknown,
     input: unknown,
   ): Promise<unknown> => {
-    if (!isOurPage(event) || !isCallName(name))
-      throw new Failure('invalid-input', { reason: 'unknown sender or call' });
-    const checked = calls[name].input.safeParse(input);
-    if (!checked.success) {
-      const reason = checked.error.issues
-        .map(({ path, message }) => `${path.join('.')} ${message}`)
-        .join('; ');
-      throw new Failure('invalid-input', { reason });
-    }
-    return await (handlers[name] as (input: unknown) => unknown)(checked.data);
+    if (!isOurPage(event)) throw new Failure('invalid-input', { reason: 'unknown sender' });
+    return dispatch(name, input);
   };
 
   ipcMain.handle(CHANNELS.call, (event, name: unknown, input: unknown) =>
     toResult(() =>
       answer(event, name, input).catch((error: unknown) => {
-        logFailure(isCallName(name) ? name : 'An unknown call', error);
+        logFailure(typeof name === 'string' ? name : 'An unknown call', error);
         throw error;
       }),
     ),

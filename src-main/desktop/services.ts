@@ -56,10 +56,9 @@ export interface Services {
   liveStores: LiveStores;
   telemetry: Telemetry;
   notices: FailureData[];
-  /** Settles once the last sign-in has been looked up in the keychain, and the last archive opened. */
-  restored: Promise<unknown>;
   text: Translate;
-  state: () => AppState;
+  /** The state, once the last sign-in has been looked up and the last archive opened. */
+  restoredState: () => Promise<AppState>;
   /** Sends the state to the window. */
   publish: () => void;
   send: (event: AppEvent) => void;
@@ -160,6 +159,7 @@ export function createServices(
     await archives.reopen(archiveId).catch((error: unknown) => notices.push(toFailureData(error)));
   }
 
+  const restored = Promise.all([restore().catch(report), reopenArchive()]);
   return {
     settings,
     views,
@@ -178,13 +178,12 @@ export function createServices(
     liveStores,
     notices,
     text,
-    state,
+    restoredState: () => restored.then(state),
     publish,
     send,
     report,
     telemetry,
     incidents: new Incidents(archives, telemetry, jobs),
-    restored: Promise.all([restore().catch(report), reopenArchive()]),
     shutDown: async () => {
       views.flush();
       await jobs.cancelAll();

@@ -1,45 +1,38 @@
 import { app, nativeTheme } from 'electron';
 import type { Home } from '../storage/home';
-import { trackPartFiles } from '../storage/partFiles';
-import { createHandlers } from './handlers';
 import { describeVersions } from './help';
-import { answerCalls } from './ipc';
-import { guardQuitting } from './leaving';
+import { answerCalls, type Dispatch } from './ipc';
 import { log, logFailure, startLog } from './log';
-import { installMenu } from './menu';
-import { allowNotifications } from './notifications';
-import { createServices } from './services';
+import type { Started } from './startServices';
 import { openSettings } from './stores/settings';
 import { Views } from './stores/Views';
-import { openWindow } from './window';
+import { openWindow, whenPageIsServed } from './window';
 
-/** Opens the window and everything behind it, once Electron is ready. */
+/**
+ * Opens the window, once Electron is ready. The page cannot load while main is busy, so the rest
+ * waits until the page has work of its own: the services load while its script starts, and the
+ * handlers of its calls while it draws the first screen.
+ */
 export function start(home: Home, files: string[]): void {
   startLog(home.logs);
   log.info(`Started: ${describeVersions().join(', ')}`);
-  void trackPartFiles(home);
-  allowNotifications();
   const settings = openSettings(home.data);
   nativeTheme.themeSource = settings.content.preferences.theme;
   const views = new Views(home.data, (error) => logFailure('The saved views', error));
   // Files that are named at launch take the place of the last run's archive.
   if (files.length > 0) views.update({ archiveId: null });
   const window = openWindow(settings, files.length > 0 ? '/archives' : views.content.screen);
-  const refreshMenu = (): void => {
-    services.archives.list().then((library) => installMenu(services, library), services.report);
-  };
-  const services = createServices(home, { settings, views }, window, refreshMenu);
-  const open = (paths: string[]): void => services.archives.openPaths(paths);
 
-  answerCalls(window, createHandlers(services, refreshMenu), open);
-  guardQuitting(window, services);
-  installMenu(services, []);
-  // The recent files need the archive worker, whose start would slow the first paint.
-  window.webContents.once('did-finish-load', () => setTimeout(refreshMenu, 500));
-  open(files);
+  let starting: Promise<Started> | undefined;
+  const started = (): Promise<Started> =>
+    (starting ??= import('./startServices').then(({ startServices }) =>
+      startServices(home, { settings, views }, window, files),
+    ));
+  whenPageIsServed(() => setImmediate(() => void started()));
+  const dispatch: Dispatch = async (name, input) => (await started()).dispatch(name, input);
+  const open = (paths: string[]): void => void started().then((rest) => rest.open(paths));
+  answerCalls(window, dispatch, open);
 
-  // Electron's own answer is a dialog with a stack, which blocks every job until it is closed.
-  process.on('uncaughtException', services.report).on('unhandledRejection', services.report);
   app.on('second-instance', (_event, _argv, _folder, theirFiles) => {
     if (window.isMinimized()) window.restore();
     window.focus();
@@ -47,8 +40,4 @@ export function start(home: Home, files: string[]): void {
   });
   app.on('open-file', (_event, path) => open([path]));
   app.on('window-all-closed', () => app.quit());
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void services.shutDown().finally(() => app.exit());
-  });
 }

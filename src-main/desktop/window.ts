@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
-import { BrowserWindow, nativeTheme, protocol, session } from 'electron';
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme, protocol, session, type ProtocolResponse } from 'electron';
 import icon from '../../resources/icons/icon.png?asset';
 import { log } from './log';
 import { SCHEME } from './scheme';
@@ -11,27 +10,22 @@ const PAGE = `${APP_ORIGIN}/index.html`;
 
 const BUILD = join(import.meta.dirname, '..');
 const BUNDLED_FILE = /^\/(?:index\.html|assets\/[\w.-]+)$/;
-const CONTENT_TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-};
 
-async function serveBundle(request: Request): Promise<Response> {
-  const { pathname } = new URL(request.url);
-  const content = BUNDLED_FILE.test(pathname)
-    ? await readFile(join(BUILD, 'renderer', pathname)).catch(() => null)
-    : null;
-  if (!content) return new Response(null, { status: 404 });
-  return new Response(content, {
-    headers: { 'content-type': CONTENT_TYPES[extname(pathname)] ?? 'application/octet-stream' },
-  });
+/** Chromium's ERR_FILE_NOT_FOUND. */
+const NOT_FOUND = -6;
+
+function findInBundle(url: string): ProtocolResponse {
+  const { pathname } = new URL(url);
+  return BUNDLED_FILE.test(pathname)
+    ? { path: join(BUILD, 'renderer', pathname) }
+    : { error: NOT_FOUND };
 }
 
 /** The page gets its own files and nothing else: no network, device or permission. */
 function confinePage(): void {
   const { defaultSession } = session;
-  protocol.handle(SCHEME, serveBundle);
+  // oxlint-disable-next-line typescript/no-deprecated -- `handle` loads Node's fetch and streams each file through main, which adds a tenth to the launch
+  protocol.registerFileProtocol(SCHEME, ({ url }, answer) => answer(findInBundle(url)));
   defaultSession.webRequest.onBeforeRequest(({ url }, decide) =>
     decide({ cancel: !/^(?:arena|blob|data|devtools):/.test(url) }),
   );
@@ -40,6 +34,20 @@ function confinePage(): void {
   // It would download dictionaries.
   defaultSession.setSpellCheckerEnabled(false);
   defaultSession.setSpellCheckerLanguages([]);
+}
+
+/** Calls back once, when the page has been sent the scripts and styles that it starts with. */
+export function whenPageIsServed(callback: () => void): void {
+  const { webRequest } = session.defaultSession;
+  const assets = { urls: [`${APP_ORIGIN}/assets/*`] };
+  let underWay = 0;
+  webRequest.onSendHeaders(assets, () => underWay++);
+  webRequest.onCompleted(assets, () => {
+    if (--underWay > 0) return;
+    webRequest.onSendHeaders(null);
+    webRequest.onCompleted(null);
+    callback();
+  });
 }
 
 /** Logs the page's errors, and replaces a page whose process died with the crash screen. */

@@ -10,6 +10,7 @@ import { PATHS } from '../ui/links';
 import { Redirect } from '../ui/Redirect';
 import { useLiveSource, useOptionalSource } from '../ui/source';
 import { Empty } from '../ui/states';
+import { firstPath } from './firstPath';
 import { isAllowed } from './navigation';
 
 interface GuardProps {
@@ -57,5 +58,5 @@ export function Guard({ needs, permission }: GuardProps): JSX.Element {
 }
 
 export function FirstScreen(): JSX.Element {
-  return <Redirect to={useOptionalSource() ? PATHS.home : PATHS.login} />;
+  return <Redirect to={firstPath(useAppState())} />;
 }

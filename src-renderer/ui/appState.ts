@@ -2,7 +2,7 @@ import type { AppState } from '@contract/app/appState';
 import type { SourceRef } from '@contract/telemetry/source';
 import { systemTimeZone } from '@contract/time';
 import { useSyncExternalStore } from 'react';
-import { invoke, queryClient } from './bridge';
+import { queryClient } from './bridge';
 
 let state: AppState;
 const subscribers = new Set<() => void>();
@@ -31,13 +31,11 @@ function adopt(next: AppState): void {
 }
 
 /** Call once, before the first render. */
-export async function loadAppState(): Promise<void> {
-  state = await invoke('app.state', null);
+export function followAppState(first: AppState): void {
+  state = first;
   window.arena.listen((event) => {
     if (event.type === 'state') adopt(event.state);
   });
-  // Anything that changed before the listener was there.
-  adopt(await invoke('app.state', null));
 }
 
 export const currentAppState = (): AppState => state;
@@ -51,11 +49,13 @@ export function useAppState(): AppState {
   return useSyncExternalStore(watchAppState, currentAppState);
 }
 
-const SYSTEM_ZONE = systemTimeZone();
+let knownZone: string | undefined;
+/** Not asked for at the start, where it would load the data of every time zone. */
+const systemZone = (): string => (knownZone ??= systemTimeZone());
 
 /** The IANA zone in which every time is shown. */
 export function useTimeZone(): string {
-  return useAppState().preferences.timeZone ?? SYSTEM_ZONE;
+  return useAppState().preferences.timeZone ?? systemZone();
 }
 
 const systemIsDark = window.matchMedia('(prefers-color-scheme: dark)');

@@ -47,7 +47,7 @@ export async function launch(scratch) {
       work: 'Launch until sign-in takes typing',
       ours: median(ours.slice(1)),
       peer: { name: 'blank window', value: median(theirs.slice(1)) },
-      target: { timesPeer: 2 },
+      target: { timesPeer: 1.5 },
       note: `first launch ${amount(ours[0] ?? NaN)}, against ${amount(theirs[0] ?? NaN)}`,
     },
   ];

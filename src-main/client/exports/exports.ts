@@ -9,10 +9,12 @@ import type { Call, Transport } from '../http/transport';
 import { resumably, type Slices } from '../slices/Slices';
 import { downloadSignal } from '../downloads/downloadSignal';
 import { fetchZip } from '../downloads/fetchZip';
-import { saveTargetWindow } from './saveTargetWindow';
-import { saveWindow, type WindowRequest } from './saveWindow';
+import type { WindowRequest } from './saveWindow';
 
-/** A file appears at `path` only as a whole zip. A failure leaves an existing one as it was. */
+/**
+ * A file appears at `path` only as a whole zip. A failure leaves an existing one as it was. The
+ * writers of a window load at their first use, since they bring DuckDB and the text decoders.
+ */
 export class Exports {
   constructor(private readonly transport: Transport) {}
 
@@ -38,19 +40,22 @@ export class Exports {
   }
 
   /** All four signals as one archive with a manifest. An empty signal is recorded there. */
-  saveWindow(request: WindowRequest, context: WorkContext = {}): Promise<Manifest> {
-    const save = this.transport.can('target') ? saveTargetWindow : saveWindow;
+  async saveWindow(request: WindowRequest, context: WorkContext = {}): Promise<Manifest> {
+    const save = this.transport.can('target')
+      ? (await import('./saveTargetWindow')).saveTargetWindow
+      : (await import('./saveWindow')).saveWindow;
     return this.#resumably(context, (transport, slices) =>
       save(transport, slices, request, context),
     );
   }
 
   /** One signal of a lab on a target, as an archive with its labels and manifest. */
-  saveRows(
+  async saveRows(
     signal: TelemetrySignal,
     request: WindowRequest,
     context: WorkContext = {},
   ): Promise<Manifest> {
+    const { saveTargetWindow } = await import('./saveTargetWindow');
     return this.#resumably(context, (transport, slices) =>
       saveTargetWindow(transport, slices, request, context, [signal]),
     );

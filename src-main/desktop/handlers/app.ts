@@ -19,10 +19,7 @@ export function appHandlers(
     user: source.kind === 'live' ? sessions.require().userName : '',
   });
   return {
-    'app.state': async () => {
-      await services.restored;
-      return services.state();
-    },
+    'app.state': services.restoredState,
     'app.setPreferences': (changes) => {
       const preferences = { ...settings.content.preferences, ...changes };
       settings.update({ preferences });

@@ -1,0 +1,57 @@
+import { setImmediate } from 'node:timers/promises';
+import { app, type BrowserWindow } from 'electron';
+import type { Home } from '../storage/home';
+import { trackPartFiles } from '../storage/partFiles';
+import type { Dispatch } from './ipc';
+import { guardQuitting } from './leaving';
+import { installMenu } from './menu';
+import { allowNotifications } from './notifications';
+import { createServices, type Services } from './services';
+
+/** The recent files need the archive worker, whose start would slow the first paint. */
+const RECENT_FILES_DELAY_MS = 1000;
+
+export interface Started {
+  dispatch: Dispatch;
+  open: (paths: string[]) => void;
+}
+
+/** Starts everything behind the window, and opens `files`. */
+export function startServices(
+  home: Home,
+  stores: Pick<Services, 'settings' | 'views'>,
+  window: BrowserWindow,
+  files: string[],
+): Started {
+  void trackPartFiles(home);
+  allowNotifications();
+  const refreshMenu = (): void => {
+    services.archives.list().then((library) => installMenu(services, library), services.report);
+  };
+  const services = createServices(home, stores, window, refreshMenu);
+  const open = (paths: string[]): void => services.archives.openPaths(paths);
+  guardQuitting(window, services);
+  open(files);
+
+  // Electron's own answer is a dialog with a stack, which blocks every job until it is closed.
+  process.on('uncaughtException', services.report).on('unhandledRejection', services.report);
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void services.shutDown().finally(() => app.exit());
+  });
+
+  async function loadControls(): Promise<Dispatch> {
+    installMenu(services, []);
+    setTimeout(refreshMenu, RECENT_FILES_DELAY_MS);
+    const { createHandlers } = await import('./handlers');
+    const { dispatchTo } = await import('./dispatch');
+    return dispatchTo(createHandlers(services, refreshMenu));
+  }
+  let controls: Promise<Dispatch> | undefined;
+  const dispatch: Dispatch = async (name, input) => {
+    // The page can draw nothing without the state, so that answer goes out first.
+    controls ??= setImmediate().then(loadControls);
+    return name === 'app.state' ? services.restoredState() : (await controls)(name, input);
+  };
+  return { dispatch, open };
+}
