@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { STOP_SIGNALS } from '../../jobs/stopSignals';
+import { STOP_SIGNALS } from '../../jobs/stopSignals.ts';
 import { identify, isAlive } from '../safety/processId.ts';
 import { GuardFolder, type CommandPlan, type Progress } from './guardFolder.ts';
 import { killStep, runStep } from './runStep.ts';
