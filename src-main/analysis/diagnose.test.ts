@@ -185,6 +185,16 @@ describe('a borrowed baseline', () => {
     [3600, 3900],
   ];
 
+  test('is found without counting the whole archive, where there is plenty nearby', async () => {
+    const whole = await storeOf(shopRows({ periods: [periods[0], [3600, 5700]] }));
+    const asked = [];
+    const store = { all: (sql, ...rest) => (asked.push(sql), whole.all(sql, ...rest)) };
+    const { observed } = await analyse({ store, window: WINDOW, otherWindows: [] });
+    expect(observed.baseline.traces).toEqual([between(3600, 4800)]);
+    const counts = asked.filter((sql) => sql.includes('sum(span_count)'));
+    expect(counts.map((sql) => sql.includes('start_us >='))).toEqual([true, true]);
+  });
+
   test.each([
     [{ slow: 'stock' }, 'stock'],
     [{ busy: 'ads' }, 'ads'],

@@ -1,8 +1,8 @@
 export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
-    const value = known.get(text) ?? compute(text);
-    known.set(text, value);
+    let value = known.get(text);
+    if (value === undefined) known.set(text, (value = compute(text)));
     return value;
   };
 }

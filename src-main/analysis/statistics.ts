@@ -8,7 +8,7 @@ export const clamp = (value: number): number => Math.min(1, Math.max(0, value));
 
 /** The nearest of the values themselves; 0 when there are none. */
 export function quantile(values: readonly number[], share: number): number {
-  return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))] ?? 0;
+  return new Float64Array(values).sort()[Math.round(share * (values.length - 1))] ?? 0;
 }
 
 export const median = (values: readonly number[]): number => quantile(values, 0.5);

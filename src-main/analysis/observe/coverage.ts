@@ -1,6 +1,6 @@
 import { EVIDENCE_MARGIN, type ByPhase, type EvidenceInput } from '@contract/evidence/evidence';
 import { sum } from '@contract/sum';
-import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
+import { HOUR, MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Store } from '../../store/store';
 import type { WorkContext } from '../../jobs/work';
@@ -90,7 +90,7 @@ export async function findCoverage(
   const recent = near.filter((cell) => cell.start < window.start && isCalm(cell));
   const baseline = reaches(recent, table.enough)
     ? recent
-    : borrow((await countCells(scope, table, null)).filter(isCalm), window, table);
+    : borrow(await calmCells(scope, table, isCalm), window, table);
 
   const ranges = { before: joinCells(baseline, faults), during: [window], after: [after] };
   return byPhase((phase) => {
@@ -111,6 +111,22 @@ const reaches = (cells: Cell[], min: SignalTable['enough']): boolean =>
 
 /** Keeps the ranges of a very sparse archive few enough for one query. */
 const MAX_BASELINE_CELLS = 400;
+
+/** Where a baseline is sought first, so that the work does not grow with the archive. */
+const NEARBY = 8 * HOUR;
+
+/** At least those that `borrow` would choose among all. */
+async function calmCells(
+  scope: BlindScope,
+  table: SignalTable,
+  isCalm: (cell: Cell) => boolean,
+): Promise<Cell[]> {
+  const { start } = scope.window;
+  const nearby = timeRange(start - NEARBY, start + NEARBY / LATER_PENALTY);
+  const calm = (await countCells(scope, table, nearby)).filter(isCalm);
+  if (calm.length >= MAX_BASELINE_CELLS + LEAD_IN / CELL) return calm;
+  return (await countCells(scope, table, null)).filter(isCalm);
+}
 
 /** The calm cells nearest to the window, in time order. */
 function borrow(calm: Cell[], window: TimeRange, table: SignalTable): Cell[] {

@@ -8,7 +8,7 @@ import { findCoverage, sampleOf, type Coverage, type Sample, type BlindScope } f
 import { loadLogs, LOG_TABLE, type LogLine } from './logs';
 import { withMeans } from './means';
 import { loadSeries, pointTable, type Series } from './series';
-import { attachLogs } from './spanLogs';
+import { loadSpanLogs } from './spanLogs';
 import { loadSpans, TRACE_TABLE, type Span } from './spans';
 
 /** The most rows read, so that the work does not grow with the traffic. */
@@ -40,8 +40,11 @@ export async function observe(scope: BlindScope): Promise<Observed> {
   const logSamples = byPhase((phase) => sampleOf(logCoverage[phase], LOG_BUDGET[phase]));
   const [spans, logs, series, stated] = await Promise.all([
     loadPhases(async (phase) => {
-      const loaded = await loadSpans(scope, spanSamples, phase);
-      await attachLogs(scope, spanSamples[phase], loaded);
+      const [loaded, lines] = await Promise.all([
+        loadSpans(scope, spanSamples, phase),
+        loadSpanLogs(scope, spanSamples[phase]),
+      ]);
+      for (const line of lines) loaded.find(line.traceId, line.spanId)?.logs.push(line);
       return loaded.spans;
     }),
     loadPhases((phase) => loadLogs(scope, logSamples[phase])),

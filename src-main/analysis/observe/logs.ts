@@ -2,6 +2,7 @@ import { WILDCARD } from '@contract/telemetry/logs';
 import { MINUTE } from '@contract/time';
 import { z } from 'zod';
 import { patternSql } from '../../store/patterns';
+import { keyOf } from '../phases';
 import { bestBy } from '../statistics';
 import { withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import { manyRows } from './manyRows';
@@ -16,16 +17,21 @@ export const LOG_TABLE: SignalTable = {
   cellsToBorrow: 120,
 };
 
-const lineSchema = z.object({
-  time: z.number(),
-  service: z.string(),
-  level: z.string().nullable(),
-  messageId: z.number(),
-  pattern: z.string(),
-  traceId: z.string().nullable(),
-  spanId: z.string().nullable(),
-});
-export type LogLine = z.infer<typeof lineSchema>;
+const COLUMNS = {
+  shared: z.object({ service: z.string(), level: z.string().nullable(), pattern: z.string() }),
+  own: z.object({
+    time: z.number(),
+    messageId: z.number(),
+    traceId: z.string().nullable(),
+    spanId: z.string().nullable(),
+  }),
+  order: 'position',
+};
+
+export interface LogLine extends z.infer<typeof COLUMNS.shared>, z.infer<typeof COLUMNS.own> {
+  /** The same for the lines of one service and pattern. */
+  patternKey: string;
+}
 
 export const isErrorLine = ({ level }: LogLine): boolean => level === 'error' || level === 'fatal';
 
@@ -45,11 +51,23 @@ export function loadLines(scope: BlindScope, rows: string): Promise<LogLine[]> {
        SELECT message_id, ${patternSql('text')} AS pattern
        FROM (FROM messages WHERE message_id IN (SELECT message_id FROM lines))
      )
-     SELECT time_ms::DOUBLE AS time, service, level, message_id AS messageId, pattern,
+     SELECT time_ms AS time, service, level, message_id AS messageId, pattern,
        trace_id AS traceId, span_id AS spanId, position
      FROM lines JOIN patterns USING (message_id)`,
-    'position',
-    lineSchema,
+    COLUMNS,
+    ({ service, level, pattern }, { time, messageId, traceId, spanId }) => {
+      const patternKey = keyOf(service, pattern);
+      return (index) => ({
+        service,
+        level,
+        pattern,
+        patternKey,
+        time: time[index] ?? 0,
+        messageId: messageId[index] ?? 0,
+        traceId: traceId[index] ?? null,
+        spanId: spanId[index] ?? null,
+      });
+    },
   );
 }
 

@@ -45,6 +45,10 @@ const LINK_LABELS = [
   ['deployment', 'dst_deployment'],
 ] as const;
 
+/** The driver takes far longer to hand over a list number by number. */
+const jsonList = <Item>(): z.ZodType<Item[]> =>
+  z.string().transform((json) => JSON.parse(json) as Item[]);
+
 const rowSchema = z.object({
   kpiName: z.string(),
   cmdbId: z.string(),
@@ -60,9 +64,9 @@ const rowSchema = z.object({
   callee: z.string().nullable(),
   httpStatus: z.number().nullable(),
   grpcStatus: z.number().nullable(),
-  times: z.array(z.number()),
+  times: jsonList<number>(),
   /** A counter's are its rates since the time before. */
-  values: z.array(z.number().nullable()),
+  values: jsonList<number | null>(),
 });
 type Row = z.infer<typeof rowSchema>;
 
@@ -130,9 +134,12 @@ export async function loadSeries(
      )
      SELECT series_id, full_name AS kpiName, owner AS cmdbId, name, pod, service, node,
        is_counter AS isRate, variant, labels, side, caller, callee, response_code AS httpStatus, grpc_status AS grpcStatus,
-       list(time_ms::DOUBLE ORDER BY time_ms) AS times,
-       list(if(is_counter, gain * ${SECOND} / (time_ms - last_ms), value) ORDER BY time_ms) AS "values"
-     FROM (${withGainsSql(withBirthsSql('thinned'))}) JOIN series USING (series_id)
+       to_json(list(time_ms ORDER BY time_ms)) AS times,
+       to_json(list(if(isfinite(reading), reading, NULL) ORDER BY time_ms)) AS "values"
+     FROM (
+       SELECT *, if(is_counter, gain * ${SECOND} / (time_ms - last_ms), value) AS reading
+       FROM (${withGainsSql(withBirthsSql('thinned'))}) JOIN series USING (series_id)
+     )
      GROUP BY ALL ORDER BY kpiName, cmdbId, series_id`,
     { ...window, coarse, fine },
     rowSchema,

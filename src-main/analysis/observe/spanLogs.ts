@@ -1,29 +1,28 @@
 import { MINUTE, timeRange } from '@contract/time';
+import { z } from 'zod';
 import { idKeySql } from '../../store/spanLinks';
 import { hullOf, withinSql, type BlindScope, type Sample } from './coverage';
-import { loadLines } from './logs';
-import { MAX_TRACE_DURATION, sampledTracesSql, type LoadedSpans } from './spans';
+import { loadLines, type LogLine } from './logs';
+import { MAX_TRACE_DURATION, sampledTracesSql } from './spans';
 
-/** Gives each span the lines that it wrote, where the source links the two. */
-export async function attachLogs(
-  scope: BlindScope,
-  sample: Sample,
-  { spans, find }: LoadedSpans,
-): Promise<void> {
-  if (spans.length === 0) return;
+/** The lines that the sample's spans wrote, where the source links the two. */
+export async function loadSpanLogs(scope: BlindScope, sample: Sample): Promise<LogLine[]> {
+  if (sample.coverage.cells.length === 0) return [];
   const { start, end } = hullOf(sample.coverage.ranges);
   const around = [timeRange(start - MINUTE, end + MAX_TRACE_DURATION)];
+  const linked = `FROM logs WHERE ${withinSql('time_ms', around)} AND span_id IS NOT NULL`;
+  const { store, signal } = scope;
+  const some = await store.all(`SELECT 1 ${linked} LIMIT 1`, [], z.unknown(), { signal });
+  if (some.length === 0) return [];
   const keyOf = (table: string): string =>
     `hash(${idKeySql(`${table}.trace_id`)}, ${idKeySql(`${table}.span_id`)})`;
   // A logger may spell ids in another way than the tracer does.
-  const lines = await loadLines(
+  return loadLines(
     scope,
-    `WITH linked AS MATERIALIZED (
-       FROM logs WHERE ${withinSql('time_ms', around)} AND span_id IS NOT NULL
-     ),
+    `WITH linked AS MATERIALIZED (${linked}),
      writers AS (
        SELECT DISTINCT trace_id, span_id FROM spans
-       WHERE EXISTS (FROM linked) AND ${withinSql('start_us', around, 1000)}
+       WHERE ${withinSql('start_us', around, 1000)}
          AND trace_id IN (${sampledTracesSql(sample)})
      )
      SELECT linked.* REPLACE (writers.trace_id AS trace_id, writers.span_id AS span_id)
@@ -33,5 +32,4 @@ export async function attachLogs(
        ORDER BY (linked.trace_id, linked.span_id) <> (writers.trace_id, writers.span_id)
      ) = 1`,
   );
-  for (const line of lines) find(line.traceId, line.spanId)?.logs.push(line);
 }

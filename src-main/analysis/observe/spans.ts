@@ -3,6 +3,8 @@ import { MINUTE, timeRange } from '@contract/time';
 import { z } from 'zod';
 import { routesSql } from '../../store/routes';
 import { LINK_ID, PARENT_LINK_ID, SPAN_TYPE } from '../../store/spanLinks';
+import { memoize } from '../memoize';
+import { keyOf } from '../phases';
 import { hullOf, withinSql, type Sample, type BlindScope, type SignalTable } from './coverage';
 import type { LogLine } from './logs';
 import { manyRows } from './manyRows';
@@ -21,23 +23,30 @@ export const MAX_TRACE_DURATION = 5 * MINUTE;
 /** A larger trace is a batch job, and would crowd out the requests. */
 const MAX_SPANS_IN_TRACE = 5000;
 
-const rowSchema = z.object({
-  traceId: z.string(),
-  id: z.string(),
-  parentId: z.string().nullable(),
-  start: z.number(),
-  duration: z.number(),
-  service: z.string(),
-  pod: z.string().nullable(),
-  node: z.string().nullable(),
-  operation: z.string(),
-  type: z.enum(['request', 'external']).nullable(),
-  isError: z.boolean(),
-});
+const COLUMNS = {
+  shared: z.object({
+    service: z.string(),
+    pod: z.string().nullable(),
+    node: z.string().nullable(),
+    operation: z.string(),
+    type: z.enum(['request', 'external']).nullable(),
+    isError: z.boolean(),
+  }),
+  own: z.object({
+    traceId: z.string(),
+    id: z.string(),
+    parentId: z.string().nullable(),
+    start: z.number(),
+    duration: z.number(),
+  }),
+  order: 'start, traceId, id',
+};
 
 /** `start` and `duration` are in microseconds, `time` in milliseconds. */
-export interface Span extends z.infer<typeof rowSchema> {
+export interface Span extends z.infer<typeof COLUMNS.shared>, z.infer<typeof COLUMNS.own> {
   time: number;
+  /** The same for the spans of one service, operation and type. */
+  operationKey: string;
   parent: Span | null;
   /** In order of their start. */
   children: Span[];
@@ -46,7 +55,7 @@ export interface Span extends z.infer<typeof rowSchema> {
 
 type Id = string | null;
 
-export interface LoadedSpans {
+interface LoadedSpans {
   spans: Span[];
   find: (traceId: Id, spanId: Id) => Span | undefined;
 }
@@ -78,38 +87,40 @@ export async function loadSpans(
   const sample = samples[phase];
   if (sample.coverage.cells.length === 0) return { spans: [], find: () => undefined };
   const allPhases = startsWithin(Object.values(samples));
-  const rows = await manyRows(
+  // The signals pass over every span many times, which is quicker when the spans share their texts.
+  const shared = memoize((text) => text);
+  const spans = await manyRows(
     scope,
-    `SELECT trace_id AS traceId, ${LINK_ID} AS id, ${PARENT_LINK_ID} AS parentId,
-       start_us::DOUBLE AS start,
-       duration_us::DOUBLE AS duration, service, pod, node, route AS operation, is_error AS isError,
+    `SELECT trace_id AS traceId, ${LINK_ID} AS id, ${PARENT_LINK_ID} AS parentId, start_us AS start,
+       duration_us AS duration, service, pod, node, route AS operation, is_error AS isError,
        if(kind IN ('server', 'client'), ${SPAN_TYPE}, NULL) AS type
      FROM spans JOIN (${routesSql(allPhases)}) USING (service, operation)
      WHERE ${startsWithin([sample])}
        AND trace_id IN (${sampledTracesSql(sample)})`,
-    'start, traceId, id',
-    rowSchema,
+    COLUMNS,
+    ({ pod, node, type, isError, ...names }, { traceId, id, parentId, start, duration }) => {
+      const [service, operation] = [shared(names.service), shared(names.operation)];
+      const operationKey = shared(keyOf(service, operation, type));
+      return (index): Span => ({
+        traceId: shared(traceId[index] ?? ''),
+        id: id[index] ?? '',
+        parentId: parentId[index] ?? null,
+        start: start[index] ?? 0,
+        duration: duration[index] ?? 0,
+        service,
+        pod,
+        node,
+        operation,
+        operationKey,
+        type,
+        isError,
+        time: (start[index] ?? 0) / 1000,
+        parent: null,
+        children: [],
+        logs: [],
+      });
+    },
   );
-  // The signals pass over every span many times, which is quicker when the spans are compact and
-  // share their texts.
-  const shared = sharedTexts();
-  const spans = rows.map((row): Span => ({
-    traceId: shared(row.traceId),
-    id: row.id,
-    parentId: row.parentId,
-    start: row.start,
-    duration: row.duration,
-    service: shared(row.service),
-    pod: row.pod && shared(row.pod),
-    node: row.node && shared(row.node),
-    operation: shared(row.operation),
-    type: row.type,
-    isError: row.isError,
-    time: row.start / 1000,
-    parent: null,
-    children: [],
-    logs: [],
-  }));
   const find = indexSpans(spans);
   for (const span of spans) {
     const parent = find(span.traceId, span.parentId);
@@ -120,17 +131,12 @@ export async function loadSpans(
   return { spans, find };
 }
 
-/** Gives one string for all that are equal. */
-function sharedTexts(): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => known.get(text) ?? (known.set(text, text), text);
-}
-
 function indexSpans(spans: Span[]): LoadedSpans['find'] {
   const traces = new Map<Id, Map<Id, Span>>();
   for (const span of spans) {
-    const trace = traces.get(span.traceId) ?? new Map<Id, Span>();
-    traces.set(span.traceId, trace.set(span.id, span));
+    const trace = traces.get(span.traceId);
+    if (trace) trace.set(span.id, span);
+    else traces.set(span.traceId, new Map([[span.id, span]]));
   }
   return (traceId, spanId) => traces.get(traceId)?.get(spanId);
 }
@@ -142,7 +148,7 @@ export const isEntry = (span: Span): boolean => span.parent?.service !== span.se
 
 /** The other service's span that served this call, if the span is nothing but that call. */
 export function serverOf(span: Span): Span | null {
-  const [child] = span.children;
+  const child = span.children[0];
   return child && span.children.length === 1 && child.service !== span.service ? child : null;
 }
 

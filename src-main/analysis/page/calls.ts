@@ -130,7 +130,7 @@ function fromMesh(traffic: ByPhase<Traffic[]>): { change: Change; stats: Stats }
 
 export function describeOperations(analysis: Analysis): OperationChange[] {
   const { spans } = analysis.observed;
-  const groups = groupPhases(spans, (span) => keyOf(span.service, span.operation, span.type));
+  const groups = groupPhases(spans, ({ operationKey }) => operationKey);
   return notableFirst(
     groups.map((runs) => {
       const { service, operation, type } = runs.first;

@@ -37,7 +37,7 @@ export function findErrors({ spans, window }: Observed, calleeOf: CalleeOf): Fin
   const work = filterPhases(spans, (span) => calleeOf(span) === null);
   const begins = (span: Span): boolean =>
     span.isError && !span.children.some(({ isError }) => isError);
-  const groups = groupPhases(work, (span) => keyOf(span.service, span.operation, span.type));
+  const groups = groupPhases(work, ({ operationKey }) => operationKey);
   return groups.flatMap((runs): Finding | [] => {
     const test = testSpans(runs, begins, window);
     if (!test) return [];

@@ -50,7 +50,7 @@ function findSlowdown(
 /** Time spent in a service itself. A caller that only waits has none of it. */
 export function findSlowWork({ spans, window }: Observed, calleeOf: CalleeOf): Finding[] {
   const work = filterPhases(spans, (span) => calleeOf(span) === null);
-  const groups = groupPhases(work, (span) => keyOf(span.service, span.operation, span.type));
+  const groups = groupPhases(work, ({ operationKey }) => operationKey);
   return groups.flatMap((runs): Finding | [] => {
     const slowdown = findSlowdown(runs, selfTime, window);
     if (!slowdown) return [];

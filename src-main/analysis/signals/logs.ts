@@ -3,7 +3,7 @@ import { riseOf, shareOf, type Finding, type Look } from '../finding';
 import type { Observed } from '../observe';
 import { CELL, perMinute } from '../observe/coverage';
 import { isErrorLine, type LogLine } from '../observe/logs';
-import { byPhase, groupPhases, keyOf } from '../phases';
+import { byPhase, groupPhases } from '../phases';
 import { median, tally } from '../statistics';
 
 /** A pattern has surged or vanished when its rate changed by this factor. */
@@ -25,7 +25,7 @@ export function findChangedPatterns(observed: Observed): ChangedPattern[] {
   const cellOf = ({ time }: LogLine): number =>
     window.start + Math.floor((time - window.start) / CELL) * CELL;
 
-  return groupPhases(logs, (line) => keyOf(line.service, line.pattern)).flatMap((lines) => {
+  return groupPhases(logs, ({ patternKey }) => patternKey).flatMap((lines) => {
     if (Math.max(lines.before.length, lines.during.length) < MIN_LINES) return [];
     const rates = byPhase((phase) => perMinute(lines[phase].length, logSamples[phase]));
     const rose = rates.during > rates.before;
