@@ -25,10 +25,13 @@ export const ORIGIN_FIELDS: Record<keyof Origin, readonly string[]> = {
 
 /** What flat attributes or labels state about who they belong to. */
 export function originOf(attributes: Attributes): Origin {
-  const first = (names: readonly string[]): string | undefined =>
-    names
-      .map((name) => attributes[name])
-      .find((value): value is string => typeof value === 'string' && value !== '');
+  const first = (names: readonly string[]): string | undefined => {
+    for (const name of names) {
+      const value = attributes[name];
+      if (typeof value === 'string' && value !== '') return value;
+    }
+    return undefined;
+  };
   const { service, pod, node, namespace } = ORIGIN_FIELDS;
   return {
     service: first(service),

@@ -1,4 +1,5 @@
 import type { Agent } from 'node:http';
+import type { ReceiveBuffer } from './ReceiveBuffer';
 
 export interface ApiRequest {
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -18,6 +19,8 @@ export interface ApiRequest {
   timeoutMillis?: number;
   /** The largest answer, once unpacked. */
   maxBytes?: number;
+  /** Takes the answer's bytes, and so overwrites those of the answer that it took before. */
+  into?: ReceiveBuffer;
   signal?: AbortSignal;
 }
 

@@ -5,6 +5,7 @@ import { MIB } from '../../store/limits';
 import { agentsOf, CONNECT_MILLIS } from './agents';
 import { answerOf, type Access, type Api, type ApiAnswer, type ApiRequest } from './api';
 import { networkFailure } from './networkFailure';
+import { ReceiveBuffer } from './ReceiveBuffer';
 import { redact } from './redact';
 import { PASSING_STATUSES, retryAfter } from './retryAfter';
 import { statusFailure } from './statusFailure';
@@ -80,17 +81,15 @@ async function exchange(access: Access, request: ApiRequest): Promise<ApiAnswer>
       throwHttpErrors: false,
       retry: { limit: 0 },
     });
-    const chunks: Buffer[] = [];
-    let bytes = 0;
+    const { into = new ReceiveBuffer() } = request;
+    into.clear();
     for await (const chunk of stream as AsyncIterable<Buffer>) {
-      chunks.push(chunk);
-      bytes += chunk.length;
-      if (bytes <= maxBytes) continue;
+      if (into.take(chunk) <= maxBytes) continue;
       const mebibytes = Math.floor(maxBytes / MIB);
       throw new Failure('api-answer-too-large', { address: addressOf(access), mebibytes });
     }
     const { statusCode: status = 0, headers = {} } = stream.response ?? {};
-    return answerOf({ status, headers }, Buffer.concat(chunks));
+    return answerOf({ status, headers }, into.bytes);
   } catch (error) {
     if (error instanceof Failure) throw error;
     if (signal?.aborted) throw new Failure('cancelled');

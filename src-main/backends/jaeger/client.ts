@@ -3,10 +3,11 @@ import type { TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { TimedSpan } from '../../formats/rows';
 import { parseTrace } from '../../formats/traces/jaeger';
-import { listSchema, membersOf, objectSchema, parseJson, textOf } from '../../store/jsonShapes';
+import { itemsOf, listSchema, objectSchema, parseJson, textOf } from '../../store/jsonShapes';
 import type { Call } from '../../store/model';
 import { answerOf, type Api, type ApiAnswer } from '../http/api';
 import { parseAnswer, sendJson, wrongKind } from '../http/json';
+import type { ReceiveBuffer } from '../http/ReceiveBuffer';
 import { quote } from '../http/statusFailure';
 import { paddedId, toTrace, type Trace } from '../traces/traceRows';
 
@@ -34,13 +35,20 @@ const MAX_TRACE_START_BYTES = 44;
 const LIST_END = '],"total":';
 const IN_EACH_SPAN = Buffer.from('operationName"');
 
-export interface Page {
-  /** A trace is parsed only when it is asked for, since each of its services' searches repeats it. */
-  traces: { id: string; parse: () => Trace }[];
-  /** In bytes. */
+/** A trace is decoded only when it is asked for, since each of its services' searches repeats it. */
+export interface FoundTrace {
+  id: string;
+  /** In bytes, or 0 where the answer could not be cut into traces. */
   size: number;
   /** At least the number of its spans. */
-  maxSpans: number;
+  maxSpans: () => number;
+  parse: () => Trace;
+}
+
+export interface Page {
+  traces: FoundTrace[];
+  /** In bytes. */
+  size: number;
   errors: Failure[];
 }
 
@@ -72,21 +80,25 @@ function toPage(api: Api, answer: ApiAnswer): Page {
   const rest = isCut ? answerOf(answer, Buffer.concat([head, bytes.subarray(end)])) : answer;
   const { data, errors } = parseAnswer(api, rest, tracesSchema, PRODUCT);
   const traces = isCut
-    ? starts.map(({ index, id }, at) => {
+    ? starts.map(({ index, id }, at): FoundTrace => {
         const next = starts[at + 1];
+        const last = next ? next.index - 1 : end;
         return {
-          id,
-          value: () => parseJson(bytes.toString('utf8', index, next ? next.index - 1 : end)),
+          id: paddedId(id),
+          size: last - index,
+          maxSpans: () => [...placesOf(IN_EACH_SPAN, bytes.subarray(index, last))].length,
+          parse: () => traceOf(api, parseJson(bytes.toString('utf8', index, last))),
         };
       })
-    : data.map((trace) => ({ id: textOf(membersOf(trace).traceID), value: () => trace }));
+    : data.map((trace): FoundTrace => ({
+        id: paddedId(textOf(trace.traceID)),
+        size: 0,
+        maxSpans: () => itemsOf(trace.spans).length,
+        parse: () => traceOf(api, trace),
+      }));
   return {
-    traces: traces.map(({ id, value }) => ({
-      id: paddedId(id),
-      parse: () => traceOf(api, value()),
-    })),
+    traces,
     size: bytes.length,
-    maxSpans: [...placesOf(IN_EACH_SPAN, bytes)].length,
     errors: errors.map(
       ({ msg }) => new Failure('traces-partial', { address: api.address, reason: quote(api, msg) }),
     ),
@@ -97,6 +109,8 @@ export interface Search {
   service: string;
   window: TimeRange;
   limit: number;
+  /** The page can be read until this takes the next one. */
+  into?: ReceiveBuffer;
 }
 
 /** The API behind Jaeger's own pages. */
@@ -122,7 +136,7 @@ export class JaegerClient {
   }
 
   /** Whole traces, in which a span of the service starts in the window. */
-  async search({ service, window, limit }: Search, signal?: AbortSignal): Promise<Page> {
+  async search({ service, window, limit, into }: Search, signal?: AbortSignal): Promise<Page> {
     // Both ends are included, and a start of 0 would stand for two days ago.
     const query = {
       service,
@@ -132,7 +146,7 @@ export class JaegerClient {
     };
     return toPage(
       this.api,
-      await this.api.send({ path: 'api/traces', query, signal, maxBytes: MAX_ANSWER_BYTES }),
+      await this.api.send({ path: 'api/traces', query, signal, into, maxBytes: MAX_ANSWER_BYTES }),
     );
   }
 

@@ -9,6 +9,7 @@ import { paced } from '../../jobs/streams';
 import type { Call } from '../../store/model';
 import type { RowFilter } from '../backend';
 import { gapReporter } from '../gaps';
+import { ReceiveBuffer } from '../http/ReceiveBuffer';
 import { interleave } from '../paging/interleave';
 import { isPartFailure, unlessPartFails } from '../paging/partFailure';
 import type { Discovery, SectionContext, SpanSource } from '../parts';
@@ -16,7 +17,7 @@ import { callsIn, discoveryOf } from '../discovery';
 import { estimateCount, type Probe } from '../traces/estimate';
 import { isTraceId, spansWithin, startsIn } from '../traces/traceRows';
 import { JaegerClient, type Page } from './client';
-import { pagesOf } from './pages';
+import { pagesOf, type SpanCounts } from './pages';
 
 const PARALLEL_SEARCHES = 4;
 const SAMPLE_LIMIT = 10;
@@ -97,6 +98,8 @@ export function jaegerSource(section: JaegerSection, context: SectionContext): S
       const reportGap = gapReporter(reading);
       const searched = timeRange(range.start - (section.services ? ENTRY_MARGIN : 0), range.end);
       const seen = new Set<string>();
+      const counts: SpanCounts = new Map();
+      const spareBuffers: ReceiveBuffer[] = [];
 
       function* newTraces({ traces, errors }: Page): Generator<TimedSpan[]> {
         for (const error of errors) reportGap(error);
@@ -113,9 +116,12 @@ export function jaegerSource(section: JaegerSection, context: SectionContext): S
 
       const tasks = (await servicesFor(filter, reading.signal)).map(
         (service) =>
-          async function* (signal: AbortSignal): AsyncGenerator<Page> {
+          async function* (signal: AbortSignal): AsyncGenerator<TimedSpan[][]> {
+            const into = spareBuffers.pop() ?? new ReceiveBuffer();
             try {
-              yield* pagesOf(client, service, searched, signal);
+              const wanted = { service, range: searched, counts, into };
+              for await (const page of pagesOf(client, wanted, signal))
+                yield* paced(newTraces(page));
             } catch (error) {
               if (!isPartFailure(error)) throw error;
               const { status = '', reason = '' } = error.params;
@@ -123,10 +129,11 @@ export function jaegerSource(section: JaegerSection, context: SectionContext): S
                 status ? new Failure('traces-service-failed', { service, status, reason }) : error,
               );
             }
+            spareBuffers.push(into);
           },
       );
-      for await (const page of interleave(tasks, PARALLEL_SEARCHES, reading.signal)) {
-        for await (const traces of paced(newTraces(page))) yield traces.flat();
+      for await (const traces of interleave(tasks, PARALLEL_SEARCHES, reading.signal)) {
+        yield traces.flat();
       }
     },
 

@@ -17,12 +17,10 @@ export const paddedId = (id: string): string => id.toLowerCase().padStart(32, '0
 /** A span that was sent twice is kept once. Both halves of a call may share an id, and stay. */
 export function toTrace(parsed: (TimedSpan | null)[]): Trace {
   const spans = parsed.filter((span) => span !== null);
-  const distinct = new Map(
-    spans.map((span) => [
-      `${span.spanId} ${span.start} ${span.kind ?? ''} ${span.service ?? ''}`,
-      span,
-    ]),
-  );
+  const hasRepeats = new Set(spans.map(({ spanId }) => spanId)).size < spans.length;
+  const keyOf = (span: TimedSpan): string =>
+    `${span.spanId} ${span.start} ${span.kind ?? ''} ${span.service ?? ''}`;
+  const distinct = hasRepeats ? new Map(spans.map((span) => [keyOf(span), span])) : spans;
   return {
     spans: [...distinct.values()].sort((a, b) => a.start - b.start),
     unreadable: parsed.length - spans.length,

@@ -88,6 +88,8 @@ function toRow(span: z.infer<typeof spanSchema>): TimedSpan {
   const inTrace = references.filter((reference) => (reference.traceID ?? traceID) === traceID);
   const childOf = inTrace.find(({ refType }) => refType === 'CHILD_OF');
   const others = references.filter((reference) => reference !== childOf);
+  const { status, failed } = outcomeOf(tags);
+  const hasExtras = others.length + warnings.length > 0;
   return {
     traceId: traceID,
     spanId: span.spanID,
@@ -96,12 +98,15 @@ function toRow(span: z.infer<typeof spanSchema>): TimedSpan {
     duration: micros(span.duration),
     operation: span.operationName ?? '',
     kind: kindOf(tags['span.kind']),
-    ...outcomeOf(tags),
-    attributes: {
-      ...(others.length > 0 && { 'jaeger.references': others }),
-      ...(warnings.length > 0 && { 'jaeger.warnings': warnings }),
-      ...tags,
-    },
+    status,
+    failed,
+    attributes: !hasExtras
+      ? tags
+      : {
+          ...(others.length > 0 && { 'jaeger.references': others }),
+          ...(warnings.length > 0 && { 'jaeger.warnings': warnings }),
+          ...tags,
+        },
     events: span.logs,
   };
 }

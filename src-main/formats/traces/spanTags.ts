@@ -2,16 +2,18 @@ import { SPAN_KINDS, type Attributes, type SpanKind, type SpanRow } from '../../
 import { SERVER_ERROR, STATUS_ATTRIBUTES } from '../../store/spanStatus';
 import { textOf } from '../../store/jsonShapes';
 
-export const kindOf = (word: unknown): SpanKind | undefined =>
-  SPAN_KINDS.find((kind) => kind === textOf(word).toLowerCase());
+export function kindOf(word: unknown): SpanKind | undefined {
+  const stated = textOf(word ?? '').toLowerCase();
+  return SPAN_KINDS.find((kind) => kind === stated);
+}
 
 /** Jaeger's `error` tag is true. Zipkin's holds a message, which may be empty. */
 export function outcomeOf(tags: Attributes): Pick<SpanRow, 'status' | 'failed'> {
-  const codes = STATUS_ATTRIBUTES.map((name) => textOf(tags[name]))
+  const codes = STATUS_ATTRIBUTES.map((name) => textOf(tags[name] ?? ''))
     .filter((code) => /^\d{1,3}$/.test(code))
     .map(Number);
-  const stated = textOf(tags['otel.status_code']).toUpperCase();
-  const isMarked = stated === 'ERROR' || textOf(tags.error ?? false).toLowerCase() !== 'false';
+  const stated = textOf(tags['otel.status_code'] ?? '').toUpperCase();
+  const isMarked = stated === 'ERROR' || textOf(tags.error ?? 'false').toLowerCase() !== 'false';
   return {
     status: codes[0],
     failed: isMarked || (stated !== 'OK' && codes.some((code) => code >= SERVER_ERROR)),
