@@ -147,8 +147,12 @@ export class LiveData {
 
   #saveRows(endpoint: Endpoint, call: Call, path: string): Promise<void> {
     const failure = new Failure('bad-answer', { route: endpoint.path });
-    return this.#save(endpoint, new RegExp(ROWS_TYPE), call, path, ({ body }) =>
-      provenWhole(body, failure),
+    return this.#save(
+      endpoint,
+      new RegExp(ROWS_TYPE),
+      { ...call, isLarge: true },
+      path,
+      ({ body }) => provenWhole(body, failure),
     );
   }
 

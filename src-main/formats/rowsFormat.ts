@@ -14,8 +14,12 @@ import { bulkLineWriter, lineRuns, type LineRun } from './text/lines';
 import { withWholeCharacters } from './text/surrogates';
 
 const END = /^\{"end":\d+\}$/;
-/** How the lines that are no rows start. */
-const OTHER_STARTS = ['\n', GAP_START, '{"end":'];
+/** Nearly every point is written so, and this reads it several times quicker than the schema. */
+const PLAIN_POINT =
+  /^\{"id":(0|[1-9]\d{0,8}),"time":([1-9]\d{0,15}),"value":(-?(?:0|[1-9]\d{0,20})(?:\.\d+)?)\}$/;
+const LF = 0x0a;
+/** The third bytes of a gap's line and of the last line. Hardly any row has them there. */
+const MARKS = [...Buffer.from('ge')];
 
 /** The optional ones that rows may fill. */
 export const STAGED_COLUMNS: Record<Signal, string[]> = {
@@ -60,6 +64,12 @@ function pointReader(into: RowSink): TakeRun {
   return (run) =>
     linesOf(run).forEach((json, index) => {
       const line = run.first + index;
+      const plain = PLAIN_POINT.exec(json);
+      const known = plain && allSeries.get(Number(plain[1]));
+      if (known) {
+        into.point(known, { time: micros(Number(plain[2])), value: Number(plain[3]) }, line);
+        return;
+      }
       const { data: row, error } = sampleSchema.safeParse(parseJson(json));
       if (row?.series) allSeries.set(row.id, row.series);
       const series = row && allSeries.get(row.id);
@@ -78,11 +88,12 @@ function bulkReader(signal: 'logs' | 'spans', into: RowSink): TakeRun {
     );
 }
 
-const holdsOnlyRows = ({ text: bytes, first }: LineRun): boolean =>
-  first > 1 &&
-  OTHER_STARTS.every(
-    (start) => bytes.toString('latin1', 0, start.length) !== start && !bytes.includes(`\n${start}`),
-  );
+function holdsOnlyRows({ text: bytes, first, count }: LineRun): boolean {
+  for (let line = 0, at = 0; line < count; line++, at = bytes.indexOf(LF, at) + 1) {
+    if (bytes[at] === LF || MARKS.includes(bytes[at + 2] ?? LF)) return false;
+  }
+  return first > 1;
+}
 
 async function readRows(signal: Signal, into: RowSink, file: SourceFile): Promise<void> {
   const take = signal === 'points' ? pointReader(into) : bulkReader(signal, into);

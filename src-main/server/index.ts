@@ -61,8 +61,8 @@ export async function startLab(options: LabOptions): Promise<Lab> {
       identify: (header) => credentials.identify(header),
     });
     parts.start();
-    // A target's sources are slow to load, and the first screen should not wait for that.
-    if (target) reader?.start();
+    // The first screen should not wait for it to load.
+    reader?.start();
     evaluation.start();
     let closing: Promise<void> | undefined;
     return {

@@ -8,7 +8,7 @@ import {
   type Seconds,
   type TimeRange,
 } from '@contract/time';
-import { CONTAINER_METRICS, createShop, ISTIO_METRICS } from '.';
+import { ALL_METRICS, CONTAINER_METRICS, createShop } from '.';
 import type { Sample } from '../../formats/rows';
 import { paced } from '../../jobs/streams';
 import type { Series } from '../../store/model';
@@ -102,10 +102,14 @@ export function shopTelemetry(
       },
     },
     metrics: {
-      names: () => Promise.resolve([...CONTAINER_METRICS, ...ISTIO_METRICS]),
+      names: () => Promise.resolve(ALL_METRICS),
       read(range, { name, step }) {
         const past = happened(range, step);
         return samples(past ? shop.metricRows(name, past, step) : []);
+      },
+      readAll(range, { step }) {
+        const past = happened(range, step);
+        return samples(past ? shop.allMetricRows(past, step) : []);
       },
     },
     podMetrics: {

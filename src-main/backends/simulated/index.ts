@@ -12,6 +12,7 @@ export const SHOP_MODEL_VERSION = 1;
 
 export const CONTAINER_METRICS: readonly string[] = [...CONTAINER_METRIC_TABLE.keys()];
 export const ISTIO_METRICS: readonly string[] = [...ISTIO_METRIC_TABLE.keys()];
+export const ALL_METRICS = [...CONTAINER_METRICS, ...ISTIO_METRICS];
 
 /** The simulated shop that docs/reference/lab-model.md describes. */
 export function createShop(options: ShopOptions): Shop {
@@ -25,7 +26,8 @@ export function createShop(options: ShopOptions): Shop {
     trace: (id) => events.trace(id),
     logCount: (start, end) => metrics.logCount(start, end),
     liveMetric: (pod, name, range, step) => metrics.live(pod, name, range, step),
-    metricRows: (name, range, step) => metrics.rows(name, range, step),
+    metricRows: (name, range, step) => metrics.rows([name], range, step),
+    allMetricRows: (range, step) => metrics.rows(ALL_METRICS, range, step),
   };
 }
 

@@ -1,6 +1,6 @@
 import { seconds, type Seconds, type TimeRange } from '@contract/time';
 import { CONTAINER_METRIC_TABLE, type Moment } from './containerMetrics';
-import type { Counters } from './counters';
+import type { Counters, Reading } from './counters';
 import { ISTIO_METRIC_TABLE } from './istioMetrics';
 import { podNamed, PODS, type Pod } from './pods';
 import { derive, keyFor } from './random';
@@ -19,6 +19,49 @@ interface Grid {
   first: number;
   last: number;
   step: number;
+}
+
+const SCRAPED = PODS.map((pod) => ({ pod, cmdbId: `${SCRAPE_INSTANCE}.${pod.name}` }));
+
+const podRows = (time: number, kpiName: string, read: (pod: Pod) => number): ShopMetricRow[] =>
+  SCRAPED.map(({ pod, cmdbId }) => ({
+    time: seconds(time / 1000),
+    cmdbId,
+    kpiName,
+    value: rounded(read(pod)),
+  }));
+
+type RowsOfReading = (reading: Reading) => Iterable<ShopMetricRow>;
+
+function counterRows(name: string): RowsOfReading | null {
+  const metric = CONTAINER_METRIC_TABLE.get(name);
+  if (!metric || 'gauge' in metric) return null;
+  const kpiName = name + metric.suffix;
+  return ({ time, totals }) =>
+    podRows(time, kpiName, (pod) => {
+      const total = metric.sumOf.reduce(
+        (sum, one) => sum + (totals[podSlot(pod, one).index] ?? 0),
+        0,
+      );
+      return metric.whole ? Math.floor(total) : total;
+    });
+}
+
+function istioRows(name: string): RowsOfReading | null {
+  const seriesOf = ISTIO_METRIC_TABLE.get(name);
+  if (!seriesOf) return null;
+  return function* ({ time, conditions, totals }) {
+    for (const edge of EDGES.filter(({ pod }) => conditions.of(pod).up)) {
+      for (const [suffix, value] of seriesOf(edge, ({ index }) => totals[index] ?? 0)) {
+        yield {
+          time: seconds(time / 1000),
+          cmdbId: edge.cmdbId,
+          kpiName: name + suffix,
+          value: rounded(value),
+        };
+      }
+    }
+  };
 }
 
 export class Metrics {
@@ -60,56 +103,26 @@ export class Metrics {
     return points;
   }
 
-  *rows(name: string, range: TimeRange, step: Seconds): Generator<ShopMetricRow> {
+  /** Time by time, so that the counters are worked out once for all the metrics. */
+  *rows(names: readonly string[], range: TimeRange, step: Seconds): Generator<ShopMetricRow> {
     const grid = this.grid(range, step);
     if (grid.first > grid.last) return;
-    yield* this.containerRows(name, grid);
-    yield* this.istioRows(name, grid);
+    const gauges = names.flatMap((name) => this.gaugeRows(name, grid) ?? []);
+    const counters = names.flatMap((name) => counterRows(name) ?? istioRows(name) ?? []);
+    const readings =
+      counters.length > 0 && this.counters.readings(grid.first, grid.last, grid.step);
+    for (let time = grid.first; time <= grid.last; time += grid.step) {
+      for (const rowsAt of gauges) yield* rowsAt(time);
+      const next = readings && readings.next();
+      if (next && !next.done) for (const rowsOf of counters) yield* rowsOf(next.value);
+    }
   }
 
-  private *containerRows(name: string, grid: Grid): Generator<ShopMetricRow> {
+  private gaugeRows(name: string, grid: Grid): ((time: number) => ShopMetricRow[]) | null {
     const metric = CONTAINER_METRIC_TABLE.get(name);
-    if (!metric) return;
-    const rowsAt = (time: number, kpiName: string, read: (pod: Pod) => number): ShopMetricRow[] =>
-      PODS.map((pod) => ({
-        time: seconds(time / 1000),
-        cmdbId: `${SCRAPE_INSTANCE}.${pod.name}`,
-        kpiName,
-        value: rounded(read(pod)),
-      }));
-    if ('gauge' in metric) {
-      const stretches = this.stretchesFor(grid);
-      for (let time = grid.first; time <= grid.last; time += grid.step) {
-        yield* rowsAt(time, name, (pod) => metric.gauge(this.moment(stretches, pod, time)));
-      }
-      return;
-    }
-    for (const { time, totals } of this.counters.readings(grid.first, grid.last, grid.step)) {
-      yield* rowsAt(time, name + metric.suffix, (pod) => {
-        const total = metric.sumOf.reduce(
-          (sum, one) => sum + (totals[podSlot(pod, one).index] ?? 0),
-          0,
-        );
-        return metric.whole ? Math.floor(total) : total;
-      });
-    }
-  }
-
-  private *istioRows(name: string, { first, last, step }: Grid): Generator<ShopMetricRow> {
-    const seriesOf = ISTIO_METRIC_TABLE.get(name);
-    if (!seriesOf) return;
-    for (const { time, conditions, totals } of this.counters.readings(first, last, step)) {
-      for (const edge of EDGES.filter(({ pod }) => conditions.of(pod).up)) {
-        for (const [suffix, value] of seriesOf(edge, ({ index }) => totals[index] ?? 0)) {
-          yield {
-            time: seconds(time / 1000),
-            cmdbId: edge.cmdbId,
-            kpiName: name + suffix,
-            value: rounded(value),
-          };
-        }
-      }
-    }
+    if (!metric || !('gauge' in metric)) return null;
+    const stretches = this.stretchesFor(grid);
+    return (time) => podRows(time, name, (pod) => metric.gauge(this.moment(stretches, pod, time)));
   }
 
   /** Steps count from the range's first whole second, and leave out those before the origin. */

@@ -25,6 +25,16 @@ const traces = [...shop.traces(window)];
 const spans = traces.flat();
 const logs = [...shop.logs(window)];
 
+test('all metrics at once are those that come name by name', () => {
+  const troubled = shopWith(ONE_OF_EACH);
+  const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
+  const named = [...CONTAINER_METRICS, ...ISTIO_METRICS].flatMap((name) => [
+    ...troubled.metricRows(name, DURING, 60),
+  ]);
+  expect(named.length).toBeGreaterThan(1000);
+  expect(sorted([...troubled.allMetricRows(DURING, 60)])).toEqual(sorted(named));
+});
+
 function expectNear(value, wanted, share, slack = 0) {
   expect(Math.abs(value - wanted), `${value} against ${wanted}`).toBeLessThanOrEqual(
     wanted * share + slack,

@@ -66,4 +66,6 @@ export interface Shop {
   ): { time: Seconds; value: number }[];
   /** The export rows of one container or istio metric, in time order. */
   metricRows(name: string, range: TimeRange, step: Seconds): Iterable<ShopMetricRow>;
+  /** The same for every metric at once. */
+  allMetricRows(range: TimeRange, step: Seconds): Iterable<ShopMetricRow>;
 }

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { TLSSocket } from 'node:tls';
+import { createZstdDecompress } from 'node:zlib';
 import { Failure } from '@contract/failure';
 import type { Request } from 'got';
 import { brokenFailure, connectFailure } from '../../backends/http/networkFailure';
@@ -19,6 +20,8 @@ export interface Outgoing extends WorkContext {
   json?: Record<string, unknown>;
   /** A body with its content type. Progress is that of sending it. */
   upload?: Blob;
+  /** Asks for zstd, and unpacks it in far larger pieces than got does. */
+  isLarge?: boolean;
   connectMillis: number;
   /** The longest silence once connected. */
   silenceMillis: number;
@@ -33,13 +36,16 @@ export interface Incoming {
   body: AsyncIterable<Buffer>;
 }
 
+const unpacked = (chunks: AsyncIterable<unknown>): Readable =>
+  pipeline(Readable.from(chunks), createZstdDecompress({ chunkSize: 2 ** 20 }), () => undefined);
+
 /** Sends one request for `consume` to read. got's errors hold secrets, and stop here. */
 export async function exchange<T>(
   route: Route,
   outgoing: Outgoing,
   consume: (incoming: Incoming) => Promise<T>,
 ): Promise<T> {
-  const { endpoint, credential, signal, upload } = outgoing;
+  const { endpoint, credential, signal, upload, isLarge = false } = outgoing;
   if (credential && !isHeaderSafe(credential.secret)) throw new Failure('session-rejected');
   // Loaded by the first request, since it would slow the app's launch.
   const { default: got } = await import('got');
@@ -59,9 +65,11 @@ export async function exchange<T>(
     headers: {
       accept: 'application/json, */*;q=0.5',
       ...(upload && { 'content-type': upload.type, 'content-length': String(upload.size) }),
+      ...(isLarge && { 'accept-encoding': 'zstd' }),
       'user-agent': 'arena-workstation',
       authorization: credential ? `${credential.scheme} ${credential.secret}` : undefined,
     },
+    decompress: !isLarge,
     agent,
     signal,
     // Stated, so that no environment variable can turn the checks off.
@@ -96,10 +104,11 @@ export async function exchange<T>(
     if (signal?.aborted) throw new Failure('cancelled');
     throw connected ? brokenFailure(route, error) : connectFailure(route, error);
   };
-  async function* body(): AsyncGenerator<Buffer> {
+  async function* body(headers: IncomingHttpHeaders): AsyncGenerator<Buffer> {
     let stallTimer = setTimeout(giveUp, outgoing.stallMillis);
     try {
-      for await (const chunk of request) {
+      const isPacked = isLarge && headers['content-encoding'] === 'zstd';
+      for await (const chunk of isPacked ? unpacked(request) : request) {
         // The time that our own disk takes is no stall.
         clearTimeout(stallTimer);
         yield chunk as Buffer;
@@ -115,7 +124,7 @@ export async function exchange<T>(
   try {
     const [response] = (await once(request, 'response').catch(fail)) as [IncomingMessage];
     const { statusCode: status = 0, headers } = response;
-    return await consume({ status, headers, body: body() });
+    return await consume({ status, headers, body: body(headers) });
   } finally {
     clearTimeout(connectTimer);
     request.destroy();

@@ -59,7 +59,7 @@ export interface TransportOptions extends RouteOptions, SessionOptions {
 
 export interface Call extends Pick<
   Outgoing,
-  'query' | 'json' | 'upload' | 'signal' | 'onProgress' | 'onRecovery'
+  'query' | 'json' | 'upload' | 'isLarge' | 'signal' | 'onProgress' | 'onRecovery'
 > {
   /** Sent in place of the session's, which the answer then leaves alone. */
   credential?: Credential;

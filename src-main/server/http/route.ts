@@ -18,6 +18,8 @@ export interface Call {
   body: { type: string; chunks: () => AsyncIterator<Buffer> };
   /** The client's IP address. */
   address: string;
+  /** Whether the client takes an answer that is compressed with zstd. */
+  acceptsZstd: boolean;
   /** Ends if the client leaves before it has its answer. */
   signal: AbortSignal;
 }
@@ -44,7 +46,7 @@ export interface GuardedRoute extends Endpoint {
 }
 
 /** What of a call reaches the reader process. */
-export type ReadCall = Pick<Call, 'query' | 'json' | 'signal'>;
+export type ReadCall = Pick<Call, 'query' | 'json' | 'acceptsZstd' | 'signal'>;
 
 export interface HeavyRoute extends GuardedRoute {
   isHeavy: true;

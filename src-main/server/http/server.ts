@@ -11,6 +11,7 @@ import type { Call, GuardedRoute, Route, Caller } from './route';
 
 const BODY_TIMEOUT = 60_000;
 const UPLOAD_TIMEOUT = 3_600_000;
+const ACCEPTS_ZSTD = /(?:^|,)\s*zstd\s*(?:,|$)/i;
 
 const WRONG_METHOD = failed('Invalid API request method.', null, 400);
 const NOT_FOUND: Answer = {
@@ -128,7 +129,8 @@ function callOf(request: FastifyRequest, reply: FastifyReply): Call {
   const body = { type: raw.headers['content-type'] ?? '', chunks };
   const left = new AbortController();
   reply.raw.once('close', () => reply.raw.writableFinished || left.abort());
-  return { query, address, body, signal: left.signal, json: () => readJson(request) };
+  const acceptsZstd = ACCEPTS_ZSTD.test(raw.headers['accept-encoding'] ?? '');
+  return { query, address, body, acceptsZstd, signal: left.signal, json: () => readJson(request) };
 }
 
 function mayCall(caller: Caller, { access }: GuardedRoute): boolean {

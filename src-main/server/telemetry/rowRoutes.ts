@@ -1,4 +1,5 @@
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createZstdCompress } from 'node:zlib';
 import type { Clock } from '@contract/time';
 import { z } from 'zod';
 import type { LogFilter, ReadContext } from '../../backends/backend';
@@ -11,6 +12,16 @@ import { readRange } from '../http/ranges';
 import { heavyGet, type HeavyRoute, type ReadCall } from '../http/route';
 import { MAX_ROW_EXPORT_DURATION, readSteps } from './queries';
 import { relayingFailures } from './wire';
+
+/**
+ * Compressing rows is quicker than passing them whole from process to process, even within one
+ * machine. Each batch is sent at once.
+ */
+const QUICK_ZSTD = {
+  flush: constants.ZSTD_e_flush,
+  chunkSize: 2 ** 18,
+  params: { [constants.ZSTD_c_compressionLevel]: 1 },
+};
 
 const chartSchema = z.object({
   metric_name: z.string(),
@@ -32,12 +43,15 @@ export function rowRoutes(backend: Telemetry, now: Clock): HeavyRoute[] {
   /** An error that is no gap drops the connection, and leaves the rows without their end. */
   async function rows<Name extends keyof Rows>(
     name: Name,
-    { signal }: ReadCall,
+    { signal, acceptsZstd }: ReadCall,
     read: (context: ReadContext) => Batches<Rows[Name]>,
   ): Promise<Answer> {
     const text = await openRows(name, read, { signal, isSimulated: backend.simulated !== null });
     const body = Readable.from(text, { objectMode: false });
-    return { status: 200, headers: { 'content-type': ROWS_TYPE }, body };
+    const headers = { 'content-type': ROWS_TYPE };
+    if (!acceptsZstd) return { status: 200, headers, body };
+    const packed = pipeline(body, createZstdCompress(QUICK_ZSTD), () => undefined);
+    return { status: 200, headers: { ...headers, 'content-encoding': 'zstd' }, body: packed };
   }
 
   async function* spansOfTrace(id: string): Batches<TimedSpan> {

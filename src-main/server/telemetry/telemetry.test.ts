@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { zstdDecompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { between, faultForm, START, startTestLab } from '../testing/lab';
 import { csvRows, unzip } from '../testing/zips';
@@ -10,6 +11,20 @@ const exported = async (lab, path, query) => unzip((await lab.get(path, query)).
 const series = (lab, name, start, end) =>
   lab.get('/metric', { pod: 'cartservice-0', metric_name: name, ...between(start, end) });
 const secondsOf = (text) => Date.parse(text) / 1000;
+
+test('rows are compressed for a client that accepts zstd', async () => {
+  const lab = await startTestLab();
+  const query = between(START - 60, START);
+  const accepting = (encodings) =>
+    lab.call('GET', '/rows/spans', { query, headers: { 'accept-encoding': encodings } });
+  const [plain, packed] = [await accepting('gzip, zstd;q=0'), await accepting('gzip, zstd')];
+  expect([plain, packed].map(({ headers }) => headers['content-encoding'])).toEqual([
+    undefined,
+    'zstd',
+  ]);
+  expect(packed.bytes.length).toBeLessThan(plain.bytes.length / 4);
+  expect(zstdDecompressSync(packed.bytes).equals(plain.bytes)).toBe(true);
+});
 
 describe('monitoring', () => {
   test('lists every pod and container metric', async () => {

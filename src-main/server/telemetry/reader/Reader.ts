@@ -90,7 +90,8 @@ export class Reader {
         // Asking the time puts the faults that are due on record.
         const now = this.lab.now();
         const firings = this.lab.firings.overlapping(timeRange(0, Infinity));
-        return { open: { path: route.path, query: call.query, json, now, firings } };
+        const { query, acceptsZstd } = call;
+        return { open: { path: route.path, query, json, acceptsZstd, now, firings } };
       });
       if (!answer) return busy('The process that reads telemetry has stopped.');
       if (answer.body !== undefined) return { ...answer, body: answer.body };

@@ -58,7 +58,8 @@ async function open(id: number, asked: Read, routes: Promise<HeavyRoute[]>): Pro
   const route = (await routes).find(({ path }) => path === asked.path);
   const { body, ...head } = await Promise.try(() => {
     if (!route) throw new Error(`The reader has no route ${asked.path}`);
-    return route.handle({ query: asked.query, json: () => asked.json, signal });
+    const { query, json, acceptsZstd } = asked;
+    return route.handle({ query, json: () => json, acceptsZstd, signal });
   }).catch((error: unknown) => explain(error, route));
   if (!(body instanceof Readable)) return { answer: { ...head, body } };
   // The next pull meets an error too.

@@ -12,6 +12,7 @@ export interface Read {
   path: string;
   query: unknown;
   json: unknown;
+  acceptsZstd: boolean;
   now: Millis;
   firings: Firing[];
 }
