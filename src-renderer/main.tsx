@@ -14,6 +14,7 @@ import { startTranslations } from './app/i18n';
 import { routes } from './app/routes';
 import { followAppState } from './ui/appState';
 import { queryClient } from './ui/bridge';
+import { stepSpinners } from './ui/stepSpinners';
 
 // Before the state, since it reads the session's storage through main, which is busy afterwards.
 const router = createHashRouter(routes);
@@ -25,6 +26,7 @@ async function start(state: AppState): Promise<void> {
     await router.navigate(firstPath(state), { replace: true });
   await startTranslations();
   FocusStyleManager.onlyShowFocusOnTabs();
+  stepSpinners();
 
   createRoot(document.getElementById('root') as HTMLElement).render(
     <QueryClientProvider client={queryClient}>

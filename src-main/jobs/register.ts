@@ -6,6 +6,8 @@ import type { WorkContext } from './work';
 
 const MAX_FINISHED_JOBS = 30;
 const REDRAW_MS = 200;
+/** Without a total there is no bar to move, only a count. */
+const RECOUNT_MS = 1000;
 
 interface Entry {
   job: Job;
@@ -93,7 +95,8 @@ export class JobRegister {
       const isMilestone =
         progress.archive?.awaited?.length !== job.progress.archive?.awaited?.length;
       job.progress = progress;
-      if (isMilestone || this.clock() - this.lastRedraw >= REDRAW_MS) this.publish();
+      const pause = progress.total === null ? RECOUNT_MS : REDRAW_MS;
+      if (isMilestone || this.clock() - this.lastRedraw >= pause) this.publish();
     };
     const onRecovery: WorkContext['onRecovery'] = (change) => {
       job.recovery = { ...job.recovery, ...change };
