@@ -39,6 +39,19 @@ export async function withApp(home, work) {
   }
 }
 
+/**
+ * Asks main, as the window does.
+ * @param {Page} page
+ * @param {string} name
+ * @param {unknown} input
+ */
+export async function call(page, name, input) {
+  /** @type {{ ok: boolean, value?: unknown }} */
+  const result = await page.evaluate(`arena.call(...${JSON.stringify([name, input])})`);
+  if (!result.ok) throw new Error(`${name}: ${JSON.stringify(result)}`);
+  return result.value;
+}
+
 /** @param {string} selector */
 export const isThere = (selector) => document.querySelector(selector) !== null;
 

@@ -11,6 +11,7 @@ import { unzip } from './peers.mjs';
 import { amount, growthRows, hardware, table, withoutSmallRatio } from './report.mjs';
 import { evidence } from './rows/evidence.mjs';
 import { jsonLogs, otlpSpans } from './rows/jsonImport.mjs';
+import { labEvidence } from './rows/labEvidence.mjs';
 import { labExport } from './rows/labExport.mjs';
 import { labLoad } from './rows/labLoad.mjs';
 import { launch } from './rows/launch.mjs';
@@ -49,6 +50,7 @@ const OTHER_WORK = {
   lab: labExport,
   load: labLoad,
   evidence,
+  'lab-evidence': labEvidence,
   diagnosis: manyServices,
   target: targetEvidence,
   week,

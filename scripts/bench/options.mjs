@@ -20,6 +20,7 @@ export const OTHER_ROWS = /** @type {const} */ ([
   'lab',
   'load',
   'evidence',
+  'lab-evidence',
   'diagnosis',
   'target',
   'week',

@@ -11,7 +11,7 @@ import { runQuery } from '../library/queries';
 import { storeOfPaths, testLibrary } from '../library/testing/stores';
 import { faultForm, START, startTestLab } from '../server/testing/lab';
 import { scratchFolder } from '../testing/files';
-import { planFetch } from './evidenceLive';
+import { planFetch } from './evidencePlan';
 import { fetchFromServer } from './liveSeries';
 import { LiveStores } from './LiveStores';
 import { topologyWindow, traceWindow } from './liveWindows';

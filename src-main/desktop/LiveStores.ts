@@ -72,6 +72,8 @@ export class LiveStores {
   private readonly windows = this.cache(STORES_KEPT);
   private readonly traces = this.cache(TRACES_KEPT);
   private readonly metrics = this.cache(METRICS_KEPT);
+  /** A fetch under way that nobody waits for yet. */
+  private prepared: { key: string; cancel: AbortController } | null = null;
   private readonly folderIsReady: Promise<unknown>;
 
   constructor(
@@ -89,23 +91,25 @@ export class LiveStores {
   }
 
   use<T>(profileId: string, wanted: LiveRanges, work: Work<T>): Promise<T> {
-    const { signals, ranges, renews = false } = wanted;
-    const filter = this.isTarget ? { step: TARGET_STEP, ...wanted.filter } : null;
-    const times = ranges.map(({ start, end }) => [start, end]);
-    const key = JSON.stringify([profileId, signals, times, filter]);
-    const end = Math.max(...ranges.map((range) => range.end));
-    const entry = this.find(this.windows, key, { renews, end }, () =>
-      this.jobs.run({ kind: 'fetch', subject: signals[0] }, (context) =>
-        this.fill(
-          profileId,
-          context,
-          (live, folder, signal) =>
-            saveRanges(live, wanted, filter, folder, { ...context, signal }),
-          wanted,
-        ),
-      ),
-    );
-    return this.hold(entry, work);
+    const key = this.keyOf(profileId, wanted);
+    if (this.prepared?.key === key) this.prepared = null;
+    this.cancelPrepared();
+    return this.hold(this.findWindow(profileId, wanted), work);
+  }
+
+  /** `use`, for ranges that nobody waits for yet. Asking for anything else cancels their fetch. */
+  prepare(profileId: string, wanted: LiveRanges, work: Work<unknown>): void {
+    const key = this.keyOf(profileId, wanted);
+    if (this.windows.has(key)) return;
+    this.cancelPrepared();
+    const own = (this.prepared = { key, cancel: new AbortController() });
+    const forget = (): void => {
+      if (this.prepared === own) this.prepared = null;
+    };
+    const entry = this.findWindow(profileId, wanted, own.cancel.signal);
+    entry.store.then(forget, forget);
+    // Whoever then asks for the ranges meets the failure again.
+    this.hold(entry, work).catch(() => undefined);
   }
 
   /** One trace of a target, whole. It may grow at any time. */
@@ -114,6 +118,7 @@ export class LiveStores {
     { id, renews }: { id: string; renews: boolean },
     work: Work<T>,
   ): Promise<T> {
+    this.cancelPrepared();
     const key = JSON.stringify([profileId, id]);
     const entry = this.find(this.traces, key, { renews, end: Infinity }, () =>
       this.fill(profileId, {}, async (live, folder) => {
@@ -126,6 +131,7 @@ export class LiveStores {
 
   /** The series of one metric, so that another grouping of them asks the source nothing. */
   useSeries<T>(profileId: string, { key, end, save }: SeriesFetch, work: Work<T>): Promise<T> {
+    this.cancelPrepared();
     const entry = this.find(
       this.metrics,
       JSON.stringify([profileId, key]),
@@ -145,6 +151,7 @@ export class LiveStores {
     work: Work<T>,
     context: WorkContext = {},
   ): Promise<T> {
+    this.cancelPrepared();
     const store = this.fill(profileId, context, (live, folder) =>
       live.saveChart(request, folder, { signal: context.signal }),
     );
@@ -152,9 +159,43 @@ export class LiveStores {
   }
 
   clear(): void {
+    this.cancelPrepared();
     this.windows.clear();
     this.traces.clear();
     this.metrics.clear();
+  }
+
+  private cancelPrepared(): void {
+    if (!this.prepared) return;
+    this.windows.delete(this.prepared.key);
+    this.prepared.cancel.abort();
+    this.prepared = null;
+  }
+
+  private filterOf({ filter }: LiveRanges): LiveFilter | null {
+    return this.isTarget ? { step: TARGET_STEP, ...filter } : null;
+  }
+
+  private keyOf(profileId: string, wanted: LiveRanges): string {
+    const times = wanted.ranges.map(({ start, end }) => [start, end]);
+    return JSON.stringify([profileId, wanted.signals, times, this.filterOf(wanted)]);
+  }
+
+  private findWindow(profileId: string, wanted: LiveRanges, cancel?: AbortSignal): Entry {
+    const { signals, ranges, renews = false } = wanted;
+    const filter = this.filterOf(wanted);
+    const end = Math.max(...ranges.map((range) => range.end));
+    return this.find(this.windows, this.keyOf(profileId, wanted), { renews, end }, () =>
+      this.jobs.run({ kind: 'fetch', subject: signals[0] }, (context) =>
+        this.fill(
+          profileId,
+          { signal: AbortSignal.any([context.signal ?? [], cancel ?? []].flat()) },
+          (live, folder, signal) =>
+            saveRanges(live, wanted, filter, folder, { ...context, signal }),
+          wanted,
+        ),
+      ),
+    );
   }
 
   private cache(max: number): LRUCache<string, Entry> {
@@ -258,8 +299,9 @@ function filesOf(
   folder: string,
 ): { signal: TelemetrySignal; range: TimeRange; path: string }[] {
   const present = signals.filter((signal) => !live.absent.includes(signal));
-  return ranges.flatMap((range, index) =>
-    present.map((signal) => ({ signal, range, path: join(folder, `${signal}-${index}`) })),
+  // Signal by signal, so that one is imported while the next is fetched.
+  return present.flatMap((signal) =>
+    ranges.map((range, index) => ({ signal, range, path: join(folder, `${signal}-${index}`) })),
   );
 }
 

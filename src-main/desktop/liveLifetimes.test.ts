@@ -1,4 +1,5 @@
 // When LiveStores fetches, keeps and drops. LiveStores.test.ts checks what the stores hold.
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -9,6 +10,7 @@ import { writeRows } from '../formats/rows';
 import { ROW_NAMES } from '../store/model';
 import { JobRegister } from '../jobs/register';
 import { scratchFolder } from '../testing/files';
+import { LiveEvidence } from './LiveEvidence';
 import { LiveStores } from './LiveStores';
 import { inSearchWindow, traceLogWindow } from './traceWindows';
 
@@ -42,7 +44,7 @@ function setUp(capabilities = [], folder = scratchFolder()) {
   const worker = { call: (name, input) => methods[name](input) };
   const stores = new LiveStores(folder, sessions, jobs, worker);
   const idOf = (wanted, profile = 'a') => stores.use(profile, wanted, async (id) => id);
-  return { stores, live, state, jobs, folder, importScratch, idOf };
+  return { stores, sessions, live, state, jobs, folder, importScratch, idOf };
 }
 
 test('queries at once share a fetch, and another server, signal or range has its own', async () => {
@@ -95,6 +97,60 @@ test('cancelling the job ends every query that waits for it, and the next fetche
   expect(results.map(({ reason }) => reason.code)).toEqual(['cancelled', 'cancelled']);
   expect([readdirSync(folder), jobs.list()]).toEqual([[], []]);
   expect(await idOf(logsOf(0))).toBe(1);
+});
+
+test('a prepared fetch is cancelled by any other, unless it is in use by then', async () => {
+  const { stores, idOf, live, jobs } = setUp();
+  const work = vi.fn(async () => null);
+  const started = Promise.withResolvers();
+  live.saveSignal.mockImplementationOnce(async (_signal, _range, _path, { signal }) => {
+    started.resolve();
+    await once(signal, 'abort');
+    signal.throwIfAborted();
+  });
+  stores.prepare('a', logsOf(0), work);
+  await started.promise;
+  expect(await idOf(logsOf(1))).toBe(1);
+  await expect.poll(() => jobs.list()).toEqual([]);
+  expect(work).not.toHaveBeenCalled();
+
+  stores.prepare('a', logsOf(0), work);
+  const [used] = await Promise.all([idOf(logsOf(0)), idOf(logsOf(2))]);
+  expect(work).toHaveBeenCalledExactlyOnceWith(used, []);
+  expect(live.saveSignal).toHaveBeenCalledTimes(4);
+});
+
+function setUpEvidence(capabilities) {
+  const { stores, sessions, ...rest } = setUp(capabilities);
+  const gather = vi.fn(async (id) => ({ id, axis: minute(0) }));
+  const evidence = new LiveEvidence(stores, sessions, async () => [], gather);
+  const justEnded = { source: { id: 'a' }, window: { start: NOW - 90_000, end: NOW - 30_000 } };
+  return { evidence, gather, justEnded, ...rest };
+}
+
+test('a prepared page is worked out once, and a recent one anew after ten seconds', async () => {
+  const { evidence, gather, justEnded, state } = setUpEvidence(['simulated']);
+  await evidence.prepare(justEnded);
+  await expect.poll(() => gather.mock.calls.length).toBe(1);
+  state.now += 9000;
+  expect(await evidence.page(justEnded)).toMatchObject({ id: 1 });
+  expect(gather).toHaveBeenCalledOnce();
+  state.now += 1000;
+  expect(await evidence.page(justEnded)).toMatchObject({ id: 2 });
+});
+
+test('a prepared page that failed is worked out again', async () => {
+  const { evidence, gather, justEnded } = setUpEvidence(['simulated']);
+  gather.mockRejectedValueOnce(new Failure('worker-died'));
+  await evidence.prepare(justEnded);
+  await expect.poll(() => gather.mock.calls.length).toBe(1);
+  expect(await evidence.page(justEnded)).toMatchObject({ id: 1 });
+});
+
+test.each([[[]], [['target']]])('nothing is prepared with the capabilities %j', async (real) => {
+  const { evidence, jobs, justEnded } = setUpEvidence(real);
+  await evidence.prepare(justEnded);
+  expect(jobs.list()).toEqual([]);
 });
 
 test('a fetch that outlasts a clear serves its query, and is then dropped', async () => {

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { REAL_STACK } from '../../lib/realStack.mjs';
 import { log } from '../../lib/run.mjs';
-import { isThere, rest, withApp } from '../app.mjs';
+import { call, isThere, rest, withApp } from '../app.mjs';
 import { SERVICES } from '../generate/traffic.mjs';
 import {
   CAUSE,
@@ -125,18 +125,6 @@ async function curl({ prometheus, jaeger, opensearch }, start, services) {
     ms: Math.max(...answers.map(({ ms }) => ms)),
     bytes: sizes.reduce((sum, size) => sum + size),
   };
-}
-
-/**
- * @param {import('../app.mjs').Page} page
- * @param {string} name
- * @param {unknown} input
- */
-async function call(page, name, input) {
-  /** @type {{ ok: boolean, value?: unknown }} */
-  const result = await page.evaluate(`arena.call(...${JSON.stringify([name, input])})`);
-  if (!result.ok) throw new Error(`${name}: ${JSON.stringify(result)}`);
-  return result.value;
 }
 
 /**

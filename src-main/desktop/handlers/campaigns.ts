@@ -7,7 +7,7 @@ import type { Manifest } from '@contract/telemetry/manifest';
 import { millis } from '@contract/time';
 import type { Server } from '../../campaigns/Campaigns';
 import { rangeRun, saveDataset, simulateDataset } from '../../campaigns/datasets';
-import { planFetch } from '../evidenceLive';
+import { planFetch } from '../evidencePlan';
 import type { Services } from '../services';
 import type { Handlers } from './types';
 

@@ -1,59 +1,41 @@
 import type { CallInput } from '@contract/calls';
 import type { evidenceCalls } from '@contract/evidence/calls';
-import type { EvidenceInput } from '@contract/evidence/evidence';
 import type { EvidencePage, GatheredEvidence } from '@contract/evidence/evidencePage';
-import { faultWindow } from '@contract/faults/faults';
-import { onlyServices, withGaps } from '@contract/telemetry/gaps';
-import { HOUR, timeRange } from '@contract/time';
-import { archivePage, onAxis } from '../../analysis/page/archivePage';
+import type { MeasuredEvidence } from '@contract/report/incident';
+import { archivePage } from '../../analysis/page/archivePage';
 import { inputFor } from '../../analysis/windows';
-import { planFetch } from '../evidenceLive';
-import { ofService } from '../liveWindows';
+import { LiveEvidence, type EvidenceQuery } from '../LiveEvidence';
 import type { Services } from '../services';
 import { faultHandlers } from './faults';
 import type { Handlers } from './types';
 
-/** How far around a window a live source is asked for other faults. */
-const NEARBY = 12 * HOUR;
-
 export function evidenceHandlers(services: Services): Handlers<typeof evidenceCalls> {
   const { archives, incidents, liveStores, sessions, telemetry } = services;
+  const gather: EvidenceQuery<GatheredEvidence> = (id, input) =>
+    telemetry.queryStore(id, 'evidence', input);
+  const measure: EvidenceQuery<MeasuredEvidence> = (id, input) =>
+    telemetry.queryStore(id, 'measuredEvidence', input);
   const history = faultHandlers(services)['faults.history'];
+  const live = new LiveEvidence(liveStores, sessions, history, gather);
 
-  async function explain<Found extends GatheredEvidence>(
-    { source, window: asked, service }: CallInput<'evidence.page'>,
-    query: (storeId: string, input: EvidenceInput) => Promise<Found>,
+  async function ofArchive<Found extends GatheredEvidence>(
+    { source, window }: CallInput<'evidence.page'>,
+    query: EvidenceQuery<Found>,
   ): Promise<Found & EvidencePage> {
-    if (source.kind === 'archive') {
-      const archive = archives.require(source.id);
-      const { summary } = archive;
-      const input = incidents.inputFor(archive, asked) ?? inputFor(asked, summary.faults);
-      return archivePage(await query(source.id, input), summary);
-    }
-    const range = timeRange(Math.max(0, asked.start - NEARBY), asked.end + NEARBY);
-    const faults = await history({ source, range });
-    const { window, fetched, ...limits } = planFetch(
-      asked,
-      faults.map(faultWindow),
-      sessions.now(),
-    );
-    const filter = ofService(liveStores.isTarget ? service : null);
-    const found = await liveStores.use(
-      source.id,
-      { signals: ['traces', 'logs', 'metrics'], ranges: fetched, filter, renews: true },
-      async (id, gaps) =>
-        withGaps(await query(id, inputFor(window, faults)), [
-          ...gaps,
-          ...onlyServices(filter.services),
-        ]),
-    );
-    return { ...found, ...limits, faults: onAxis(faults, found) };
+    const archive = archives.require(source.id);
+    const { summary } = archive;
+    const input = incidents.inputFor(archive, window) ?? inputFor(window, summary.faults);
+    return archivePage(await query(source.id, input), summary);
   }
 
   return {
+    async 'evidence.prepare'(asked) {
+      if (asked.source.kind === 'live') await live.prepare(asked);
+      return null;
+    },
     'evidence.page': (asked) =>
-      explain(asked, (id, input) => telemetry.queryStore(id, 'evidence', input)),
+      asked.source.kind === 'live' ? live.page(asked) : ofArchive(asked, gather),
     'evidence.incident': (asked) =>
-      explain(asked, (id, input) => telemetry.queryStore(id, 'measuredEvidence', input)),
+      asked.source.kind === 'live' ? live.explain(asked, measure) : ofArchive(asked, measure),
   };
 }

@@ -13,6 +13,8 @@ const windowSchema = z.object({
 });
 
 export const evidenceCalls = {
+  /** The page may be asked for next. A simulated lab starts on its rows, and other sources do nothing. */
+  'evidence.prepare': takes(windowSchema).returns<null>(),
   'evidence.page': takes(windowSchema).returns<EvidencePage>(),
   'evidence.incident': takes(windowSchema).returns<IncidentFacts>(),
 };

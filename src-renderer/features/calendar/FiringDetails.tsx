@@ -1,10 +1,12 @@
 import { Button, Classes, Icon } from '@blueprintjs/core';
 import { describeFailure } from '@contract/failure';
 import type { FaultDefinition } from '@contract/faults/faultDefinition';
+import { faultWindow } from '@contract/faults/faults';
 import type { Millis } from '@contract/time';
 import { useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router-dom';
+import { useCall } from '../../ui/bridge';
 import { SidePanel } from '../../ui/overlays';
 import { SimulatedTag } from '../../ui/SimulatedTag';
 import { serverNow, useSource } from '../../ui/source';
@@ -38,6 +40,11 @@ export function FiringDetails({ firing, now, onClone, onClose }: FiringDetailsPr
   const { saved, state, outcome } = firing;
   const definition = saved?.definition;
   const evidence = evidenceLinks(firing, source.archive ? null : serverNow());
+  useCall(
+    'evidence.prepare',
+    { source: source.ref, window: faultWindow(firing) },
+    { enabled: state === 'ended' },
+  );
   const isNeverRecorded =
     (state === 'due' || state === 'unconfirmed') &&
     !source.can('complete-history') &&

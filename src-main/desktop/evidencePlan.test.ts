@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planFetch } from './evidenceLive';
+import { planFetch } from './evidencePlan';
 
 const ORIGIN = Date.UTC(2025, 2, 1);
 const at = (minute) => ORIGIN + minute * 60_000;
