@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto';
 import { open, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { MIB } from '../store/limits';
 
 export const CHUNK_BYTES = MIB;
@@ -125,8 +124,8 @@ export const inMemory = (file: SourceFile, content: Buffer): SourceFile => ({
   read: () => Readable.from([content]),
 });
 
-export function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
-  return buffer(readChunks(path, { start, bytes }));
+export async function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
+  return Buffer.concat(await Array.fromAsync(readChunks(path, { start, bytes })));
 }
 
 /** The start of a file, enough to tell what it is, even when it has thousands of columns. */

@@ -42,7 +42,7 @@ export interface Plan {
   refused: { file: SourceFile; failure: Failure }[];
 }
 
-export interface Surroundings {
+export interface ImportContext {
   /** For scratch files, which must stay until the files have been read. */
   folder: string;
   signal: AbortSignal;
@@ -84,7 +84,7 @@ export const isAboutOneFile = (error: unknown): error is Failure =>
 /** The best claims on a file, or else why it cannot be read. */
 async function claimsOn(
   given: SourceFile,
-  { folder, signal, options }: Surroundings,
+  { folder, signal, options }: ImportContext,
   mayKeep: boolean,
 ): Promise<Claim[] | Failure> {
   if (!given.wasChosen && DOCUMENT.test(given.name)) return [];
@@ -135,15 +135,15 @@ function describeUnknown({ file: { name: file }, bytes, text }: FileHead): Failu
 }
 
 /** Tells from its content what each file is. */
-export async function recognise(files: SourceFile[], surroundings: Surroundings): Promise<Plan> {
+export async function recognise(files: SourceFile[], context: ImportContext): Promise<Plan> {
   const [several, one] = [pLimit(SMALL_FILES.atOnce), pLimit(1)];
   let smallBytes = 0;
-  const found = await sideBySide<Surroundings, (Claim[] | Failure)[]>(
-    surroundings,
+  const found = await sideBySide<ImportContext, (Claim[] | Failure)[]>(
+    context,
     files.map((file) => {
       const isSmall = file.bytes < HEAD_BYTES;
       const mayKeep = isSmall && (smallBytes += file.bytes) <= SMALL_FILES.keptBytes;
-      return (own: Surroundings) =>
+      return (own: ImportContext) =>
         (isSmall ? several : one)(async () => {
           own.signal.throwIfAborted();
           return claimsOn(file, own, mayKeep).catch((error: unknown) => {

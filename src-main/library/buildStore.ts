@@ -86,10 +86,6 @@ export async function buildStore(
 
   const isLarge = progress.total >= LARGE_IMPORT_BYTES;
   const early = isLarge ? running : undefined;
-  if (isLarge && onProgress) {
-    const firstLogs = await readFirstLogs(recognised, target);
-    if (firstLogs.length > 0) progress.show({ firstLogs });
-  }
 
   const path = join(folder, 'store.duckdb');
   const staging = await openStaging({
@@ -119,8 +115,17 @@ export async function buildStore(
     });
   try {
     onBuilt?.([], {});
-    const { failures, built } = await whileFlushing(path, () =>
-      fillTables(staging, recognised, problems, progress, onBuilt),
+    const [{ failures, built }] = await whileFlushing(path, () =>
+      sideBySide(staging, [
+        (own) => fillTables(own, recognised, problems, progress, onBuilt),
+        async (own) => {
+          const firstLogs =
+            isLarge && onProgress
+              ? await readFirstLogs(recognised, { ...target, signal: own.signal })
+              : [];
+          if (firstLogs.length > 0) progress.show({ firstLogs });
+        },
+      ]),
     ).finally(() => early?.end());
     const dataset = wholeDataset(
       datasets,

@@ -1,8 +1,10 @@
 import type { FirstLog } from '@contract/app/progress';
 import { millisSchema } from '@contract/time';
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { inMemory } from '../formats/files';
-import { headOf, type Recognised, type Surroundings } from '../formats/recognise';
+import { headOf, type Recognised, type ImportContext } from '../formats/recognise';
 import { buildLogs } from '../store/ingest/buildLogs';
 import { Problems } from '../store/problems';
 import { settleTimes } from '../store/ingest/settleTimes';
@@ -17,14 +19,16 @@ const rowSchema = z.object({ time: millisSchema.nullable(), pod: z.string(), tex
 /** Imports only the start of the first log file, to have rows to show while the rest is read. */
 export async function readFirstLogs(
   recognised: Recognised[],
-  target: Surroundings,
+  target: ImportContext,
 ): Promise<FirstLog[]> {
   const first = recognised.find(({ signal }) => signal === 'logs');
   const { text = '' } = first ? await headOf(first.file, target.options) : {};
   const lines = Buffer.from(text.slice(0, text.lastIndexOf('\n') + 1));
   if (!first || lines.length === 0 || lines.includes(0)) return [];
   const files = [{ ...first, reading: undefined, file: inMemory(first.file, lines) }];
-  const staging = await openStaging({ ...target, path: null, files: toStagedFiles(files) });
+  // Apart from the import proper, whose scratch files have the same names.
+  const folder = await mkdtemp(join(target.folder, 'preview-'));
+  const staging = await openStaging({ ...target, folder, path: null, files: toStagedFiles(files) });
   try {
     // The import proper reports the problems of these rows.
     await readFiles(staging, files, new Problems()).finished;

@@ -155,7 +155,7 @@ export class ArchiveLibrary {
 
   /** Has the import under way take this signal before the others. */
   importFirst(id: string, signal: Signal): void {
-    this.running.get(id)?.order.moveToFront(signal);
+    this.running.get(id)?.takeFirst(signal);
   }
 
   /**

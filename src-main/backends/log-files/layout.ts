@@ -8,7 +8,7 @@ import { textLayoutOf } from '../../formats/logs/textLayout';
 import { parseTextLine } from '../../formats/logs/textLine';
 import { TEXT_LOGS } from '../../formats/logs/textLogs';
 import { otlpJson } from '../../formats/otlp/json';
-import { headOf, recognise, type Surroundings } from '../../formats/recognise';
+import { headOf, recognise, type ImportContext } from '../../formats/recognise';
 import { LIMITS } from '../../store/limits';
 import { isTextInLines } from './OpenLog';
 
@@ -31,12 +31,12 @@ export interface Layout {
   startsRecord: StartsRecord | null;
 }
 
-export async function layoutOf(content: SourceFile, surroundings: Surroundings): Promise<Layout> {
-  const { recognised, refused } = await recognise([content], surroundings);
+export async function layoutOf(content: SourceFile, context: ImportContext): Promise<Layout> {
+  const { recognised, refused } = await recognise([content], context);
   const notLogs = new Failure('log-file-not-logs', { file: content.name });
   if (recognised[0]?.signal !== 'logs') throw refused[0]?.failure ?? notLogs;
   const { file, format } = recognised[0];
-  const head = await headOf(file, surroundings.options);
+  const head = await headOf(file, context.options);
   const reading = await format.recognise(head);
   if (!reading) throw notLogs;
   if (!LINE_FORMATS.includes(format) || !isTextInLines(head.bytes)) {

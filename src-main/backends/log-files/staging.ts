@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { SourceFile } from '../../formats/files';
-import { isAboutOneFile, type Surroundings } from '../../formats/recognise';
+import { isAboutOneFile, type ImportContext } from '../../formats/recognise';
 import type { TimedLog } from '../../formats/rows';
 import { FileSink } from '../../store/ingest/fileSink';
 import { FILE } from '../../store/ingest/places';
@@ -57,7 +57,7 @@ export interface Settings {
 
 export async function inScratchFolder<T>(
   settings: Settings,
-  work: (surroundings: Surroundings) => Promise<T>,
+  work: (context: ImportContext) => Promise<T>,
 ): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), 'arena-logs-'));
   try {
@@ -93,14 +93,14 @@ function withStaged<T>(
   settings: Settings,
   work: (staging: Staging, outcomes: Outcome[]) => Promise<T>,
 ): Promise<T> {
-  return inScratchFolder(settings, async (surroundings) => {
+  return inScratchFolder(settings, async (context) => {
     const files = pieces.map(({ content: { name, modifiedAt } }) => ({
       name,
       modifiedAt,
       isReference: false,
       lines: [],
     }));
-    const staging = await openStaging({ ...surroundings, path: null, files });
+    const staging = await openStaging({ ...context, path: null, files });
     try {
       const outcomes: Outcome[] = [];
       await withStager(staging, { name: 'logs', connections: 1 }, async (stager) => {

@@ -96,8 +96,9 @@ export class CsvFramer {
         this.line += found.innerLines + 1;
       }
     }
-    this.copyRun();
     this.rest = input.subarray(start);
+    if (this.written === input.length) return input.subarray(this.runStart, this.runEnd);
+    this.copyRun();
     return this.space.subarray(input.length, this.written);
   }
 

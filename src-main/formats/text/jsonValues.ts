@@ -248,7 +248,7 @@ export function documentsInHead(head: FileHead): unknown[] {
   if (!/^\s*[[{]/.test(head.text)) return found;
   const stream = new JsonStream(head.file.name, ['$'], (document) => found.push(document));
   try {
-    for (const line of head.text.split(/(?<=\n)/)) {
+    for (const [line] of head.text.matchAll(/[^\n]+\n*|\n+/g)) {
       if (found.length >= MAX_HEAD_DOCUMENTS) return found;
       stream.write(line);
     }

@@ -12,14 +12,21 @@ const CUT_FACTOR = 5;
 
 const KEY = `hash(scheme, metric, owner)`;
 
+/** Most series have one row at each time. Only the others need their rows compared. */
+const FIND_CROWDED = `
+  CREATE VIEW keyed AS
+  SELECT series_id, name_id, is_merged, ${FILE} AS file, time_us // 1000 AS time_ms, value,
+    is_derived, place
+  FROM staged.points JOIN series_keys ON key = ${KEY} WHERE NOT rejected;
+  CREATE TABLE crowded (series_id INTEGER);
+  CREATE VIEW lone AS FROM keyed ANTI JOIN crowded USING (series_id);
+  INSERT INTO crowded
+  SELECT DISTINCT series_id FROM keyed GROUP BY series_id, time_ms HAVING count(*) > 1`;
+
 const READINGS = `
   CREATE TABLE readings AS
-  SELECT
-    series_id, name_id, is_merged, ${FILE} AS file, time_us // 1000 AS time_ms, value, is_derived,
-    count(*) AS copies, min(place) AS first_place
-  FROM staged.points JOIN series_keys ON key = ${KEY}
-  WHERE NOT rejected
-  GROUP BY ALL;
+  SELECT * EXCLUDE (place), count(*) AS copies, min(place) AS first_place
+  FROM keyed SEMI JOIN crowded USING (series_id) GROUP BY ALL;
 
   -- Two merged rows may be equal by chance. At a seam between exports all rows of the metric come
   -- twice, which they do not at its other times.
@@ -28,7 +35,10 @@ const READINGS = `
   FROM (
     SELECT file, name_id, time_ms, if(bool_and(copies % 2 = 0), 2, 1)
       * if(bool_and(copies % 4 = 0), 2, 1) AS factor
-    FROM readings WHERE is_merged GROUP BY ALL
+    FROM (
+      SELECT file, name_id, time_ms, copies FROM readings WHERE is_merged
+      UNION ALL SELECT file, name_id, time_ms, 1 FROM lone WHERE is_merged
+    ) GROUP BY ALL
   )
   QUALIFY repeats > 1;
 
@@ -73,10 +83,11 @@ const CONFLICTS = `
   WHERE NOT rejected AND NOT is_derived AND (${FILE}, time_us // 1000, ${KEY}) = (file, time_ms, key)
     AND (only_value IS NULL OR value = only_value)`;
 
-const POINTS = `
-  INSERT INTO store.points
-  SELECT series_id, time_ms, lowest FROM taken ANTI JOIN split USING (series_id)
-  ORDER BY series_id, time_ms`;
+const LONE_POINTS = 'SELECT series_id, time_ms, value FROM lone';
+const TAKEN_POINTS =
+  'SELECT series_id, time_ms, lowest FROM taken ANTI JOIN split USING (series_id)';
+const insertPointsSql = (...selects: string[]): string =>
+  `INSERT INTO store.points ${selects.join(' UNION ALL ')} ORDER BY series_id, time_ms`;
 
 const ROWS_TO_SPLIT = `
   SELECT series_id AS id, to_json(list(time_ms ORDER BY time_ms)) AS times,
@@ -194,23 +205,17 @@ async function splitMerged(staging: Staging, firstId: number): Promise<void> {
   );
 }
 
-/**
- * Fills `series` and `points`. Rows that contradict those are marked as rejected. Counts the
- * duplicates, and the stored points that are no rows of the source.
- */
-export async function buildMetrics(
-  staging: Staging,
-): Promise<{ duplicates: number; derived: number }> {
-  const { database } = staging;
-  await rejectCutValues(staging);
-  const seriesCount = await buildSeries(staging);
-  await database.run(`${READINGS}; ${POINTS}`, staging);
-  await splitMerged(staging, seriesCount);
-  if (staging.series.all.some(({ type }) => type === 'delta')) {
-    await database.run(ADD_UP_DELTAS, staging);
-  }
-  await database.run(GUESS_TYPES, staging);
+interface Surplus {
+  duplicates: number;
+  /** The stored points that are no rows of the source. */
+  derived: number;
+}
 
+/** Stores the points where some series have several rows at one time, and counts those series'. */
+async function storeWithCrowded(staging: Staging, seriesCount: number): Promise<Surplus> {
+  const { database } = staging;
+  await database.run(`${READINGS}; ${insertPointsSql(LONE_POINTS, TAKEN_POINTS)}`, staging);
+  await splitMerged(staging, seriesCount);
   const { surplus, derived, disputed } = await database.one(
     `SELECT coalesce(sum(copies - row_count) FILTER (NOT is_derived), 0) AS surplus,
        count(*) FILTER (is_derived) AS derived, count(*) FILTER (is_disputed) AS disputed
@@ -226,4 +231,26 @@ export async function buildMetrics(
   }
   await database.run('DROP TABLE readings; DROP TABLE taken');
   return { duplicates: surplus - conflicting, derived };
+}
+
+/** Fills `series` and `points`. Rows that contradict those are marked as rejected. */
+export async function buildMetrics(staging: Staging): Promise<Surplus> {
+  const { database } = staging;
+  await rejectCutValues(staging);
+  const seriesCount = await buildSeries(staging);
+  const isCrowded = (await database.run(FIND_CROWDED, staging)) > 0;
+  if (!isCrowded) await database.run(insertPointsSql(LONE_POINTS), staging);
+  const crowded = isCrowded
+    ? await storeWithCrowded(staging, seriesCount)
+    : { duplicates: 0, derived: 0 };
+  if (staging.series.all.some(({ type }) => type === 'delta')) {
+    await database.run(ADD_UP_DELTAS, staging);
+  }
+  await database.run(GUESS_TYPES, staging);
+  const { derived } = await database.one(
+    'SELECT count(*) AS derived FROM lone WHERE is_derived',
+    [],
+    z.object({ derived: z.int() }),
+  );
+  return { duplicates: crowded.duplicates, derived: crowded.derived + derived };
 }

@@ -61,23 +61,23 @@ function clustersOf(days: Day[]): Day[][] {
 }
 
 /**
- * The main cluster has the most pods. Another is a second sitting of the same system if it shares a
+ * The main cluster has the most pods. Another is a second recording of the same system if it shares a
  * pod with that, or most of its services. Otherwise some pod's clock was wrong.
  */
-async function sittingsAmong(clusters: Day[][], staging: Staging): Promise<Day[][]> {
+async function recordingsAmong(clusters: Day[][], staging: Staging): Promise<Day[][]> {
   if (clusters.length < 2) return clusters;
   const reporters = await staging.database.all(REPORTERS, [], reporterSchema, staging);
   const byDay = Map.groupBy(reporters, ({ day }) => day);
-  const sittings = clusters.map((days) => {
+  const recordings = clusters.map((days) => {
     const numbers = new Set(days.map(({ first }) => Math.floor(first / DAY)));
     const own = [...numbers].flatMap((day): Reporter[] => byDay.get(day) ?? []);
     const [pods, services] = [own.map(({ pod }) => pod), own.map(({ service }) => service)];
     return { days, pods: new Set(pods), services: new Set(services) };
   });
-  const main = sittings.reduce((best, one) =>
+  const main = recordings.reduce((best, one) =>
     (one.pods.size - best.pods.size || rowsOf(one.days) - rowsOf(best.days)) >= 0 ? one : best,
   );
-  return sittings
+  return recordings
     .filter(
       ({ days, pods, services }) =>
         days === main.days ||
@@ -98,16 +98,16 @@ export async function findBulkRange(
   const isTiny = (size: number): boolean =>
     size < largest && size <= Math.max(FEW_ROWS, largest * STRAY_SHARE);
   const sizeable = clusters.filter((cluster) => !isTiny(rowsOf(cluster)));
-  const sittings = new Set(await sittingsAmong(sizeable, staging));
+  const recordings = new Set(await recordingsAmong(sizeable, staging));
   for (const cluster of clusters) {
-    const isStray = !sittings.has(cluster);
+    const isStray = !recordings.has(cluster);
     for (const { name, line, count, first } of cluster) {
       if (!isStray && first >= END_OF_1970) continue;
       const params = { time: toIso(millis(first)), count };
       problems.add(name, line, isStray ? 'stray-time' : 'early-time', params);
     }
   }
-  const bulk = [...sittings].flat();
+  const bulk = [...recordings].flat();
   const shown = bulk.filter(({ file }) => !staging.files[file]?.isReference);
   const byFolder = Map.groupBy(sizeable.flat(), ({ name }) => folderOf(name));
   const rangeOf = (some: Day[]): TimeRange | null => some.reduce<TimeRange | null>(extend, null);

@@ -4,6 +4,7 @@ import type { Signal } from '../model';
 /** Gives an import's cores to one signal at a time, so that it can be read before the others. */
 export class SignalOrder {
   private readonly released = new Set<Signal>();
+  private pauses = 0;
   private readonly changes = new EventEmitter().setMaxListeners(0);
 
   /** Once the `queue` is through, the other signals are worked on side by side. */
@@ -19,9 +20,20 @@ export class SignalOrder {
     this.setQueue(this.without(signal));
   }
 
+  /** Holds all work at its next step until `resume` is called. */
+  pause(): { resume: () => void } {
+    this.pauses++;
+    return {
+      resume: () => {
+        this.pauses--;
+        this.changes.emit('change');
+      },
+    };
+  }
+
   /** Work that serves these signals calls this between its steps. */
   async waitForTurn(signals: readonly Signal[], cancel: AbortSignal): Promise<void> {
-    while (this.queue[0] && !signals.includes(this.queue[0])) {
+    while (this.pauses > 0 || (this.queue[0] && !signals.includes(this.queue[0]))) {
       await once(this.changes, 'change', { signal: cancel }).catch(() => cancel.throwIfAborted());
     }
   }
