@@ -51,6 +51,22 @@ const markAsCommonJs: Plugin = {
   },
 };
 
+/** electron-store loads ajv and semver before the window opens, for options that we never pass. */
+const leaveOutStoreValidators: Plugin = {
+  name: 'leave-out-store-validators',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /^(ajv|semver)/ },
+    handler: (_id, importer) =>
+      importer?.includes('/node_modules/conf/dist/') ? '\0unused' : null,
+  },
+  load: {
+    filter: { id: /unused$/ },
+    handler: (id) =>
+      id === '\0unused' ? 'export default null; export const Ajv2020 = null;' : null,
+  },
+};
+
 /** Chromium then keeps all of the script's compiled code, and not only that of its top level. */
 const compileFirstScriptWhole: Plugin = {
   name: 'compile-first-script-whole',
@@ -71,7 +87,7 @@ export default defineConfig({
     resolve: {
       alias: { ...alias, 'node-fetch': resolve('src-main/backends/kubernetes/builtInFetch.ts') },
     },
-    plugins: [markAsCommonJs],
+    plugins: [markAsCommonJs, leaveOutStoreValidators],
     build: {
       target: 'node24',
       externalizeDeps: { exclude: BUNDLED_IN_MAIN },

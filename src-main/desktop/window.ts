@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, protocol, session, type ProtocolResponse } from 'electron';
-import icon from '../../resources/icons/icon.png?asset';
+import icon from '../../resources/icons/window.png?asset';
 import { log } from './log';
 import { SCHEME } from './scheme';
 import type { Settings } from './stores/settings';
