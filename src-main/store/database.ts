@@ -75,7 +75,10 @@ export class Database {
     { signal }: QueryOptions = {},
   ): Promise<T[]> {
     return this.withConnection(signal, async (connection) => {
-      const result = await (await prepare(connection, sql, params)).run();
+      // DuckDB plans a prepared statement twice, which is half of a look-up's time.
+      const result = await (Object.keys(params).length === 0
+        ? connection.run(sql)
+        : (await prepare(connection, sql, params)).run());
       return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
     });
   }

@@ -18,6 +18,9 @@ const metaSchema = z.object({
 // The first stores of this version have each span's resource in its row, and lack the table.
 const NO_RESOURCES = 'CREATE TEMP TABLE resources (resource_id INTEGER, attributes VARCHAR)';
 
+/** Leaves the cores to the answer that is on its way to the screen. */
+const BACKGROUND_DELAY_MS = 300;
+
 /** DuckDB's three headers. */
 const HEADER_BYTES = 3 * 4096;
 
@@ -52,9 +55,18 @@ export class Store extends Database {
     readonly summary: ArchiveSummary,
     /** Where this is false, a connection of another database must do without the table. */
     readonly hasResources: boolean,
-    setUpSql = hasResources ? '' : NO_RESOURCES,
+    private readonly viewsSql?: string,
   ) {
-    super(instance, setUpSql);
+    super(instance, viewsSql ?? (hasResources ? '' : NO_RESOURCES));
+  }
+
+  /**
+   * Starts work that only makes later queries quicker, so its failure is ignored. Closing ends it. A
+   * store within an import does without: it is soon replaced, and its owner would not wait.
+   */
+  inBackground(work: () => Promise<unknown>): void {
+    if (this.viewsSql !== undefined) return;
+    setTimeout(() => void work().catch(() => undefined), BACKGROUND_DELAY_MS).unref();
   }
 
   /** Reads the tables that `setUpSql` brings into view. Only `owner` is to be closed. */

@@ -59,9 +59,9 @@ export function addLogsCommand(program: Command): void {
     // A broken query is refused before the import, which may take a while.
     if (flags.query) (await import('@contract/query/parse')).parseQuery(flags.query, 'logs');
     await openArchive(files, flags, async (store) => {
-      await show(store, filter, flags);
+      const shown = await show(store, filter, flags);
       if (filter.query) await warnOfQuery(store, filter);
-      if (filter.text || filter.service) await warnIfNoMatch(store, filter);
+      if (shown === 0 && (filter.text || filter.service)) await warnOfNoMatch(store, filter);
     });
   });
 }
@@ -74,9 +74,7 @@ async function warnOfQuery(store: Store, { range, query = '' }: LogFilter): Prom
   }
 }
 
-async function warnIfNoMatch(store: Store, filter: LogFilter): Promise<void> {
-  const { findLogs } = await import('../../store/queries/logSearch');
-  if ((await findLogs(store, filter)).summary.total > 0) return;
+async function warnOfNoMatch(store: Store, filter: LogFilter): Promise<void> {
   const { explainNoMatch } = await import('../../store/queries/logMisses');
   const { inAttributes, isServiceUnknown } = await explainNoMatch(store, filter);
   if (isServiceUnknown) warn(plain(`arena: No log row has the service "${filter.service}".`));
@@ -101,14 +99,18 @@ function filterOf(flags: Flags): LogFilter {
   };
 }
 
-async function showCount(store: Store, filter: LogFilter): Promise<void> {
-  const { findLogs } = await import('../../store/queries/logSearch');
-  await printJson((await findLogs(store, filter)).summary.total);
+// Each of these gives how many rows or patterns there are.
+
+async function showCount(store: Store, filter: LogFilter): Promise<number> {
+  const { countLogs } = await import('../../store/queries/logMatches');
+  const total = await countLogs(store, filter);
+  await printJson(total);
+  return total;
 }
 
-async function showRows(store: Store, filter: LogFilter, { json }: Flags): Promise<void> {
+async function showRows(store: Store, filter: LogFilter, { json }: Flags): Promise<number> {
   const { logChunks, logRecord } = await import('../../store/queries/logFile');
-  let podWidth = 0;
+  let [podWidth, total] = [0, 0];
   for await (const rows of logChunks(store, filter)) {
     podWidth = rows.reduce((max, { pod }) => Math.max(max, pod.length), podWidth);
     const lines = rows.map((row) =>
@@ -117,10 +119,12 @@ async function showRows(store: Store, filter: LogFilter, { json }: Flags): Promi
         : `${isoOrNull(row.time) ?? '-'}  ${plain(row.pod).padEnd(podWidth)}  ${plain(row.text)}`,
     );
     await print(lines.join('\n'));
+    total += rows.length;
   }
+  return total;
 }
 
-async function showPatterns(store: Store, filter: LogFilter, { json }: Flags): Promise<void> {
+async function showPatterns(store: Store, filter: LogFilter, { json }: Flags): Promise<number> {
   const { listMaskedPatterns } = await import('../../store/queries/logPatterns');
   const { patterns, total } = await listMaskedPatterns(store, filter);
   if (total > patterns.length) {
@@ -128,9 +132,11 @@ async function showPatterns(store: Store, filter: LogFilter, { json }: Flags): P
   }
   if (!json) {
     const rows = patterns.map(({ count, pods, pattern }) => [count, pods, pattern]);
-    return printTable(['Rows', 'Pods', 'Pattern'], rows);
+    await printTable(['Rows', 'Pods', 'Pattern'], rows);
+    return total;
   }
   for (const { pattern, count, pods, first, last } of patterns) {
     await printJson({ pattern, count, pods, first: isoOrNull(first), last: isoOrNull(last) });
   }
+  return total;
 }

@@ -6,8 +6,9 @@ import { stringify } from 'csv-stringify/sync';
 import type { WorkContext } from '../../jobs/work';
 import { writeWhole } from '../../storage/writeWhole';
 import type { Store } from '../store';
+import { countLogs, matchingBits } from './logMatches';
+import { LogPositions } from './logPositions';
 import { wholeRows, type WholeLogRow } from './logRows';
-import { findLogs } from './logSearch';
 
 const ROWS_PER_READ = 10_000;
 const CHARACTERS_PER_CHUNK = 2 ** 20;
@@ -27,8 +28,8 @@ const CSV_COLUMNS = [
 
 /** Every matching row in time order, in chunks that stay small even where the lines are huge. */
 export async function* logChunks(store: Store, filter: LogFilter): AsyncGenerator<WholeLogRow[]> {
-  const { summary, positions } = await findLogs(store, filter);
-  for (let offset = 0; offset < summary.total; offset += ROWS_PER_READ) {
+  const positions = new LogPositions(await matchingBits(store, filter));
+  for (let offset = 0; offset < positions.count; offset += ROWS_PER_READ) {
     let chunk: WholeLogRow[] = [];
     let characters = 0;
     for (const row of await wholeRows(store, positions.slice(offset, ROWS_PER_READ))) {
@@ -76,7 +77,7 @@ export async function saveLogs(
   { filter, format, path, simulated }: SaveInput,
   { signal, onProgress }: WorkContext,
 ): Promise<void> {
-  const { total } = (await findLogs(store, filter)).summary;
+  const total = await countLogs(store, filter);
   const columns = simulated ? [...CSV_COLUMNS, 'simulated'] : CSV_COLUMNS;
   const cast = { string: escapingIn(columns), boolean: String, object: jsonUnlessEmpty };
   const encode = (records: object[]): string =>

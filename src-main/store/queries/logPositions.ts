@@ -4,18 +4,26 @@ const BITS_SET = Uint8Array.from(
 );
 const BLOCK_BYTES = 1024;
 
+function countBits(bits: Uint8Array, start: number, end: number): number {
+  let count = 0;
+  for (let index = start; index < end; index++) count += BITS_SET[bits[index] as number] as number;
+  return count;
+}
+
 /** The rows that a search found, as one bit for each row of the store: under 1 MB for a day. */
 export class LogPositions {
-  readonly count: number = 0;
+  readonly count: number;
   /** How many rows come before each block, so that a slice need not count from the start. */
   private readonly beforeBlock: number[] = [];
 
   /** Position 0 is the highest bit of the first byte. */
   constructor(private readonly bits: Uint8Array) {
-    for (let index = 0; index < bits.length; index++) {
-      if (index % BLOCK_BYTES === 0) this.beforeBlock.push(this.count);
-      this.count += BITS_SET[bits[index] ?? 0] ?? 0;
+    let count = 0;
+    for (let start = 0; start < bits.length; start += BLOCK_BYTES) {
+      this.beforeBlock.push(count);
+      count += countBits(bits, start, Math.min(start + BLOCK_BYTES, bits.length));
     }
+    this.count = count;
   }
 
   /** The nearest position after `position`, or before it for a step of -1. */

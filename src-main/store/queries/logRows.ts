@@ -5,7 +5,7 @@ import type { Excerpt, LogDetail, LogFilter, LogRow, Mark } from '@contract/tele
 import { z } from 'zod';
 import { readAttributes } from '../attributes';
 import { fileOfPlace } from '../ingest/places';
-import type { SqlParams, Store } from '../store';
+import type { Store } from '../store';
 import { startsAsJsonSql, unwrappedSql, wrapperFieldsSql } from '../wrappedMessages';
 import { levelSchema, timeSchema } from './logSearch';
 
@@ -62,7 +62,6 @@ async function readRows<Message extends { id: number }>(
   store: Store,
   positions: number[],
   selectFrom: (messages: string) => string,
-  params: SqlParams,
   messageSchema: z.ZodType<Message>,
 ): Promise<[Omit<z.infer<typeof rowSchema>, 'messageId'>, Message][]> {
   const rows = await store.all(
@@ -78,7 +77,7 @@ async function readRows<Message extends { id: number }>(
   const ids = rows.map(({ messageId }) => messageId);
   const messages = await store.all(
     selectFrom(`messages WHERE ${among('message_id', ids)}`),
-    params,
+    [],
     messageSchema,
   );
   const byId = new Map(messages.map((message) => [message.id, message]));
@@ -89,7 +88,7 @@ async function readRows<Message extends { id: number }>(
 export async function wholeRows(store: Store, positions: number[]): Promise<WholeLogRow[]> {
   const selectFrom = (messages: string): string =>
     `SELECT message_id AS id, text, raw FROM ${messages}`;
-  const rows = await readRows(store, positions, selectFrom, [], wholeSchema);
+  const rows = await readRows(store, positions, selectFrom, wholeSchema);
   const extras = await extrasOf(store, positions);
   return rows.map(([row, { text, raw }], index) => ({
     ...row,
@@ -159,10 +158,12 @@ export async function clippedRows(
   characters: number,
 ): Promise<RowWithRaw[]> {
   const sought = soughtBy(filter);
+  // As digits it is as safe as a parameter, with which DuckDB would plan this long statement twice.
+  const soughtSql = `decode(from_hex('${Buffer.from(sought).toString('hex')}'))`;
   const excerptSql = (text: string): string => {
     const start = `left(${text}, ${characters})`;
     const marked = sought
-      ? `try(regexp_replace(${start}, $sought, '${OPEN}\\0${CLOSE}', 'gi'))`
+      ? `try(regexp_replace(${start}, ${soughtSql}, '${OPEN}\\0${CLOSE}', 'gi'))`
       : 'NULL';
     return `{text: ${start}, length: length(${text}), marked: ${marked}}`;
   };
@@ -176,7 +177,7 @@ export async function clippedRows(
     marks: marked === null || text.includes(OPEN) || text.includes(CLOSE) ? [] : marksOf(marked),
     clippedFrom: length > characters ? length : null,
   });
-  const rows = await readRows(store, positions, selectFrom, { sought }, clippedSchema);
+  const rows = await readRows(store, positions, selectFrom, clippedSchema);
   return rows.map(([row, { raw, whole, unwrapped, moreLines }]) => ({
     ...row,
     ...excerptOf(whole),

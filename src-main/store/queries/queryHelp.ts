@@ -11,18 +11,21 @@ import { readAttributes } from '../attributes';
 import { levelOfWordSql } from '../levels';
 import { foldCaseSql } from '../messageText';
 import { attributeSql } from '../query/attributeSql';
-import { binder } from '../query/compile';
+import { binder } from '../query/binder';
 import { logValuesSql, spanValuesSql } from '../query/fieldValues';
 import { LOG_ATTRIBUTES, logQuerySql } from '../query/logQuery';
 import { SPAN_ATTRIBUTES, spanQuerySql, withResourcesSql } from '../query/spanQuery';
 import type { SqlValue, Store } from '../store';
-import { boundsOf, inRangeSql, rangeParams } from './logFilter';
+import { fieldTable } from './fieldTables';
+import { boundsOf, inRangeSql, rangeParams } from './logRange';
+import { storeCache } from './storeCache';
 import { microsOf, STARTS_IN_RANGE } from './traceRange';
 
 const ROWS_FOR_FIELDS = 3000;
 const ROWS_FOR_VALUES = 50_000;
 const MAX_FIELDS = 1000;
 const MAX_VALUES = 30;
+const ANSWERS_KEPT = 50;
 const MAX_VALUE_LENGTH = 200;
 /** Longer documents are not worth reading for their names. */
 const MAX_DOCUMENT_LENGTH = 50_000;
@@ -50,7 +53,13 @@ async function sampleOf(store: Store, scope: QueryScope, size: number): Promise<
   return { from: `${from} AND hash(${key}) % ${Math.ceil(rows / size) || 1} = 0`, params };
 }
 
-async function fields(store: Store, { scope }: { scope: QueryScope }): Promise<string[]> {
+const knownFields = storeCache<string[]>(ANSWERS_KEPT);
+const knownRows = storeCache<boolean>(ANSWERS_KEPT);
+
+const fields = (store: Store, { scope }: { scope: QueryScope }): Promise<string[]> =>
+  knownFields(store, scope, () => readFields(store, scope));
+
+async function readFields(store: Store, scope: QueryScope): Promise<string[]> {
   const { from, params } = await sampleOf(store, scope, ROWS_FOR_FIELDS);
   const selects =
     scope.signal === 'logs'
@@ -84,13 +93,17 @@ async function values(
   { scope, field, part }: { scope: QueryScope; field: string; part: string },
 ): Promise<Facet[]> {
   // A service that seldom writes must still be offered, and a column is quick to read whole.
-  const isOwn = ownField(scope.signal, field) && !/^(trace|span)$/i.test(field);
+  const own = ownField(scope.signal, field);
+  const isOwn = own && !/^(trace|span)$/i.test(field);
   const rows = isOwn ? rowsOf(store, scope) : await sampleOf(store, scope, ROWS_FOR_VALUES);
   const { bind, params } = binder('v');
-  const valuesSql = scope.signal === 'logs' ? logValuesSql : spanValuesSql;
+  const valuesSql =
+    scope.signal === 'logs'
+      ? logValuesSql('chosen', own ?? (await fieldTable(store, field, scope.range)))
+      : spanValuesSql('chosen', field, bind);
   return store.all(
     `WITH chosen AS NOT MATERIALIZED (FROM ${rows.from})
-     FROM (SELECT value, count(*) AS count FROM (${valuesSql('chosen', field, bind)}) GROUP BY ALL)
+     FROM (SELECT value, count(*) AS count FROM (${valuesSql}) GROUP BY ALL)
      WHERE length(value) <= ${MAX_VALUE_LENGTH} AND contains(${foldCaseSql('value')}, ${foldCaseSql(bind(part))})
      ORDER BY count DESC, value LIMIT ${MAX_VALUES}`,
     { ...rows.params, ...params },
@@ -98,8 +111,12 @@ async function values(
   );
 }
 
-const hasRow = async (store: Store, { from, params }: Rows): Promise<boolean> =>
-  (await store.all(`SELECT 1 FROM ${from} LIMIT 1`, params, z.unknown())).length > 0;
+/** Each new query asks the same again, and would slow down its own search. */
+const hasRow = (store: Store, { from, params }: Rows): Promise<boolean> =>
+  knownRows(store, [from, params], async () => {
+    const found = await store.all(`SELECT 1 FROM ${from} LIMIT 1`, params, z.unknown());
+    return found.length > 0;
+  });
 
 async function isFieldInUse(store: Store, scope: QueryScope, field: string): Promise<boolean> {
   if (scope.signal === 'spans' || ownField('logs', field)) {

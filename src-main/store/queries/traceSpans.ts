@@ -1,5 +1,4 @@
 // Questions about one trace.
-import { Failure } from '@contract/failure';
 import { PACKED_MEMBERS, type PackedSpans } from '@contract/telemetry/packedSpans';
 import { micros } from '@contract/time';
 import type { Span, SpanDetail, UnservedCall } from '@contract/telemetry/traces';
@@ -7,6 +6,7 @@ import { z } from 'zod';
 import { clipAttributes, readAttributes, readEvents } from '../attributes';
 import { idKeySql, SPAN_TYPE } from '../spanLinks';
 import type { QueryOptions, Store } from '../store';
+import { findTrace } from './findTrace';
 import { resolveResources } from './resources';
 import { STARTS_IN_RANGE } from './traceRange';
 import { findUnserved, UNSERVED } from './unservedCalls';
@@ -30,25 +30,6 @@ const spanSchema = timedSchema.extend({
   failed: z.boolean(),
   shared: z.boolean(),
 });
-
-/** Where to look for a trace's spans. An id in another spelling counts where none is exact. */
-export async function findTrace(
-  store: Store,
-  id: string,
-  options?: QueryOptions,
-): Promise<{ id: string; from: number; to: number }> {
-  for (const matches of ['trace_id = $1', `${idKeySql('trace_id')} = ${idKeySql('$1')}`]) {
-    const [found] = await store.all(
-      `SELECT trace_id AS id, start_us AS "from", start_us + duration_us AS "to" FROM traces
-       WHERE ${matches} ORDER BY trace_id`,
-      [id],
-      z.object({ id: z.string(), from: z.number(), to: z.number() }),
-      options,
-    );
-    if (found) return found;
-  }
-  throw new Failure('trace-not-found', { id });
-}
 
 export const OF_TRACE = `FROM spans WHERE ${STARTS_IN_RANGE} AND trace_id = $id`;
 const SPAN_ORDER = 'ORDER BY start_us, place, rowid';

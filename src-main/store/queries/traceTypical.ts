@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { routesSql } from '../routes';
 import type { QueryOptions, Store } from '../store';
 import { MARGINS, sampleAround, WHOLE_STORE } from './traceSample';
-import { findTrace } from './traceSpans';
+import { findTrace } from './findTrace';
 import { findUnservedIn, IS_UNSERVED } from './unservedCalls';
 
 /** Enough to tell what is typical, even of a request that shares its root with many others. */

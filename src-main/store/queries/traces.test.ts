@@ -2,6 +2,7 @@ import { unpackSpans } from '@contract/telemetry/packedSpans';
 import { expect, test } from 'vitest';
 import { T0 } from '../../library/testing/exports';
 import { storeOf } from '../../library/testing/stores';
+import { findTrace, indexTraces } from './findTrace';
 import { traceQueries } from './traces';
 
 const { searchTraces, traceScatter, traceOperations, traceSpans, packedSpans } = traceQueries;
@@ -99,4 +100,14 @@ test('the scatter thins a crowd, and keeps its outliers and errors', async () =>
 
   const few = await traceScatter(store, { ...ALL, maxMicros: 10_000 });
   expect([few.total, few.traces.length]).toEqual([122, 122]);
+});
+
+test('the index finds a trace as the table does, also by another spelling', async () => {
+  const store = await storeOf({ spans });
+  const findAll = () => Promise.all(['a', 'c', '0x0C'].map((id) => findTrace(store, id)));
+  const before = await findAll();
+  expect(before[2]).toEqual({ id: 'c', from: at(100) + 999, to: at(100) + 2999 });
+  await indexTraces(store, 0);
+  expect(await findAll()).toEqual(before);
+  await expect(findTrace(store, 'd')).rejects.toMatchObject({ code: 'trace-not-found' });
 });

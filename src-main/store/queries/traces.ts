@@ -10,6 +10,7 @@ import type {
 import { z } from 'zod';
 import { routesSql } from '../routes';
 import type { QueryOptions, Store } from '../store';
+import { indexTraces } from './findTrace';
 import { topology } from './topology';
 import { matchingTraces, type MatchingTraces } from './traceFilter';
 import { podLogs, traceLogs } from './traceLogs';
@@ -61,6 +62,7 @@ async function searchTraces(
     summarySchema,
     options,
   );
+  store.inBackground(() => indexTraces(store));
   return { total, page, traces };
 }
 

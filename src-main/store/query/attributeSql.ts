@@ -2,7 +2,8 @@
 import { ANY_FIELD, ATTRIBUTE_PREFIX, MAX_ATTRIBUTE_DEPTH } from '@contract/query/fields';
 import { escapeRegex, isNumberText, type Test } from '@contract/query/terms';
 import { foldCaseSql } from '../messageText';
-import { anyOf, isLongInteger, valueSql, withinSql, type Bind } from './compile';
+import type { Bind } from './binder';
+import { anyOf, isLongInteger, valueSql, withinSql } from './compile';
 
 /** A list of `{key, items}`. A member's items are those of its array, or else its one value. */
 const membersSql = (node: string): string => `coalesce(CASE
@@ -46,6 +47,12 @@ function walkedValuesSql(field: string, bind: Bind): string {
     list_filter(${places}, lambda here: here.rest = '' AND here.node <> 'null'), lambda here: here.node)`;
 }
 
+/**
+ * RE2 ignores case three times as fast where an expression starts with a letter of just two forms.
+ * `s` and `k` have a third in Unicode.
+ */
+const withQuickStart = (text: string): string => text.replace(/^[sk]+/i, '');
+
 /** Short enough to spell out, and without anything that JSON would escape. */
 const PLAIN_PATH = /^[\w@-]+(?:\.[\w@-]+){0,4}$/;
 
@@ -81,11 +88,15 @@ export function valuesSql(documents: string, field: string, bind: Bind): string 
     return `flatten(list_transform(${documents}, lambda document: ${walked}))`;
   }
   // Walking is slow. Where the last key occurs only once, a value that is looked up is the only one.
-  const key = `[."]${field.split('.').at(-1) ?? ''}"`;
+  const last = field.split('.').at(-1) ?? '';
+  const end = `${withQuickStart(last)}"`;
+  const key = `[."]${last}"`;
   const holds = (pattern: string): string => `regexp_matches(document, ${bind(pattern)}, 'is')`;
-  return `flatten(list_transform(${documents}, lambda document: CASE WHEN ${holds(key)} THEN list_transform(
-    [CASE WHEN NOT ${holds(`${key}.*${key}`)} THEN ${lookedUpSql(field, bind)} END],
-    lambda quick: CASE WHEN quick[1] NOT IN ('', '[', 'n') THEN [quick] ELSE ${walked} END
+  // A longer key may end the same. The first test ignores that, and is far quicker.
+  const isRepeated = `CASE WHEN ${holds(`${end}.*${end}`)} THEN ${holds(`${key}.*${key}`)} ELSE false END`;
+  return `flatten(list_transform(${documents}, lambda document: CASE WHEN ${holds(end)} THEN list_transform(
+    [CASE WHEN NOT ${isRepeated} THEN ${lookedUpSql(field, bind)} END],
+    lambda quick: CASE WHEN quick[1] NOT IN ('', '[', 'n') THEN [quick] WHEN ${holds(key)} THEN ${walked} END
   )[1] END))`;
 }
 
@@ -96,19 +107,23 @@ const plainPiece = (text: string): string =>
 /** An expression that any JSON with this value matches. 500 may be written 5.0E2. */
 function hintOf(test: Test): string {
   if (test.kind !== 'equals') return '';
-  if (!isNumberText(test.value)) return plainPiece(test.value);
+  if (!isNumberText(test.value)) return withQuickStart(plainPiece(test.value));
   return Array.from(test.value.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '')).join('\\.?');
 }
 
 /** SQL that rules out most texts without the field or the values, far quicker than parsing. */
 export function mayHoldSql(text: string, field: string, tests: Test[], bind: Bind): string {
-  const hints = [plainPiece(pathsOf(field).at(-1) ?? ''), tests.map(hintOf).join('|')];
-  return hints.map((hint) => `regexp_matches(${text}, ${bind(hint)}, 'i')`).join(' AND ');
+  const hints = [
+    withQuickStart(plainPiece(pathsOf(field).at(-1) ?? '')),
+    tests.map(hintOf).join('|'),
+  ];
+  const holds = hints.filter(Boolean).map((hint) => `regexp_matches(${text}, ${bind(hint)}, 'i')`);
+  return holds.join(' AND ') || `${text} IS NOT NULL`;
 }
 
 export const textOfJsonSql = (json: string): string => `json_extract_string(${json}, '$')`;
 
-function jsonValueSql(json: string, test: Test, bind: Bind): string {
+export function jsonValueSql(json: string, test: Test, bind: Bind): string {
   const asText = valueSql(textOfJsonSql(json), test, bind);
   if (test.kind === 'wildcard') return `(${asText} AND NOT prefix(${json}, '{'))`;
   if (test.kind !== 'equals' || !isNumberText(test.value) || isLongInteger(test.value)) {

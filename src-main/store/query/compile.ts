@@ -2,43 +2,52 @@
 import { isNumberText, type Bound, type Query, type Test } from '@contract/query/terms';
 import { foldCaseSql } from '../messageText';
 import { idKeySql } from '../spanLinks';
+import { binder, type Bind } from './binder';
 
 export interface Condition {
-  /** Never NULL, so it can be negated. */
+  /** NULL counts as no, as it does in a WHERE. */
   sql: string;
   params: Record<string, string>;
 }
 
-/** Gives the SQL for a text. */
-export type Bind = (value: string) => string;
-
 /** SQL for whether a field passes any of the tests. NULL counts as no. */
-type FieldSql = (field: string | null, tests: Test[], bind: Bind) => string;
+export type FieldSql = (field: string | null, tests: Test[], bind: Bind) => string;
 
 export const anyOf = (conditions: string[]): string => `(${conditions.join(' OR ')})`;
 
-/** Collects parameters, which are named `prefix` and a number. */
-export function binder(prefix: string): { bind: Bind; params: Condition['params'] } {
-  const params: Condition['params'] = {};
-  const bind: Bind = (value) => {
-    const name = `${prefix}${Object.keys(params).length}`;
-    params[name] = value;
-    return `$${name}::VARCHAR`;
-  };
-  return { bind, params };
+/** How the SQL of terms is put together. */
+export interface Logic {
+  not: (part: string) => string;
+  and: (parts: string[]) => string;
+  or: (parts: string[]) => string;
+  /** For an empty query. */
+  always: string;
 }
 
-export function compile(query: Query | null, prefix: string, fieldSql: FieldSql): Condition {
+const CONDITIONS: Logic = {
+  // Only here must NULL become false. Around every term, that would keep DuckDB from using joins.
+  not: (part) => `(NOT coalesce(${part}, false))`,
+  and: (parts) => `(${parts.join(' AND ')})`,
+  or: anyOf,
+  always: 'true',
+};
+
+export function compile(
+  query: Query | null,
+  prefix: string,
+  fieldSql: FieldSql,
+  logic = CONDITIONS,
+): Condition {
   const { bind, params } = binder(prefix);
   const passes = (field: string | null, tests: Test[]): string =>
-    `coalesce(${fieldSql(field, tests, bind)}, false)`;
+    `(${fieldSql(field, tests, bind)})`;
   const sqlOf = (node: Query): string => {
     if (node.type === 'term') return passes(node.field, [node.test]);
-    if (node.type === 'not') return `(NOT ${sqlOf(node.part)})`;
-    if (node.type === 'and') return `(${node.parts.map(sqlOf).join(' AND ')})`;
+    if (node.type === 'not') return logic.not(sqlOf(node.part));
+    if (node.type === 'and') return logic.and(node.parts.map(sqlOf));
     // A field is read once for all of its alternatives.
     const terms = node.parts.filter((part) => part.type === 'term');
-    return anyOf([
+    return logic.or([
       ...Array.from(
         Map.groupBy(terms, ({ field }) => field),
         ([field, own]) =>
@@ -50,7 +59,7 @@ export function compile(query: Query | null, prefix: string, fieldSql: FieldSql)
       ...node.parts.filter((part) => part.type !== 'term').map(sqlOf),
     ]);
   };
-  return { sql: query ? sqlOf(query) : 'true', params };
+  return { sql: query ? sqlOf(query) : logic.always, params };
 }
 
 /** A double cannot tell such integers from their neighbours. */

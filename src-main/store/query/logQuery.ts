@@ -1,18 +1,20 @@
 import { ANY_FIELD, ownField, type OwnField } from '@contract/query/fields';
 import { parseQuery } from '@contract/query/parse';
-import type { Test } from '@contract/query/terms';
+import { termsOf, type Query, type Test } from '@contract/query/terms';
 import { LOG_LEVELS } from '@contract/telemetry/logs';
 import { levelOfWordSql } from '../levels';
 import { isWrappedSql, queriedFieldsSql, seekSql, wrapperFieldsSql } from '../wrappedMessages';
-import { attributeSql } from './attributeSql';
+import { attributeSql, jsonValueSql } from './attributeSql';
+import type { Bind } from './binder';
+import { bitLogic, bitsSql } from './bitsSql';
 import {
   anyOf,
   compile,
   originSql,
   valueSql,
   withinSql,
-  type Bind,
   type Condition,
+  type FieldSql,
 } from './compile';
 
 /** Where a row's attributes are: its source's, and those of a message that is itself structured. */
@@ -21,7 +23,8 @@ export const LOG_ATTRIBUTES = [
     table: 'log_attributes',
     key: 'place',
     has: 'true',
-    text: 'concat(fields, attributes)',
+    // Most rows have only one of them, which is then not copied.
+    text: 'coalesce(fields || attributes, fields, attributes)',
     documents: '[fields, attributes]',
     shown: '[fields, attributes]',
   },
@@ -37,6 +40,24 @@ export const LOG_ATTRIBUTES = [
 
 /** For each of those keys, a condition that the rows in question pass. */
 export type LogBounds = Record<'place' | 'message_id', string>;
+
+const NO_BOUNDS: LogBounds = { place: 'true', message_id: 'true' };
+
+/** One attribute: `rows` has each row's `position` with each JSON value `found`, and `values` those once. */
+export type FieldTable = Record<'rows' | 'values', string>;
+
+/** What only saves time. */
+export interface Shortcuts {
+  bounds?: LogBounds;
+  /** By attribute. */
+  tables?: ReadonlyMap<string, FieldTable | undefined>;
+}
+
+/** The attributes that a query names, each once. */
+export function attributesIn(query: Query | null): string[] {
+  const fields = new Set((query ? termsOf(query) : []).flatMap(({ field }) => field ?? []));
+  return [...fields].filter((field) => field !== ANY_FIELD && !ownField('logs', field));
+}
 
 const severitySql = (level: string): string =>
   `list_position(['${LOG_LEVELS.toReversed().join("', '")}'], ${level})`;
@@ -62,15 +83,15 @@ function messageSql(test: Test, bind: Bind): string {
 const ownSql = (field: Exclude<OwnField<'logs'>, 'message'>, test: Test, bind: Bind): string =>
   field === 'level' ? levelSql(test, bind) : originSql(field, test, bind);
 
-/** The condition on a row of `logs` that a query states. `bounds` only save time. */
-export function logQuerySql(
-  text: string,
-  bounds: LogBounds = { place: 'true', message_id: 'true' },
-  prefix = 'q',
-): Condition {
+const positionsInSql = ({ rows, values }: FieldTable, tests: Test[], bind: Bind): string =>
+  `SELECT position FROM ${rows} WHERE found IN (
+    FROM ${values} WHERE ${anyOf(tests.map((test) => jsonValueSql('found', test, bind)))}
+  )`;
+
+function termSql({ bounds = NO_BOUNDS, tables }: Shortcuts): FieldSql {
   const among = (key: keyof LogBounds, table: string, condition: string): string =>
     `${key} IN (SELECT ${key} FROM ${table} WHERE ${bounds[key]} AND ${condition})`;
-  return compile(parseQuery(text, 'logs'), prefix, (field, tests, bind) => {
+  return (field, tests, bind) => {
     const inMessage = (): string =>
       among('message_id', 'messages', anyOf(tests.map((test) => messageSql(test, bind))));
     const inAttributes = (path: string): string[] =>
@@ -80,8 +101,33 @@ export function logQuerySql(
       });
     if (field === null) return inMessage();
     if (field === ANY_FIELD) return anyOf([inMessage(), ...inAttributes(field)]);
+    const table = tables?.get(field);
+    if (table) return `position IN (${positionsInSql(table, tests, bind)})`;
     const own = ownField('logs', field);
     if (own === 'message') return inMessage();
     return anyOf(own ? tests.map((test) => ownSql(own, test, bind)) : inAttributes(field));
-  });
+  };
+}
+
+/** The condition on a row of `logs` that a query states. */
+export const logQuerySql = (text: string, shortcuts: Shortcuts = {}): Condition =>
+  compile(parseQuery(text, 'logs'), 'q', termSql(shortcuts));
+
+/**
+ * SQL for the set of the positions that a query finds, among `rows` in all. The bit of a row outside
+ * `scope` means nothing.
+ */
+export function logQueryBitsSql(
+  text: string,
+  { scope, rows }: { scope: string; rows: number },
+  shortcuts: Shortcuts,
+): Condition {
+  const termBitsSql: FieldSql = (field, tests, bind) => {
+    const table = field === null ? undefined : shortcuts.tables?.get(field);
+    const positions = table
+      ? positionsInSql(table, tests, bind)
+      : `SELECT position FROM logs WHERE ${scope} AND ${termSql(shortcuts)(field, tests, bind)}`;
+    return bitsSql(positions, rows);
+  };
+  return compile(parseQuery(text, 'logs'), 'q', termBitsSql, bitLogic(rows));
 }

@@ -10,6 +10,8 @@ import { storeOf } from '../../library/testing/stores';
 import { scratchFolder } from '../../testing/files';
 import { queryHelpQueries } from '../queries/queryHelp';
 import { Store } from '../store';
+import { NO_LOG_FILTER } from '../../library/testing/logFilter';
+import { findLogs as searchLogs } from '../queries/logSearch';
 import { logQuerySql } from './logQuery';
 import { spanQuerySql } from './spanQuery';
 
@@ -24,8 +26,14 @@ async function numbersOf(store, select, { sql, params }) {
   );
   return rows.map(({ n }) => n);
 }
-const findLogs = (store, query) =>
-  numbersOf(store, 'SELECT position AS n FROM logs', logQuerySql(query));
+/** A screen's search goes by way of tables of the attributes' values, and must find the same. */
+async function findLogs(store, query) {
+  const found = await numbersOf(store, 'SELECT position AS n FROM logs', logQuerySql(query));
+  const range = { start: 0, end: Number.MAX_SAFE_INTEGER };
+  const { positions } = await searchLogs(store, { ...NO_LOG_FILTER, range, query });
+  expect(positions.slice(0, positions.count), query).toEqual(found);
+  return found;
+}
 const findSpans = (store, query) =>
   numbersOf(store, `SELECT start_us // 1000000 - ${T0} AS n FROM spans`, spanQuerySql(query));
 

@@ -5,15 +5,8 @@ import { foldCaseSql } from '../messageText';
 import { isOperationSql } from '../routes';
 import { SPAN_TYPE } from '../spanLinks';
 import { attributeSql } from './attributeSql';
-import {
-  anyOf,
-  compile,
-  originSql,
-  valueSql,
-  withinSql,
-  type Bind,
-  type Condition,
-} from './compile';
+import type { Bind } from './binder';
+import { anyOf, compile, originSql, valueSql, withinSql, type Condition } from './compile';
 
 /** Where a span's attributes are. `resource` is JSON, or the number of a row of `resources`. */
 const attributesWith = (resource: string): { text: string; documents: string } => ({

@@ -38,18 +38,21 @@ const rowSchema = figuresSchema.extend({
 const COUNTS = 'count(*) AS requests, count(*) FILTER (is_error) AS errors';
 /** The nearest rank: a duration that some request really had. */
 export const percentileSql = (share: number): string => `quantile_disc(duration_us, ${share})`;
-const FIGURES = `
+/** As a constant, the `operation` of a whole service takes no part in the grouping. */
+const keysOf = (by: Grouping): string =>
+  by === 'service' ? 'service, NULL::VARCHAR AS operation' : 'service, operation';
+const figuresSql = (by: Grouping): string => `
   SELECT * EXCLUDE (cuts), cuts[1] AS p50, cuts[2] AS p95, cuts[3] AS p99 FROM (
-    SELECT service, operation, ${COUNTS},
+    SELECT ${keysOf(by)}, ${COUNTS},
       quantile_disc(duration_us, [${Object.values(PERCENTILES).join()}]) AS cuts
-    FROM requests GROUP BY service, operation
+    FROM requests GROUP BY ALL
   )`;
 
 /** SQL for the `served` spans with the `operation` by which they are grouped. */
 function groupedSql(served: string, by: Grouping, condition: string): string {
-  const operation = { service: 'NULL::VARCHAR', route: 'route', name: 'operation' }[by];
+  const operation = { service: '', route: 'route AS operation,', name: 'operation,' }[by];
   const routes = routesSql(`${STARTS_IN_RANGE} AND ${condition}`);
-  return `SELECT service, ${operation} AS operation, start_us, duration_us, is_error
+  return `SELECT service, ${operation} start_us, duration_us, is_error
     FROM (${served}) ${by === 'route' ? `JOIN (${routes}) USING (service, operation)` : ''}`;
 }
 
@@ -61,7 +64,7 @@ export async function spanFigures(
 ): Promise<RequestFigures[]> {
   const { sql, params } = await servedSpans(store, range, 'true');
   return store.all(
-    `WITH requests AS (${groupedSql(sql, by, 'true')}) ${FIGURES} ORDER BY service, operation`,
+    `WITH requests AS (${groupedSql(sql, by, 'true')}) ${figuresSql(by)} ORDER BY service, operation`,
     params,
     figuresSchema,
   );
@@ -74,19 +77,20 @@ export async function spanRows(
 ): Promise<{ rows: ServiceRow[]; total: number }> {
   const condition = service === null ? 'true' : 'service = $service';
   const { sql, params } = await servedSpans(store, range, condition, options);
+  const by = service === null ? 'service' : 'route';
   const found = await store.all(
     `WITH requests AS MATERIALIZED (
-      ${groupedSql(sql, service === null ? 'service' : 'route', condition)}
+      SELECT * EXCLUDE (start_us),
+        floor((start_us - $from) / ($to - $from + 1) * ${TREND_STEPS})::TINYINT AS step
+      FROM (${groupedSql(sql, by, condition)})
     ),
     figures AS (
-      SELECT *, count(*) OVER () AS total FROM (${FIGURES})
+      SELECT *, count(*) OVER () AS total FROM (${figuresSql(by)})
       ${service === null ? '' : `ORDER BY requests DESC, operation LIMIT ${MAX_OPERATIONS}`}
     ),
     steps AS (
-      SELECT service, operation,
-        floor((start_us - $from) / ($to - $from + 1) * ${TREND_STEPS})::INTEGER AS step,
-        ${COUNTS}, ${percentileSql(PERCENTILES.p95)} AS p95
-      FROM requests GROUP BY service, operation, step
+      SELECT ${keysOf(by)}, step, ${COUNTS}, ${percentileSql(PERCENTILES.p95)} AS p95
+      FROM requests GROUP BY ALL
     ),
     trends AS (
       SELECT service, operation, list(struct_pack(step, requests, errors, p95) ORDER BY step) AS trend

@@ -3,6 +3,7 @@ import type { TimeRange } from '@contract/time';
 import { z } from 'zod';
 import { LINK_ID, PARENT_LINK_ID } from '../../spanLinks';
 import type { QueryOptions, Store } from '../../store';
+import { storeCache } from '../storeCache';
 import { microsOf, STARTS_IN_RANGE } from '../traceRange';
 
 const SERVES = `kind IN ('server', 'consumer')`;
@@ -13,6 +14,15 @@ export interface SpansSql {
   sql: string;
   params: Record<string, number>;
 }
+
+const knownRoles = storeCache<boolean>(1);
+
+/** Most tracers give every span a role. The long ids of their parents then need no reading. */
+const haveAllRoles = (store: Store): Promise<boolean> =>
+  knownRoles(store, '', async () => {
+    const sql = `SELECT 1 FROM spans WHERE ${HAS_NO_ROLE} LIMIT 1`;
+    return (await store.all(sql, [], z.unknown())).length === 0;
+  });
 
 /**
  * SQL for the `COLUMNS` of the requests that start in the range and meet the condition. A server or
@@ -27,6 +37,8 @@ export async function servedSpans(
 ): Promise<SpansSql> {
   const params = microsOf(range);
   const candidates = `FROM spans WHERE ${STARTS_IN_RANGE} AND ${condition}`;
+  if (await haveAllRoles(store))
+    return { sql: `SELECT ${COLUMNS} ${candidates} AND ${SERVES}`, params };
   const certain = `SELECT ${COLUMNS} ${candidates}
     AND (${SERVES} OR (${HAS_NO_ROLE} AND parent_id IS NULL))`;
   const hasDoubts = `${HAS_NO_ROLE} AND parent_id IS NOT NULL`;

@@ -1,0 +1,75 @@
+// Reading an attribute means parsing the JSON of every log row in the range. A screen asks about one
+// again and again, so its values are kept in a table while the store is open.
+import type { TimeRange } from '@contract/time';
+import { z } from 'zod';
+import { mayHoldSql, valuesSql } from '../query/attributeSql';
+import { binder } from '../query/binder';
+import { LOG_ATTRIBUTES, type FieldTable } from '../query/logQuery';
+import type { Store } from '../store';
+import { nameKeptTable } from './keptTables';
+import { boundsOf, inRangeSql, rangeParams } from './logRange';
+
+/** Twice what a query and the facets beside it can have in use. */
+const TABLES_KEPT = 32;
+export const MAX_TABLES_OF_QUERY = 8;
+
+interface Kept {
+  field: string;
+  range: TimeRange;
+  table: Promise<FieldTable>;
+}
+
+/** The least recently used first. */
+const keptByStore = new WeakMap<Store, Set<Kept>>();
+
+async function makeTable(store: Store, field: string, range: TimeRange): Promise<FieldTable> {
+  const table = { rows: await nameKeptTable(store), values: await nameKeptTable(store) };
+  const bounds = await boundsOf(store, range);
+  const { bind, params } = binder('f');
+  const selects = LOG_ATTRIBUTES.map(
+    ({ table: source, key, has, text, documents }) => `
+      SELECT position, found FROM logs JOIN (
+        SELECT ${key}, unnest(${valuesSql(documents, field, bind)}) AS found FROM ${source}
+        WHERE ${bounds[key]} AND CASE WHEN ${has} THEN ${mayHoldSql(text, field, [], bind)} END
+      ) USING (${key}) WHERE ${inRangeSql(store, range)}`,
+  );
+  await store.all(
+    `CREATE TABLE ${table.rows} AS ${selects.join(' UNION ALL ')}`,
+    { ...params, ...rangeParams(range) },
+    z.unknown(),
+  );
+  await store.run(`CREATE TABLE ${table.values} AS SELECT DISTINCT found FROM ${table.rows}`);
+  return table;
+}
+
+/** The table of an attribute that holds at least the rows of the range, if one has been asked for. */
+export function knownFieldTable(
+  store: Store,
+  field: string,
+  { start, end }: TimeRange,
+): Promise<FieldTable> | undefined {
+  const all = keptByStore.get(store) ?? new Set();
+  const kept = all
+    .values()
+    .find(({ range, ...one }) => one.field === field && range.start <= start && range.end >= end);
+  if (kept && all.delete(kept)) all.add(kept);
+  return kept?.table;
+}
+
+/** The same, made now if need be. */
+export function fieldTable(store: Store, field: string, range: TimeRange): Promise<FieldTable> {
+  const known = knownFieldTable(store, field, range);
+  if (known) return known;
+  const all = keptByStore.get(store) ?? new Set();
+  const kept = { field, range, table: makeTable(store, field, range) };
+  kept.table.catch(() => all.delete(kept));
+  keptByStore.set(store, all.add(kept));
+  for (const old of [...all].slice(0, -TABLES_KEPT)) {
+    all.delete(old);
+    // A table that cannot be dropped goes when the store closes.
+    old.table
+      .then(({ rows, values }) => store.run(`DROP TABLE ${rows}; DROP TABLE ${values}`))
+      .catch(() => undefined);
+  }
+  return kept.table;
+}

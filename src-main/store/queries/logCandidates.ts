@@ -1,0 +1,95 @@
+// The first half of a screen's search: which rows have the right message and fields.
+import type { LogFilter } from '@contract/telemetry/logs';
+import { z } from 'zod';
+import { bitsSql, bytesFor } from '../query/bitsSql';
+import type { Store } from '../store';
+import { blocksOver, messageBlock } from './logBlocks';
+import { messageFilterSql } from './logFilter';
+import { matchingBits, readBits } from './logMatches';
+import type { Stretch } from './logRange';
+import { queryBitsSql } from './queryFilter';
+import { storeCache } from './storeCache';
+
+const layoutSchema = z.object({
+  messages: z.int(),
+  /** Where messages seldom repeat, an import gives each row the message of its own position. */
+  isMessagePerRow: z.boolean(),
+});
+const knownLayouts = storeCache<z.infer<typeof layoutSchema>>(1);
+
+const layoutOf = (store: Store): Promise<z.infer<typeof layoutSchema>> =>
+  knownLayouts(store, '', async () => {
+    const sql = `SELECT count(*) AS messages,
+      (SELECT false FROM logs WHERE message_id <> position LIMIT 1) IS NULL AS "isMessagePerRow"
+      FROM messages`;
+    return store.one(sql, [], layoutSchema);
+  });
+
+/** The positions whose message ids are in memory. */
+const prepared = new WeakMap<Store, Stretch[]>();
+
+const covers = (all: Stretch[], some: Stretch[]): boolean =>
+  (all[0]?.first ?? Infinity) <= (some[0]?.first ?? 0) &&
+  (all.at(-1)?.last ?? -1) >= (some.at(-1)?.last ?? 0);
+
+/** Makes later searches for text in the stretches quicker. No search waits for this. */
+export async function prepareCandidates(store: Store, stretches: Stretch[]): Promise<void> {
+  if (covers(prepared.get(store) ?? [], stretches)) return;
+  if ((await layoutOf(store)).isMessagePerRow) return;
+  const blocks = blocksOver(store, stretches, messageBlock);
+  while (!(await blocks.next()).done);
+  prepared.set(store, stretches);
+}
+
+/** Sets the bit of each row of a block for whose message `isHit` has a 1. */
+function markRows(bits: Uint8Array, messageOf: ArrayLike<number>, isHit: Uint8Array): void {
+  const rows = messageOf.length;
+  for (let first = 0; first < rows; first += 8) {
+    const end = Math.min(first + 8, rows);
+    let byte = 0;
+    for (let row = first; row < end; row++) {
+      byte = (byte << 1) | (isHit[messageOf[row] as number] as number);
+    }
+    bits[first >> 3] = byte << (first + 8 - end);
+  }
+}
+
+async function withRightMessage(
+  store: Store,
+  filter: LogFilter,
+  stretches: Stretch[],
+): Promise<Uint8Array> {
+  const bits = new Uint8Array(bytesFor(store.summary.logs.kept));
+  const onMessage = await messageFilterSql(store, filter);
+  if (!onMessage) return bits.fill(0xff);
+  const { messages, isMessagePerRow } = await layoutOf(store);
+  if (!isMessagePerRow && !covers(prepared.get(store) ?? [], stretches)) {
+    return matchingBits(store, { ...filter, query: '' });
+  }
+  const found = bitsSql(`SELECT message_id FROM messages WHERE ${onMessage.sql}`, messages);
+  const hits = await readBits(store, found, onMessage.params);
+  if (isMessagePerRow) return hits;
+  const isHit = new Uint8Array(messages).map(
+    (_, id) => ((hits[id >> 3] ?? 0) >> (7 - (id & 7))) & 1,
+  );
+  for await (const { start, block } of blocksOver(store, stretches, messageBlock)) {
+    markRows(bits.subarray(start / 8), block, isHit);
+  }
+  return bits;
+}
+
+/** A bit for each row of the stretches that passes the filter. Other rows may have one too. */
+export async function findCandidates(
+  store: Store,
+  filter: LogFilter,
+  stretches: Stretch[],
+): Promise<Uint8Array> {
+  const bits = await withRightMessage(store, filter, stretches);
+  if (!filter.query) return bits;
+  const { sql, params } = await queryBitsSql(store, filter.query, filter.range);
+  const queried = await readBits(store, sql, params);
+  for (let index = 0; index < queried.length; index++) {
+    queried[index] = (queried[index] as number) & (bits[index] as number);
+  }
+  return queried;
+}

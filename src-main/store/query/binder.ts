@@ -1,0 +1,13 @@
+/** Gives the SQL for a text. */
+export type Bind = (value: string) => string;
+
+/** Collects parameters, which are named `prefix` and a number. */
+export function binder(prefix: string): { bind: Bind; params: Record<string, string> } {
+  const params: Record<string, string> = {};
+  const bind: Bind = (value) => {
+    const name = `${prefix}${Object.keys(params).length}`;
+    params[name] = value;
+    return `$${name}::VARCHAR`;
+  };
+  return { bind, params };
+}
