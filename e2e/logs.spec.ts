@@ -10,16 +10,6 @@ import { expect, test } from './support/app';
 const DAY = 86_400_000;
 const MARKUP = '<img src=x onerror=alert(1)>';
 
-/** Plotly lays a sheet over its bars, and takes a click only after a hover. */
-async function clickBar(page, bar) {
-  await expect(async () => {
-    await bar.hover({ force: true, timeout: 2000 });
-    await expect(page.locator('.hovertext')).toBeVisible({ timeout: 1000 });
-  }).toPass();
-  await page.mouse.down();
-  await page.mouse.up();
-}
-
 async function saveRows(app, format, path) {
   await app.saveTo(path);
   await app.page.getByRole('button', { name: 'Save rows' }).click();
@@ -196,9 +186,11 @@ test('an archive is searched, paged, grouped and saved', async ({ app, scratch }
   });
 
   await test.step('histogram', async () => {
-    await expect(page.locator('.log-chart .shapelayer path')).toHaveCount(1);
+    await expect(page.locator('.log-chart .time-bars-fault')).toHaveCount(1);
     await expect(page.getByText('cartservice · CPU')).toBeVisible();
-    await clickBar(page, bars.first());
+    await bars.first().hover();
+    await expect(page.locator('.time-bars-tip')).toContainText(/\d\d:\d\d:\d\d.*: \d/);
+    await bars.first().click();
     await expect(total).toHaveText('6 rows');
     await page.goBack();
     await expect(total).toHaveText('105 rows');
@@ -207,7 +199,7 @@ test('an archive is searched, paged, grouped and saved', async ({ app, scratch }
     await expect(rows).toHaveText([/order 1 placed/]);
     await page.goBack();
     await expect(bars).toHaveCount(102);
-    const { x, y, width } = await page.locator('.log-chart .nsewdrag').boundingBox();
+    const { x, y, width } = await page.locator('.time-bars-plot').boundingBox();
     await page.mouse.move(x + (width * 9.5) / 99, y + 20);
     await page.mouse.down();
     await page.mouse.move(x + (width * 29.5) / 99, y + 20, { steps: 5 });
@@ -222,7 +214,7 @@ test('an archive is searched, paged, grouped and saved', async ({ app, scratch }
     await toggle('Two weeks', 'radio');
     await expect(page.getByText(/1 d per bar/)).toBeVisible();
     await expect(page.getByRole('note')).toBeHidden();
-    await clickBar(page, bars.first());
+    await bars.first().click();
     await expect(grid).toHaveAttribute('aria-rowcount', '105');
   });
 });

@@ -12,7 +12,7 @@ export function logScreen({ page }) {
     detail,
     rows: grid.getByRole('row'),
     total: page.locator('.log-total'),
-    bars: page.locator('.log-chart .bars .point path'),
+    bars: page.locator('.log-chart .time-bar'),
     button: (name) => page.getByRole('button', { name, exact: true }),
     view: (name) => page.getByRole('radio', { name, exact: true }).click(),
     // Blueprint draws its box over the input.

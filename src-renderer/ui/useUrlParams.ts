@@ -9,19 +9,21 @@ export type ChangeParams = (changes: ParamChanges, options?: { replace?: boolean
 export const currentParams = (): URLSearchParams =>
   new URLSearchParams(window.location.hash.split('?')[1]);
 
+export function changedParams(changes: ParamChanges): URLSearchParams {
+  const next = currentParams();
+  for (const [name, values] of Object.entries(changes)) {
+    next.delete(name);
+    for (const value of [values ?? []].flat()) next.append(name, String(value));
+  }
+  return next;
+}
+
 /** Linkable choices live in the URL, so Back works. A change keeps the other parameters. */
 export function useUrlParams(): [URLSearchParams, ChangeParams] {
   const [params] = useSearchParams();
   const navigate = useNavigate();
   const change = useCallback<ChangeParams>(
-    (changes, options) => {
-      const next = currentParams();
-      for (const [name, values] of Object.entries(changes)) {
-        next.delete(name);
-        for (const value of [values ?? []].flat()) next.append(name, String(value));
-      }
-      void navigate({ search: next.toString() }, options);
-    },
+    (changes, options) => void navigate({ search: changedParams(changes).toString() }, options),
     [navigate],
   );
   return [params, change];

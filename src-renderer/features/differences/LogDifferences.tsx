@@ -37,8 +37,7 @@ function Comparison({ filter, chart, onQuery }: LogDifferencesProps): JSX.Elemen
     <>
       <KindChoice kinds={kinds} value={kind} onChange={setKind} />
       {kind === 'period' && (
-        // A drag zooms the chart, so each choice draws it anew over the whole range.
-        <div key={JSON.stringify(period)} className="unbroken">
+        <div className="unbroken">
           {chart?.(setPeriod)}
           <span className="muted">{period ? format.range(period) : t('dragPeriod')}</span>
         </div>

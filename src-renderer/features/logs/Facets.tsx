@@ -1,9 +1,9 @@
 import { Checkbox } from '@blueprintjs/core';
 import type { Facet, LogFilter, LogSearch } from '@contract/telemetry/logs';
-import { Fragment, type JSX, type ReactNode } from 'react';
+import { Fragment, memo, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { formatCount } from '../../ui/formatting';
-import { useUrlParams } from '../../ui/useUrlParams';
+import { useUrlParams, type ChangeParams } from '../../ui/useUrlParams';
 import { Level } from './cells';
 import { FieldFacet } from './FieldFacet';
 import { useFields } from './useFields';
@@ -13,12 +13,13 @@ interface ChoiceProps {
   /** All that the box stands for. */
   facets: Facet[];
   chosen: string[];
+  onChange: ChangeParams;
   className?: string;
   children: ReactNode;
 }
 
-function Choice({ param, facets, chosen, className, children }: ChoiceProps): JSX.Element {
-  const [, changeParams] = useUrlParams();
+function Choice(props: ChoiceProps): JSX.Element {
+  const { param, facets, chosen, onChange, className, children } = props;
   const values = facets.map(({ value }) => value);
   const others = chosen.filter((value) => !values.includes(value));
   const isAll = values.every((value) => chosen.includes(value));
@@ -27,7 +28,7 @@ function Choice({ param, facets, chosen, className, children }: ChoiceProps): JS
       className={className}
       checked={isAll}
       indeterminate={!isAll && others.length < chosen.length}
-      onChange={() => changeParams({ [param]: isAll ? others : [...others, ...values] })}
+      onChange={() => onChange({ [param]: isAll ? others : [...others, ...values] })}
     >
       <span className="grow clip">{children}</span>{' '}
       <span className="muted">
@@ -43,9 +44,27 @@ const unmatched = <Value extends string>(chosen: Value[], facets: Facet[]): Face
     .filter((value) => !facets.some((facet) => facet.value === value))
     .map((value) => ({ value, count: 0 }));
 
-function Pods({ search, chosen }: { search: LogSearch; chosen: string[] }): ReactNode {
+interface PodsProps extends Pick<ChoiceProps, 'chosen' | 'onChange'> {
+  search: LogSearch;
+}
+
+/** There may be a thousand, and every change of the address would draw them again. */
+const Pods = memo(
+  PodChoices,
+  (before, now) =>
+    before.search === now.search && JSON.stringify(before.chosen) === JSON.stringify(now.chosen),
+);
+
+function PodChoices({ search, chosen, onChange }: PodsProps): ReactNode {
   const choice = (name: string, facets: Facet[], className?: string): JSX.Element => (
-    <Choice key={name} param="pod" facets={facets} chosen={chosen} className={className}>
+    <Choice
+      key={name}
+      param="pod"
+      facets={facets}
+      chosen={chosen}
+      onChange={onChange}
+      className={className}
+    >
       <span title={name}>{name || '–'}</span>
     </Choice>
   );
@@ -70,12 +89,19 @@ function Pods({ search, chosen }: { search: LogSearch; chosen: string[] }): Reac
 
 export function Facets({ search, chosen }: { search: LogSearch; chosen: LogFilter }): JSX.Element {
   const { t } = useTranslation('logs');
+  const [, changeParams] = useUrlParams();
   return (
     <div className="panel scroll log-facets">
       <fieldset>
         <legend>{t('columns.level')}</legend>
         {[...unmatched(chosen.levels, search.levels), ...search.levels].map((facet) => (
-          <Choice key={facet.value} param="level" facets={[facet]} chosen={chosen.levels}>
+          <Choice
+            key={facet.value}
+            param="level"
+            facets={[facet]}
+            chosen={chosen.levels}
+            onChange={changeParams}
+          >
             <Level level={facet.value} />
           </Choice>
         ))}
@@ -85,7 +111,7 @@ export function Facets({ search, chosen }: { search: LogSearch; chosen: LogFilte
       ))}
       <fieldset>
         <legend>{t('columns.servicesAndPods')}</legend>
-        <Pods search={search} chosen={chosen.pods} />
+        <Pods search={search} chosen={chosen.pods} onChange={changeParams} />
       </fieldset>
     </div>
   );

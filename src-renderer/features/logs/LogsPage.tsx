@@ -7,6 +7,11 @@ import { useUrlParams } from '../../ui/useUrlParams';
 import { CountTab } from './CountTab';
 import { QueryTab } from './QueryTab';
 import './logs.css';
+import './facets.css';
+import './rows.css';
+import './tables.css';
+import './patterns.css';
+import './detail.css';
 
 export function LogsPage(): JSX.Element {
   const { t } = useTranslation('logs');

@@ -7,14 +7,12 @@ import { useSource } from '../../ui/source';
 import { Empty } from '../../ui/states';
 import { useUrlParams } from '../../ui/useUrlParams';
 import { PagedRows } from './PagedRows';
-import { hasFilters, NO_FILTERS, oneOf } from './params';
+import { hasFilters, listFromParams, NO_FILTERS, VIEWS } from './params';
 import { Patterns } from './Patterns';
 import { ScrollingRows } from './ScrollingRows';
 import { TextSearchHints } from './TextSearchHints';
 import { useFields } from './useFields';
 import type { Follow } from './useFollow';
-
-const VIEWS = ['scroll', 'pages', 'patterns'] as const;
 
 /** A filter that has no control of its own on this screen. */
 function FilterTag({ param }: { param: 'service' | 'pattern' | 'template' }): ReactNode {
@@ -45,8 +43,7 @@ interface ResultsProps {
 export function Results({ search, follow, onOpen }: ResultsProps): JSX.Element {
   const { t } = useTranslation('logs');
   const [params, changeParams] = useUrlParams();
-  const view = oneOf(VIEWS, params.get('view'), 'scroll');
-  const newestFirst = params.get('order') === 'newest';
+  const { view, newestFirst } = listFromParams(params);
   const isFiltered = hasFilters(params);
   const isFolded = params.has('fold');
   const columns = useFields().cols;

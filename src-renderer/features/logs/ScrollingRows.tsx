@@ -21,16 +21,12 @@ import { Failed } from '../../ui/states';
 import { useFormat, type Format } from '../../ui/useFormat';
 import { useUrlParams } from '../../ui/useUrlParams';
 import { Message, NamedLevel, useNoteOf } from './cells';
-import { usePlace, useRows, type RowListProps } from './rowList';
+import { MIN_READ, READ_STEP, usePlace, useRows, type RowListProps } from './rowList';
 import { clamp, ROW_HEIGHT } from './scrollScale';
 import { traceLinkOf } from './traceLink';
 import { useRowScroll } from './useRowScroll';
 
 const COLUMNS = ['time', 'level', 'pod'];
-/** Rows are read in steps of this many, with one to spare above those in view and two below. */
-const READ_STEP = 25;
-/** Enough for most windows, so that the first read need not be repeated once the list has a size. */
-const MIN_STEPS = 5;
 const LEAD_CHARACTERS = 50;
 const TRACE_MARK = 'log-trace-mark';
 
@@ -106,8 +102,11 @@ export function ScrollingRows(props: RowListProps): JSX.Element {
   // One read at a time, so that dragging the bar does not queue up every place it passes.
   const wantedOffset = Math.max(0, Math.floor(first / READ_STEP) - 1) * READ_STEP;
   const [offset, setOffset] = usePlace(props, 0);
-  const steps = Math.max(MIN_STEPS, Math.ceil(viewHeight / ROW_HEIGHT / READ_STEP) + 3);
-  const read = useRows(props, offset, Math.min(steps * READ_STEP, MAX_LOG_ROWS));
+  const limit = Math.max(
+    MIN_READ,
+    (Math.ceil(viewHeight / ROW_HEIGHT / READ_STEP) + 3) * READ_STEP,
+  );
+  const read = useRows(props, offset, Math.min(limit, MAX_LOG_ROWS));
   if (offset !== wantedOffset && !read.isFetching) setOffset(wantedOffset);
   const rowAt = (index: number): LogRow | undefined => read.data?.rows[index - read.data.offset];
 

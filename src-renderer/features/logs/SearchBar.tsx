@@ -7,8 +7,8 @@ import { Form } from '../../ui/Form';
 import { isTyping } from '../../ui/isTyping';
 import { useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
-import { useUrlParams } from '../../ui/useUrlParams';
 import { QueryInput, useSearchKeys, useTyped } from '../query';
+import { useSubmitSearch } from './useSubmitSearch';
 
 type FieldName = 'text' | 'exclude';
 
@@ -32,7 +32,7 @@ interface SearchBarProps {
 export function SearchBar({ filter, error, children }: SearchBarProps): JSX.Element {
   const { t } = useTranslation('logs');
   const format = useFormat();
-  const [, changeParams] = useUrlParams();
+  const submitSearch = useSubmitSearch(filter.range);
   const messageId = useId();
   const textInput = useRef<HTMLInputElement>(null);
   const isQueryInUse = Boolean(filter.query) && filter.text === '';
@@ -44,7 +44,7 @@ export function SearchBar({ filter, error, children }: SearchBarProps): JSX.Elem
   const tooLong = (name: FieldName): boolean => fields[name][0].length > MAX_SEARCH_LENGTH;
   const submit = (regex: boolean): void => {
     if (tooLong('text') || tooLong('exclude')) return;
-    changeParams({ q: text || null, not: exclude || null, regex: regex ? 1 : null });
+    submitSearch({ q: text || null, not: exclude || null, regex: regex ? 1 : null });
   };
   const problemOf = (name: FieldName): string | null => {
     if (tooLong(name)) return t('search.tooLong', { max: MAX_SEARCH_LENGTH });
@@ -98,7 +98,7 @@ export function SearchBar({ filter, error, children }: SearchBarProps): JSX.Elem
             range={filter.range}
             service={filter.service}
             value={filter.query ?? ''}
-            onChange={(query) => changeParams({ query: query || null })}
+            onChange={(query) => submitSearch({ query: query || null })}
             hasSearchKeys={isQueryInUse}
           />
           {children}

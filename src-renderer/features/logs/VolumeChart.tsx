@@ -1,28 +1,16 @@
 import type { LogCount } from '@contract/telemetry/logs';
 import { seconds, type TimeRange } from '@contract/time';
-import type { Data, Layout } from 'plotly.js';
 import { useMemo, useState, type JSX, type KeyboardEvent, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { Chart } from '../../ui/chart/Chart';
-import { faultBands } from '../../ui/chart/faultBands';
-import { timeAxis } from '../../ui/chart/timeAxis';
+import { TimeBars, type BarSeries } from '../../ui/chart/TimeBars';
 import { DATE_TIME, DATE_TIME_MILLIS, formatCount } from '../../ui/formatting';
 import { faultColor } from '../../ui/palette';
 import { useFaults } from '../../ui/useFaults';
 import { useFormat } from '../../ui/useFormat';
 import { sumByTime } from './bars';
-import { joinBands } from './joinBands';
 
 const FAULTS_NAMED = 3;
-const MIN_LEFT_MARGIN = 44;
-/** Of an axis label, with room for a wide font. */
-const CHARACTER_WIDTH = 7;
-
-export interface BarSeries {
-  name: string;
-  color: string;
-  counts: LogCount[];
-}
+const GRID_LINES = { strip: 3, page: 6 };
 
 interface VolumeChartProps {
   label: string;
@@ -31,7 +19,7 @@ interface VolumeChartProps {
   range: TimeRange;
   step: number;
   /** Stacked from the bottom. Memoise them. */
-  series: BarSeries[];
+  series: (Omit<BarSeries, 'counts'> & { counts: LogCount[] })[];
   onBar: (time: number) => void;
   onZoom?: (range: TimeRange) => void;
 }
@@ -45,48 +33,7 @@ export function VolumeChart(props: VolumeChartProps): JSX.Element {
   const [chosenTime, setChosenTime] = useState<number | null>(null);
   const bars = useMemo(() => sumByTime(series.flatMap(({ counts }) => counts)), [series]);
   const chosen = bars.find(({ time }) => time === chosenTime);
-  const axis = useMemo(() => timeAxis(range, format.zone), [range, format.zone]);
   const timePattern = step < 1000 ? DATE_TIME_MILLIS : DATE_TIME;
-
-  const data = useMemo(() => {
-    const timeNames = new Map(bars.map(({ time }) => [time, format.time(time, timePattern)]));
-    return series.map(({ name, color, counts }): Data => ({
-      type: 'bar',
-      name,
-      x: counts.map(({ time }) => axis.toX(time + step / 2)),
-      y: counts.map(({ count }) => count),
-      customdata: counts.map(({ time }) => time),
-      width: step * 0.86,
-      marker: {
-        color,
-        opacity: chosen ? counts.map(({ time }) => (time === chosen.time ? 1 : 0.35)) : 1,
-      },
-      hovertext: counts.map(({ time }) => timeNames.get(time) ?? ''),
-      hovertemplate: `%{hovertext}<br>${name}: %{y:,}<extra></extra>`,
-    }));
-  }, [series, bars, axis, step, chosen, format, timePattern]);
-  const tallest = bars.reduce((max, { count }) => Math.max(max, count), 0);
-  // Plotly would put ticks at half a row.
-  const isLow = tallest <= 4;
-  // To find the margins by itself, Plotly would draw the whole chart twice.
-  const topLabel = formatCount(tallest * 1.1);
-  const left = Math.max(MIN_LEFT_MARGIN, (topLabel.length + 1) * CHARACTER_WIDTH);
-  const layout = useMemo(
-    (): Partial<Layout> => ({
-      barmode: 'stack',
-      hovermode: 'closest',
-      shapes: joinBands(faultBands(faults, axis)),
-      margin: { l: left, r: 12, t: 4, b: 20 },
-      xaxis: { automargin: false, tickangle: 0 },
-      yaxis: {
-        automargin: false,
-        tickformat: ',~r',
-        rangemode: 'tozero',
-        ...(isLow && { dtick: 1 }),
-      },
-    }),
-    [faults, axis, isLow, left],
-  );
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const index = chosen ? bars.indexOf(chosen) : -1;
@@ -134,14 +81,17 @@ export function VolumeChart(props: VolumeChartProps): JSX.Element {
         onKeyDown={onKeyDown}
         onBlur={() => setChosenTime(null)}
       >
-        <Chart
+        <TimeBars
           label={label}
-          height="100%"
-          data={data}
-          layout={layout}
-          axis={axis}
+          range={range}
+          step={step}
+          series={series}
+          faults={faults}
+          gridLines={GRID_LINES[props.height === '100%' ? 'page' : 'strip']}
+          chosen={chosen?.time}
+          timePattern={timePattern}
+          onBar={onBar}
           onZoom={props.onZoom}
-          onClick={({ points: [point] }) => point && onBar(Number(point.customdata))}
         />
       </div>
     </div>

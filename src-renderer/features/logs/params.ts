@@ -34,6 +34,16 @@ export function filterFromParams(params: URLSearchParams, range: TimeRange): Log
   };
 }
 
+export const VIEWS = ['scroll', 'pages', 'patterns'] as const;
+
+/** How the rows are listed. */
+export const listFromParams = (
+  params: URLSearchParams,
+): { view: (typeof VIEWS)[number]; newestFirst: boolean } => ({
+  view: oneOf(VIEWS, params.get('view'), 'scroll'),
+  newestFirst: params.get('order') === 'newest',
+});
+
 export const hasFilters = (params: URLSearchParams): boolean =>
   Object.keys(NO_FILTERS).some((name) => params.has(name));
 

@@ -1,4 +1,4 @@
-import type { CallOutput } from '@contract/calls';
+import type { CallInput, CallOutput } from '@contract/calls';
 import type { LogSearch } from '@contract/telemetry/logs';
 import {
   keepPreviousData,
@@ -23,16 +23,25 @@ export interface RowListProps {
   onLeaveStart: () => void;
 }
 
+/** Rows are read in steps of this many, with one to spare above those in view and two below. */
+export const READ_STEP = 25;
+/** Enough for most windows, so that the first read need not be repeated once the list has a size. */
+export const MIN_READ = 5 * READ_STEP;
+
+export const rowsQuery = (
+  input: CallInput<'logs.rows'>,
+): ReturnType<typeof callQuery<'logs.rows'>> & { gcTime: number } => ({
+  ...callQuery('logs.rows', input),
+  gcTime: ROWS_KEPT_MS,
+});
+
 export function useRows(
   { search: { filter }, newestFirst, columns }: RowListProps,
   offset: number,
   limit: number,
 ): UseQueryResult<CallOutput<'logs.rows'>> {
   const source = useSource().ref;
-  const query = {
-    ...callQuery('logs.rows', { source, filter, newestFirst, offset, limit, columns }),
-    gcTime: ROWS_KEPT_MS,
-  };
+  const query = rowsQuery({ source, filter, newestFirst, offset, limit, columns });
   // The engine then reads while the list renders, and not only afterwards.
   usePrefetchQuery(query);
   return useQuery({ ...query, placeholderData: keepPreviousData });

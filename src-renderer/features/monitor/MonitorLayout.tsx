@@ -5,6 +5,7 @@ import { TELEMETRY_SIGNALS, type TelemetrySignal } from '@contract/telemetry/gap
 import { gapsOfArchive, type Signal } from '@contract/telemetry/manifest';
 import { LIVE_SEARCH_LIMIT } from '@contract/telemetry/source';
 import { MINUTE, type TimeRange } from '@contract/time';
+import { noop } from '@tanstack/react-query';
 import { useEffect, useMemo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { NavLink, Outlet, useLocation } from 'react-router-dom';
@@ -96,7 +97,7 @@ interface MonitorProps {
 function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
   const { t } = useTranslation('monitor');
   const format = useFormat();
-  const { archive, can } = useSource();
+  const { ref: source, archive, can } = useSource();
   const { pathname, search } = useLocation();
   const [saving, setSaving] = useState<{ signal: Signal | 'all'; range: TimeRange } | null>(null);
   const { range, searchRange, params } = shared;
@@ -131,10 +132,14 @@ function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
     <RangeContext value={shared}>
       <div className="monitor-bar">
         <nav className="tab-links" aria-label={t('tabs.label')}>
-          {TABS.map(({ name, path }) => (
+          {TABS.map(({ name, path, readAhead }) => (
             <NavLink
               key={name}
               to={{ pathname: path, search: isOutgrown ? '' : searchOf(params, view.tabs[path]) }}
+              // The tab shows a failure.
+              onClick={() =>
+                void (archive && !isOutgrown && readAhead?.(source, searchRange).catch(noop))
+              }
             >
               {t(`tabs.${name}`)}
             </NavLink>

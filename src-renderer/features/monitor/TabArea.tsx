@@ -1,7 +1,11 @@
 import { notifyManager, type QueryKey } from '@tanstack/react-query';
 import { useSyncExternalStore, type JSX, type ReactNode } from 'react';
 import { queryClient, readsSource } from '../../ui/bridge';
+import { useDebounced } from '../../ui/useDebounced';
 import { viewKey } from '../../ui/viewKey';
+
+/** Dimming restyles and repaints the whole tab, which would hold up a quick answer. */
+const DIM_AFTER_MS = 250;
 
 /** The question that each reader last had an answer to. */
 const answered = new WeakMap<object, QueryKey>();
@@ -31,8 +35,9 @@ const watchReads = (onChange: () => void): (() => void) =>
 /** Dims a tab for as long as it shows the rows of an earlier range or filter. */
 export function TabArea({ children }: { children: ReactNode }): JSX.Element {
   const isOutdated = useSyncExternalStore(watchReads, showsOldAnswer);
+  const isDimmed = useDebounced(isOutdated, DIM_AFTER_MS) && isOutdated;
   return (
-    <div className="monitor-tab" aria-busy={isOutdated}>
+    <div className="monitor-tab" aria-busy={isOutdated} data-dimmed={isDimmed}>
       {children}
     </div>
   );

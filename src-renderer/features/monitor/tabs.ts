@@ -1,6 +1,8 @@
 import { EVIDENCE_MARGIN } from '@contract/evidence/evidence';
 import type { Signal } from '@contract/telemetry/manifest';
-import { DAY, HOUR, MINUTE, SECOND } from '@contract/time';
+import type { SourceRef } from '@contract/telemetry/source';
+import { DAY, HOUR, MINUTE, SECOND, type TimeRange } from '@contract/time';
+import { callQuery, queryClient } from '../../ui/bridge';
 import { PATHS } from '../../ui/links';
 
 export interface MonitorTab {
@@ -17,6 +19,8 @@ export interface MonitorTab {
   worksUntimed?: boolean;
   /** Reads neither traces nor metrics, so even AIOpsArena may be refreshed often. */
   isCheap?: boolean;
+  /** Starts the tab's first read of an archive, which then runs while the tab's code loads. */
+  readAhead?: (source: SourceRef, range: TimeRange) => Promise<unknown>;
 }
 
 const SEARCH_SHORTCUTS = [MINUTE, 5 * MINUTE, 15 * MINUTE];
@@ -28,7 +32,14 @@ const METRIC_WINDOWS = [
 ];
 
 export const TABS: MonitorTab[] = [
-  { name: 'services', path: PATHS.services, shortcuts: SEARCH_SHORTCUTS, limited: true },
+  {
+    name: 'services',
+    path: PATHS.services,
+    shortcuts: SEARCH_SHORTCUTS,
+    limited: true,
+    readAhead: (source, range) =>
+      queryClient.query(callQuery('services.list', { source, range, service: null })),
+  },
   { name: 'topology', path: PATHS.topology, shortcuts: SEARCH_SHORTCUTS, limited: true },
   { name: 'faults', path: PATHS.faults, worksUntimed: true, isCheap: true },
   { name: 'evidence', path: PATHS.evidence, shortcuts: SEARCH_SHORTCUTS, margin: EVIDENCE_MARGIN },

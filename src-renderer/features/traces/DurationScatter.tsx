@@ -2,7 +2,7 @@ import { Button } from '@blueprintjs/core';
 import { micros, microsToMillis, timeRange } from '@contract/time';
 import type { TraceFilter, TraceSummary } from '@contract/telemetry/traces';
 import type { Data, Layout, ScatterData } from 'plotly.js';
-import { useEffect, useMemo, useState, type JSX } from 'react';
+import { useMemo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useIsDark } from '../../ui/appState';
 import { useCall } from '../../ui/bridge';
@@ -14,6 +14,7 @@ import { formatCount, formatMicros } from '../../ui/formatting';
 import { seriesColor, THEME_COLORS } from '../../ui/palette';
 import { useSource } from '../../ui/source';
 import { QueryView } from '../../ui/states';
+import { useDebounced } from '../../ui/useDebounced';
 import { useFaults } from '../../ui/useFaults';
 import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
@@ -89,18 +90,9 @@ const hasFailed = ({ errors, unserved = 0 }: TraceSummary): boolean => errors + 
 // A logarithmic axis has no place for zero.
 const heightOf = ({ duration }: TraceSummary): number => Math.max(1, duration);
 
-function useRinged(selected: string | null): string | null {
-  const [ringed, setRinged] = useState(selected);
-  useEffect(() => {
-    const timer = setTimeout(() => setRinged(selected), RING_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [selected]);
-  return ringed;
-}
-
 function Plot(props: PlotProps & { traces: TraceSummary[]; isWide: boolean }): JSX.Element {
   const { traces, isWide, onOpen, onRegion } = props;
-  const ringedId = useRinged(props.selected);
+  const ringedId = useDebounced(props.selected, RING_DELAY_MS);
   const ringed = useMemo(() => traces.find(({ id }) => id === ringedId), [traces, ringedId]);
   const { t } = useTranslation('traces');
   const { zone } = useFormat();

@@ -11,8 +11,11 @@ export interface TimeAxis {
 }
 
 /** One offset serves the whole range, so a line never doubles back at a clock change. */
+export const wallClockShift = ({ end }: TimeRange, zone: string): number =>
+  tzOffset(zone, new Date(end)) * 60_000;
+
 export function timeAxis(range: TimeRange, zone: string): TimeAxis {
-  const shift = tzOffset(zone, new Date(range.end)) * 60_000;
+  const shift = wallClockShift(range, zone);
   const toX = (time: number): string => new Date(time + shift).toISOString().slice(0, -1);
   return {
     toX,
