@@ -5,11 +5,13 @@ import { join } from 'node:path';
 import { whyNoRealStack } from '../lib/realStack.mjs';
 import { log } from '../lib/run.mjs';
 import { ensureExport, GROW_EXPORT, SAMPLE, SEARCH_TEXTS } from './data.mjs';
+import { SPECIMENS } from './generate/specimenLogs.mjs';
 import { settleDisk, timeArena } from './measure.mjs';
 import { OTHER_ROWS, readOptions, ROWS_BY_SIZE } from './options.mjs';
 import { unzip } from './peers.mjs';
 import { amount, growthRows, hardware, table, withoutSmallRatio } from './report.mjs';
 import { evidence } from './rows/evidence.mjs';
+import { fields } from './rows/fields.mjs';
 import { jsonLogs, otlpSpans } from './rows/jsonImport.mjs';
 import { labEvidence } from './rows/labEvidence.mjs';
 import { labExport } from './rows/labExport.mjs';
@@ -18,8 +20,9 @@ import { launch } from './rows/launch.mjs';
 import { manyServices } from './rows/manyServices.mjs';
 import { jump, traceById } from './rows/lookUp.mjs';
 import { firstImport, IMPORT_MEMORY, IMPORT_TIME, reopen } from './rows/opening.mjs';
-import { search, searchUnique } from './rows/search.mjs';
+import { search, searchSpecimens, searchUnique } from './rows/search.mjs';
 import { searchFromShell } from './rows/searchFromShell.mjs';
+import { services } from './rows/services.mjs';
 import { smallFiles } from './rows/smallFiles.mjs';
 import { targetEvidence } from './rows/targetEvidence.mjs';
 import { waterfall } from './rows/waterfall.mjs';
@@ -39,9 +42,12 @@ const SIZED_WORK = {
   cli: searchFromShell,
   trace: traceById,
   jump,
+  services,
 };
 /** @type {Record<(typeof OTHER_ROWS)[number], Work>} */
 const OTHER_WORK = {
+  specimens: searchSpecimens,
+  fields,
   jsonl: jsonLogs,
   otlp: otlpSpans,
   files: smallFiles,
@@ -110,6 +116,8 @@ rows.push(...growthRows(rows, [IMPORT_TIME, IMPORT_MEMORY]));
 for (const name of OTHER_ROWS.filter((row) => options.only.includes(row))) {
   const own = newFolder(name);
   if (name === 'evidence' && !existsSync(SAMPLE)) log(`Skipping evidence: no ${SAMPLE}`);
+  else if (name === 'specimens' && !existsSync(SPECIMENS))
+    log(`Skipping specimens: no ${SPECIMENS}`);
   else if (name === 'week' && fromLab) log('Skipping week: it needs the real sample');
   else if (name === 'target' && whyNoRealStack()) log(`Skipping target: ${whyNoRealStack()}`);
   else await measure(name, () => OTHER_WORK[name](own, options.data ?? own));

@@ -10,8 +10,11 @@ export const ROWS_BY_SIZE = /** @type {const} */ ([
   'cli',
   'trace',
   'jump',
+  'services',
 ]);
 export const OTHER_ROWS = /** @type {const} */ ([
+  'specimens',
+  'fields',
   'jsonl',
   'otlp',
   'files',

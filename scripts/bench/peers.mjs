@@ -56,15 +56,21 @@ export async function plainJsonLoad(path, scratch, rowsInLine) {
 }
 
 /**
- * Counts the lines that hold a text.
+ * Counts the lines that hold a text, in a file or in all those of a folder.
  * @param {string} text
  * @param {string} file
  * @param {{ ignoreCase: boolean }} options
  */
 export async function ripgrep(text, file, { ignoreCase }) {
-  const flags = ['--no-config', '--count', '--fixed-strings', ignoreCase ? '-i' : '-s'];
+  const flags = [
+    '--no-config',
+    '--count',
+    '--no-filename',
+    '--fixed-strings',
+    ignoreCase ? '-i' : '-s',
+  ];
   const { ms, stdout } = await timeProgram('rg', [...flags, '--', text, file]);
-  return { ms, count: Number(stdout) };
+  return { ms, count: stdout.split('\n').reduce((sum, count) => sum + Number(count), 0) };
 }
 
 /**

@@ -10,6 +10,13 @@ import { memoryRow } from './opening.mjs';
 
 const BYTES = 1e9;
 
+/** @param {string} dataFolder */
+export function ensureJsonLogs(dataFolder) {
+  const path = join(dataFolder, 'logs.jsonl');
+  ensureLines(path, BYTES, logLines);
+  return path;
+}
+
 /** SQL for how many rows a line holds, in the peer's table. */
 const ROWS_IN_LINE = {
   logs: '1',
@@ -52,7 +59,7 @@ async function importBesidePeer(scratch, { work, path, signal, lines }) {
 export const jsonLogs = (scratch, dataFolder) =>
   importBesidePeer(scratch, {
     work: '1 GB of JSON-lines logs',
-    path: join(dataFolder, 'logs.jsonl'),
+    path: ensureJsonLogs(dataFolder),
     signal: 'logs',
     lines: logLines,
   });

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
-import { LOGS, openArchive, rest, TRACES, visit, withApp } from '../app.mjs';
+import { openArchive, rest, TRACES, visit, withApp } from '../app.mjs';
 import { traceIdsAt } from '../data.mjs';
 import { median } from '../measure.mjs';
 import { ripgrep, TRACE_ENTRY } from '../peers.mjs';
 import { amount } from '../report.mjs';
 import { stopwatch } from '../stopwatch.mjs';
+import { visitLogs } from './search.mjs';
 
 /** Shares of the data, far enough apart that nothing read for one serves the next. */
 const PLACES = [0.9, 0.3, 0.7, 0.1, 0.5];
+/** At every size. An answer within this time feels immediate. */
+const MAX_MS = 100;
 
 /**
  * Runs in the page.
@@ -42,46 +45,37 @@ export async function openTrace(page, id) {
   return { ms, spans: Number(await page.locator('.waterfall').getAttribute('aria-rowcount')) - 1 };
 }
 
-/** @param {string} extracted */
-async function findWithRipgrep(extracted) {
-  const csv = join(extracted, TRACE_ENTRY);
-  const traces = [];
-  for (const id of await traceIdsAt(csv, PLACES)) {
-    traces.push({ id, ...(await ripgrep(id, csv, { ignoreCase: false })) });
-  }
-  return { traces, peer: { name: 'ripgrep', value: median(traces.map(({ ms }) => ms)) } };
-}
-
 /** @param {number[]} times */
 const summary = (times) => ({
   ours: median(times),
-  target: { timesPeer: 0.25 },
+  target: { max: MAX_MS },
   note: `slowest ${amount(Math.max(...times))}`,
 });
 
 /** @type {import('../main.mjs').SizedWork} */
 export async function traceById({ zip, home, extracted }) {
-  const { traces, peer } = await findWithRipgrep(extracted);
+  const csv = join(extracted, TRACE_ENTRY);
+  const ids = await traceIdsAt(csv, PLACES);
   return withApp(home, async (app) => {
     await openArchive(app, zip);
     await visit(app.page, TRACES, '.js-plotly-plot');
     const times = [];
-    for (const { id, count } of traces) {
+    for (const id of ids) {
+      const { count } = await ripgrep(id, csv, { ignoreCase: false });
       const { ms, spans } = await openTrace(app.page, id);
       if (spans !== count) throw new Error(`${id}: we show ${spans} spans, and ripgrep ${count}.`);
       times.push(ms);
     }
-    return [{ work: 'Trace by id', peer, ...summary(times) }];
+    return [{ work: 'Trace by id', ...summary(times) }];
   });
 }
 
 /** @type {import('../main.mjs').SizedWork} */
-export async function jump({ zip, home, extracted }) {
-  const { peer } = await findWithRipgrep(extracted);
+export function jump({ zip, home }) {
   return withApp(home, async (app) => {
     const { page } = app;
     await openArchive(app, zip);
-    await visit(page, LOGS, '.log-chart .bars');
+    await visitLogs(page);
     const times = [];
     for (const share of PLACES) {
       const watch = await stopwatch(page, 'scroll', showsRowsAt, share);
@@ -91,6 +85,6 @@ export async function jump({ zip, home, extracted }) {
       times.push(await watch.read());
       await rest(page);
     }
-    return [{ work: 'Jump to a scroll position', peer, ...summary(times) }];
+    return [{ work: 'Jump to a scroll position', ...summary(times) }];
   });
 }
