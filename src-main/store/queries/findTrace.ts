@@ -15,7 +15,7 @@ const placeSchema = z.object({ id: z.string(), from: z.number(), to: z.number() 
 const indexings = storeCache<unknown>(1);
 const readyIndexes = new WeakMap<Store, string>();
 
-/** Keeps the ids as numbers, which take a tenth of the time to search. No look-up waits for this. */
+/** Keeps the ids as numbers, which are far less to search through. No look-up waits for this. */
 export async function indexTraces(store: Store, minTraces = MIN_TRACES_INDEXED): Promise<void> {
   if (store.summary.spans.traces < minTraces) return;
   await indexings(store, '', async () => {
