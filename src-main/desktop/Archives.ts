@@ -119,7 +119,7 @@ export class Archives {
       this.current = importing.archive;
       this.onChange();
     }
-    await this.worker.call('importFirst', { id, signal: first });
+    await this.worker.call('openEarly', { id, first });
   }
 
   close(): void {

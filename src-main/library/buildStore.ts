@@ -15,7 +15,7 @@ import type { WorkContext } from '../jobs/work';
 import { whileFlushing } from '../storage/whileFlushing';
 import { buildTables, sealStore, type Built, type OnBuilt } from '../store/ingest/buildTables';
 import { Problems } from '../store/problems';
-import { NOTHING_BUILT, openPartialStore } from '../store/ingest/partialStore';
+import { NOTHING_BUILT, PartialStore } from '../store/ingest/partialStore';
 import { isAllPlain } from '../store/ingest/plainTables';
 import { openStaging, type Staging } from '../store/ingest/staging';
 import { MIB } from '../store/limits';
@@ -107,11 +107,13 @@ export async function buildStore(
     ...(gaps.length > 0 && { gaps }),
     ...(notes.notes.length + notes.writeUps.length > 0 && { notes }),
   });
+  const partial = early && new PartialStore(staging, summarise(NOTHING_BUILT));
   const onBuilt: OnBuilt | undefined =
-    early &&
+    partial &&
     ((signals, known) => {
-      const summary = { ...summarise({ ...NOTHING_BUILT, ...known }), problems: [], tables: [] };
-      progress.show({ archive: early.offer(openPartialStore(staging, signals, summary), signals) });
+      // Each report of progress carries it, so it goes without its long lists.
+      partial.advance(signals, { ...summarise({ ...NOTHING_BUILT, ...known }), problems: [], tables: [] });
+      progress.show({ archive: early.offer(partial) });
     });
   try {
     onBuilt?.([], {});
@@ -126,7 +128,7 @@ export async function buildStore(
           if (firstLogs.length > 0) progress.show({ firstLogs });
         },
       ]),
-    ).finally(() => early?.end());
+    ).finally(() => early?.withdraw());
     const dataset = wholeDataset(
       datasets,
       recognised.map(({ file }) => file),

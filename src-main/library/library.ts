@@ -153,14 +153,14 @@ export class ArchiveLibrary {
     await removeAll(path);
   }
 
-  /** Has the import under way take this signal before the others. */
-  importFirst(id: string, signal: Signal): void {
-    this.running.get(id)?.takeFirst(signal);
+  /** Turns queries to the import under way, which takes `first` before the other signals. */
+  openEarly(id: string, first: Signal): void {
+    this.running.get(id)?.open(first);
   }
 
   /**
    * Runs `work` on the store of a library or scratch id, which stays open until `work` ends. It
-   * waits for an import under way, or only for the `signals` that it reads, where it names them.
+   * waits for an import under way, or after `openEarly` only for the `signals` that it reads.
    */
   async withStore<T>(
     id: string,
@@ -169,7 +169,8 @@ export class ArchiveLibrary {
   ): Promise<T> {
     const scratchPath = this.scratchPaths.get(id);
     if (scratchPath) return this.pool.use(scratchPath, work);
-    const early = signals && (await this.running.get(id)?.use(signals, work));
+    const running = this.running.get(id);
+    const early = running?.isOpened && (await running.use(signals, work));
     if (early) return early.result;
     const path = this.storePath(id);
     if (this.changes.has(id) || !this.pool.has(path)) {
@@ -263,16 +264,18 @@ export class ArchiveLibrary {
     const entry = { id, name, paths, sourceBytes, options, openedAt: this.clock() };
     const running = this.readsEarly ? new RunningImport(entry) : undefined;
     if (running) this.running.set(id, running);
+    let outcome: 'done' | 'failed' = 'failed';
     const summary = await this.inWorkFolder(context, async (folder, own) => {
       const { buildStore } = await loadImporter();
       const maps = await this.columnMaps.read();
       const built = await buildStore(source, folder, { ...own, running }, options, maps);
       await this.columnMaps.remember(built.summary.tables);
       await this.install(id, built.path);
+      outcome = 'done';
       return built.summary;
     }).finally(() => {
       this.running.delete(id);
-      return running?.end();
+      running?.end(outcome);
     });
     const entries = await this.catalog.list();
     await trimStores(this.storeFolder, entries, this.cacheLimitBytes, (store) => this.evict(store));

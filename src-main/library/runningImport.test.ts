@@ -40,7 +40,7 @@ async function importEarly(onArchive, files = {}, signal = undefined) {
   const stages = [];
   const onProgress = ({ archive }) => {
     if (!archive || stages.includes(archive)) return;
-    stages.push(archive);
+    if (stages.push(archive) === 1) library.openEarly(archive.id, 'logs');
     onArchive({ library, archive, ask });
   };
   return { library, ask, stages, done: library.import([folder], { onProgress, signal }) };
@@ -53,7 +53,7 @@ test.each(['logs', 'traces', 'metrics'])(
     const { ask, stages, done } = await importEarly(({ library, archive: { id, awaited } }) => {
       if (awaited.length < 3) return;
       const rows = { logs: 'logs', traces: 'spans', metrics: 'points' }[first];
-      library.importFirst(id, rows);
+      library.openEarly(id, rows);
       early = library.withStore(
         id,
         async (store) => ({
@@ -100,6 +100,18 @@ test('logs without a year wait for the other files, which give it', async () => 
   expect((await early).total).toBe(102);
 });
 
+test('spans that are staged but not yet checked do not disturb the logs', async () => {
+  const later = (T0 + 30 * 86_400) * 1000;
+  const lines = Array.from({ length: 50 }, () => ({ time: later, pod: 'frontend-0', msg: 'later' }));
+  const span = { traceId: '1'.repeat(32), spanId: '2'.repeat(16), name: 'no start' };
+  const { done } = await importEarly(() => undefined, {
+    'later.jsonl': lines.map((line) => `${JSON.stringify(line)}\n`).join(''),
+    'otlp.json': `${JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] })}\n`,
+  });
+  const { summary } = await done;
+  expect([summary.range.end, summary.spans.rejected]).toEqual([later, 1]);
+});
+
 test('a cancelled import ends the queries that wait for it', async () => {
   const cancel = new AbortController();
   let early;
@@ -112,5 +124,5 @@ test('a cancelled import ends the queries that wait for it', async () => {
     cancel.signal,
   );
   await expect(done).rejects.toMatchObject({ code: 'cancelled' });
-  expect(await early).toBe('archive-unknown');
+  expect(await early).toBe('cancelled');
 });

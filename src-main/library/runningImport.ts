@@ -1,7 +1,9 @@
+import { Failure } from '@contract/failure';
 import type { Archive } from '@contract/telemetry/archive';
 import { TELEMETRY_SIGNALS } from '@contract/telemetry/gaps';
 import { availableParallelism } from 'node:os';
 import { ROW_NAMES, type Signal } from '../store/model';
+import type { PartialStore } from '../store/ingest/partialStore';
 import { SignalOrder } from '../store/ingest/signalOrder';
 import type { Store } from '../store/store';
 
@@ -14,55 +16,65 @@ const PAUSE_MS = { afterQuery: 400, forScreen: 1000 };
 export class RunningImport {
   /** Logs are what most people open an archive for. */
   readonly order = new SignalOrder(['logs']);
-  private partial: { store: Store; signals: Signal[] } | null = null;
+  /** Until someone opens it, queries are about the archive's earlier store. */
+  isOpened = false;
+  private store: PartialStore | null = null;
   private readonly queries = new Set<Promise<unknown>>();
   private changed = Promise.withResolvers<undefined>();
-  private hasEnded = false;
+  private outcome: 'done' | 'failed' | null = null;
   /** The signal that a screen is waiting for. */
   private wanted: Signal | null = null;
 
   constructor(private readonly entry: Omit<Archive, 'summary' | 'storeBytes'>) {}
 
-  takeFirst(signal: Signal): void {
-    this.wanted = this.partial?.signals.includes(signal) ? null : signal;
-    this.order.moveToFront(signal);
+  open(first: Signal): void {
+    this.isOpened = true;
+    this.wanted = this.store?.built.includes(first) ? null : first;
+    this.order.moveToFront(first);
   }
 
-  /** Gives the archive as far as `store` holds it. */
-  offer(store: Store, signals: Signal[]): Archive {
-    this.partial = { store, signals };
+  /** Call after each advance of `store`. Gives the archive as far as that holds it. */
+  offer(store: PartialStore): Archive {
+    this.store = store;
     this.announce();
-    if (this.wanted && signals.includes(this.wanted)) {
+    if (this.wanted && store.built.includes(this.wanted)) {
       this.wanted = null;
       this.giveWay(Promise.resolve(), PAUSE_MS.forScreen);
     }
-    const awaited = TELEMETRY_SIGNALS.filter((name) => !signals.includes(ROW_NAMES[name]));
+    const awaited = TELEMETRY_SIGNALS.filter((name) => !store.built.includes(ROW_NAMES[name]));
     return { ...this.entry, storeBytes: 0, summary: store.summary, awaited };
   }
 
-  /** Runs `work` as soon as the signals are built. Null if only the finished store can serve it. */
+  /** Runs `work` as soon as the signals are built. Null once the finished store is there instead. */
   async use<T>(
-    needed: readonly Signal[],
+    needed: readonly Signal[] | undefined,
     work: (store: Store) => Promise<T>,
   ): Promise<{ result: T } | null> {
-    while (!this.hasEnded) {
-      const { partial } = this;
-      if (partial && needed.every((signal) => partial.signals.includes(signal))) {
-        const query = work(partial.store);
+    while (!this.outcome) {
+      const { store } = this;
+      if (store && needed?.every((signal) => store.built.includes(signal))) {
+        const query = work(store);
         this.queries.add(query);
         this.giveWay(query, PAUSE_MS.afterQuery);
         return { result: await query.finally(() => this.queries.delete(query)) };
       }
       await this.changed.promise;
     }
+    if (this.outcome === 'failed') throw new Failure('cancelled');
     return null;
   }
 
-  /** Takes no more queries, and waits for those under way. */
-  async end(): Promise<void> {
-    this.hasEnded = true;
-    this.announce();
+  /** Waits for the queries under way. Later ones wait for the end of the import. */
+  async withdraw(): Promise<void> {
+    const { store } = this;
+    this.store = null;
     await Promise.allSettled(this.queries);
+    await store?.close();
+  }
+
+  end(outcome: 'done' | 'failed'): void {
+    this.outcome = outcome;
+    this.announce();
   }
 
   private giveWay(work: Promise<unknown>, thenMs: number): void {

@@ -57,7 +57,7 @@ export class Database {
   protected constructor(
     private readonly instance: DuckDBInstance,
     /** Run first on each connection. */
-    private readonly setUpSql = '',
+    protected setUpSql = '',
   ) {}
 
   static async inMemory(spillFolder: string, settings?: Settings): Promise<Database> {
@@ -183,13 +183,17 @@ export class Database {
     }, options);
   }
 
-  /** Waits for the queries that were already sent, cancels streams, and refuses new ones. */
   async close(): Promise<void> {
+    await this.endQueries();
+    this.instance.closeSync();
+  }
+
+  /** Waits for the queries that were already sent, cancels streams, and refuses new ones. */
+  protected async endQueries(): Promise<void> {
     this.closing.abort();
     const ended = this.streams.values().map((chunks) => chunks.return());
     // The driver crashes the process if an instance closes while it is being connected to.
     await Promise.allSettled([...this.underWay, ...ended]);
-    this.instance.closeSync();
   }
 
   private track<T>(work: Promise<T>): Promise<T> {

@@ -1,6 +1,7 @@
 import type { AppState } from '@contract/app/appState';
 import type { SourceRef } from '@contract/telemetry/source';
 import { systemTimeZone } from '@contract/time';
+import type { QueryFilters } from '@tanstack/react-query';
 import { useSyncExternalStore } from 'react';
 import { queryClient } from './bridge';
 
@@ -21,11 +22,15 @@ function adopt(next: AppState): void {
   else if (stateOfLabs(previous) !== stateOfLabs(next)) void queryClient.invalidateQueries();
   // An archive that was imported again keeps its id, but not its rows.
   const { archive } = next;
+  const ofArchive: QueryFilters = {
+    predicate: ({ queryKey: [, input] }) =>
+      (input as { source?: SourceRef } | null)?.source?.id === archive?.id,
+  };
   if (archive && archive.openedAt !== previous.archive?.openedAt) {
-    void queryClient.resetQueries({
-      predicate: ({ queryKey: [, input] }) =>
-        (input as { source?: SourceRef } | null)?.source?.id === archive.id,
-    });
+    void queryClient.resetQueries(ofArchive);
+  } else if (archive && archive.awaited?.length !== previous.archive?.awaited?.length) {
+    // Its range and its faults are known only as the import goes on.
+    void queryClient.invalidateQueries(ofArchive);
   }
   for (const notify of subscribers) notify();
 }

@@ -19,8 +19,8 @@ const methods = {
     context: WorkContext,
   ) => library.import(paths, context, options),
   open: (id: string, context: WorkContext) => library.open(id, context),
-  importFirst: ({ id, signal }: { id: string; signal: TelemetrySignal }) =>
-    library.importFirst(id, ROW_NAMES[signal]),
+  openEarly: ({ id, first }: { id: string; first: TelemetrySignal }) =>
+    library.openEarly(id, ROW_NAMES[first]),
   list: () => library.list(),
   forget: (id: string) => library.forget(id),
   // Without progress, for which an import would first read a preview that nothing shows.

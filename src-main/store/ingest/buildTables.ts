@@ -87,7 +87,7 @@ export async function buildTables(
   };
   const rangeOf = (signals: Signal[], into: Problems): ReturnType<typeof findBulkRange> =>
     findBulkRange(
-      signals.flatMap((signal) => days[signal] ?? []),
+      new Map(signals.map((signal) => [signal, days[signal] ?? []])),
       staging,
       into,
     );

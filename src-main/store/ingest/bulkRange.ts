@@ -18,10 +18,14 @@ export type Day = z.infer<typeof daySchema> & ReturnType<typeof locate>;
 const reporterSchema = z.object({ day: z.int(), pod: z.string(), service: z.string().nullable() });
 type Reporter = z.infer<typeof reporterSchema>;
 
-const REPORTERS = `
-  SELECT time_ms // ${DAY} AS day, pod, service FROM store.logs WHERE time_ms IS NOT NULL
-  UNION SELECT start_us // ${DAY * 1000}, coalesce(pod, service), service FROM store.spans
-  UNION SELECT time_ms // ${DAY}, pod, service FROM store.points JOIN store.series USING (series_id)`;
+const REPORTERS: Record<Signal, string> = {
+  logs: `SELECT time_ms // ${DAY}, pod, service FROM store.logs WHERE time_ms IS NOT NULL`,
+  spans: `SELECT start_us // ${DAY * 1000}, coalesce(pod, service), service FROM store.spans`,
+  points: `SELECT time_ms // ${DAY}, pod, service FROM store.points JOIN store.series USING (series_id)`,
+};
+
+/** The days of each signal that has been built. */
+export type DaysBySignal = Map<Signal, Day[]>;
 
 const rowsOf = (days: Day[]): number => days.reduce((sum, day) => sum + day.count, 0);
 
@@ -64,9 +68,10 @@ function clustersOf(days: Day[]): Day[][] {
  * The main cluster has the most pods. Another is a second recording of the same system if it shares a
  * pod with that, or most of its services. Otherwise some pod's clock was wrong.
  */
-async function recordingsAmong(clusters: Day[][], staging: Staging): Promise<Day[][]> {
+async function recordingsAmong(clusters: Day[][], signals: Signal[], staging: Staging): Promise<Day[][]> {
   if (clusters.length < 2) return clusters;
-  const reporters = await staging.database.all(REPORTERS, [], reporterSchema, staging);
+  const rows = signals.map((signal) => REPORTERS[signal]).join(' UNION ALL ');
+  const reporters = await staging.database.all(`SELECT DISTINCT * FROM (${rows}) AS reporters(day, pod, service)`, [], reporterSchema, staging);
   const byDay = Map.groupBy(reporters, ({ day }) => day);
   const recordings = clusters.map((days) => {
     const numbers = new Set(days.map(({ first }) => Math.floor(first / DAY)));
@@ -89,16 +94,16 @@ async function recordingsAmong(clusters: Day[][], staging: Staging): Promise<Day
 
 /** Finds where the bulk of the built rows lie, and reports those that lie far away. */
 export async function findBulkRange(
-  days: Day[],
+  days: DaysBySignal,
   staging: Staging,
   problems: Problems,
 ): Promise<Bulk> {
-  const clusters = clustersOf(days);
+  const clusters = clustersOf([...days.values()].flat());
   const largest = clusters.reduce((max, cluster) => Math.max(max, rowsOf(cluster)), 0);
   const isTiny = (size: number): boolean =>
     size < largest && size <= Math.max(FEW_ROWS, largest * STRAY_SHARE);
   const sizeable = clusters.filter((cluster) => !isTiny(rowsOf(cluster)));
-  const recordings = new Set(await recordingsAmong(sizeable, staging));
+  const recordings = new Set(await recordingsAmong(sizeable, [...days.keys()], staging));
   for (const cluster of clusters) {
     const isStray = !recordings.has(cluster);
     for (const { name, line, count, first } of cluster) {

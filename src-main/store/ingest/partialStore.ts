@@ -33,18 +33,36 @@ function sealedViewSql({ plainTables }: Staging, signal: Signal): string[] {
 }
 
 /** Reads the signals that an import has built. A query of any other table fails. */
-export function openPartialStore(
-  staging: Staging,
-  built: Signal[],
-  summary: ArchiveSummary,
-): Store {
-  const unbuilt = SIGNALS.flatMap((signal) => (built.includes(signal) ? [] : TABLES[signal]));
-  const setUp = [
-    'USE store',
-    ...built.flatMap((signal) => sealedViewSql(staging, signal)),
-    ...[...unbuilt, 'calls'].map(
-      (table) => `CREATE TEMP VIEW ${table} AS SELECT error('${table} is still being imported')`,
-    ),
-  ];
-  return Store.within(staging.database, setUp.join(';'), summary);
+export class PartialStore extends Store {
+  built: Signal[] = [];
+  declare summary: ArchiveSummary;
+
+  constructor(
+    private readonly staging: Staging,
+    summary: ArchiveSummary,
+  ) {
+    super(Store.instanceOf(staging.database), '', summary, true);
+    this.advance([], summary);
+  }
+
+  advance(built: Signal[], summary: ArchiveSummary): void {
+    const unbuilt = SIGNALS.flatMap((signal) => (built.includes(signal) ? [] : TABLES[signal]));
+    this.built = built;
+    this.summary = summary;
+    this.setUpSql = [
+      'USE store',
+      ...built.flatMap((signal) => sealedViewSql(this.staging, signal)),
+      ...[...unbuilt, 'calls'].map(
+        (table) => `CREATE TEMP VIEW ${table} AS SELECT error('${table} is still being imported')`,
+      ),
+    ].join(';');
+  }
+
+  /** The import needs the cores, and the finished store would do such work again. */
+  override inBackground(): void {}
+
+  /** The database stays open, since it is the import's. */
+  override close(): Promise<void> {
+    return this.endQueries();
+  }
 }

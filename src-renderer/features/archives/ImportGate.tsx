@@ -11,10 +11,11 @@ import { ImportPanel } from './ImportPanel';
 /** Holds a screen back until the import of the open archive has built all that it reads. */
 export function ImportGate({ children }: { children: ReactNode }): ReactNode {
   const { t } = useTranslation('archives');
-  const { id, awaited } = useAppState().archive ?? {};
+  const { id, awaited, summary } = useAppState().archive ?? {};
   const { pathname } = useLocation();
   const first = TELEMETRY_SIGNALS.find((signal) => PATHS[signal] === pathname);
-  const isHeld = awaited !== undefined && (first === undefined || awaited.includes(first));
+  // Without a range yet, the tab would choose one for itself and keep it.
+  const isHeld = awaited !== undefined && (!first || awaited.includes(first) || !summary?.range);
   useEffect(() => {
     if (isHeld && id && first) run('archives.openEarly', { id, first });
   }, [isHeld, id, first]);
