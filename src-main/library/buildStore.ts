@@ -112,7 +112,11 @@ export async function buildStore(
     partial &&
     ((signals, known) => {
       // Each report of progress carries it, so it goes without its long lists.
-      partial.advance(signals, { ...summarise({ ...NOTHING_BUILT, ...known }), problems: [], tables: [] });
+      partial.advance(signals, {
+        ...summarise({ ...NOTHING_BUILT, ...known }),
+        problems: [],
+        tables: [],
+      });
       progress.show({ archive: early.offer(partial) });
     });
   try {

@@ -102,7 +102,11 @@ test('logs without a year wait for the other files, which give it', async () => 
 
 test('spans that are staged but not yet checked do not disturb the logs', async () => {
   const later = (T0 + 30 * 86_400) * 1000;
-  const lines = Array.from({ length: 50 }, () => ({ time: later, pod: 'frontend-0', msg: 'later' }));
+  const lines = Array.from({ length: 50 }, () => ({
+    time: later,
+    pod: 'frontend-0',
+    msg: 'later',
+  }));
   const span = { traceId: '1'.repeat(32), spanId: '2'.repeat(16), name: 'no start' };
   const { done } = await importEarly(() => undefined, {
     'later.jsonl': lines.map((line) => `${JSON.stringify(line)}\n`).join(''),

@@ -48,30 +48,20 @@ async function hasTable(database: Database, table: string): Promise<boolean> {
 
 /** An imported archive, read-only. Query the tables of schema.ts with `all`, `one` and `stream`. */
 export class Store extends Database {
-  private constructor(
+  protected constructor(
     instance: DuckDBInstance,
     /** Tells whether the source is still the one that was imported. */
     readonly sourceKey: string,
     readonly summary: ArchiveSummary,
     /** Where this is false, a connection of another database must do without the table. */
     readonly hasResources: boolean,
-    private readonly viewsSql?: string,
   ) {
-    super(instance, viewsSql ?? (hasResources ? '' : NO_RESOURCES));
+    super(instance, hasResources ? '' : NO_RESOURCES);
   }
 
-  /**
-   * Starts work that only makes later queries quicker, so its failure is ignored. Closing ends it. A
-   * store within an import does without: it is soon replaced, and its owner would not wait.
-   */
+  /** Starts work that only makes later queries quicker, so its failure is ignored. Closing ends it. */
   inBackground(work: () => Promise<unknown>): void {
-    if (this.viewsSql !== undefined) return;
     setTimeout(() => void work().catch(() => undefined), BACKGROUND_DELAY_MS).unref();
-  }
-
-  /** Reads the tables that `setUpSql` brings into view. Only `owner` is to be closed. */
-  static within(owner: Database, setUpSql: string, summary: ArchiveSummary): Store {
-    return new Store(Database.instanceOf(owner), '', summary, true, setUpSql);
   }
 
   /** Throws unless `path` is a whole store of this version. */

@@ -86,11 +86,7 @@ export async function buildTables(
     return auditRows(own, signal, found[signal]);
   };
   const rangeOf = (signals: Signal[], into: Problems): ReturnType<typeof findBulkRange> =>
-    findBulkRange(
-      new Map(signals.map((signal) => [signal, days[signal] ?? []])),
-      staging,
-      into,
-    );
+    findBulkRange(new Map(signals.map((signal) => [signal, days[signal] ?? []])), staging, into);
   const built: Signal[] = [];
   let known: Partial<Built> = {};
   let announcing = Promise.resolve();

@@ -68,10 +68,19 @@ function clustersOf(days: Day[]): Day[][] {
  * The main cluster has the most pods. Another is a second recording of the same system if it shares a
  * pod with that, or most of its services. Otherwise some pod's clock was wrong.
  */
-async function recordingsAmong(clusters: Day[][], signals: Signal[], staging: Staging): Promise<Day[][]> {
+async function recordingsAmong(
+  clusters: Day[][],
+  signals: Signal[],
+  staging: Staging,
+): Promise<Day[][]> {
   if (clusters.length < 2) return clusters;
   const rows = signals.map((signal) => REPORTERS[signal]).join(' UNION ALL ');
-  const reporters = await staging.database.all(`SELECT DISTINCT * FROM (${rows}) AS reporters(day, pod, service)`, [], reporterSchema, staging);
+  const reporters = await staging.database.all(
+    `SELECT DISTINCT * FROM (${rows}) AS reporters(day, pod, service)`,
+    [],
+    reporterSchema,
+    staging,
+  );
   const byDay = Map.groupBy(reporters, ({ day }) => day);
   const recordings = clusters.map((days) => {
     const numbers = new Set(days.map(({ first }) => Math.floor(first / DAY)));
