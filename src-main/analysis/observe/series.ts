@@ -3,7 +3,7 @@ import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Call } from '../../store/model';
 import { withBirthsSql, withGainsSql } from '../../store/rates';
-import { largest, median } from '../statistics';
+import { largest, median, stepOf } from '../statistics';
 import {
   isWithin,
   phaseRanges,
@@ -186,9 +186,6 @@ function linkOf({ caller, callee, side }: Row, labels: Record<string, string>): 
   const [from, to] = [[caller, callee], ...ends].find((pair) => pair.every(Boolean)) ?? [];
   return from && to ? { caller: from, callee: to, isAtCallee: side === 'destination' } : null;
 }
-
-const stepOf = (times: number[]): number =>
-  median(times.slice(1).map((time, index) => time - (times[index] ?? time)));
 
 /** A reading tells of the time before it. A window shorter than a step gets the next one. */
 function splitAtEnd(
