@@ -39,6 +39,17 @@ onLinux('a command', () => {
     expect(machine.calls('apt-get')).toEqual([]);
   });
 
+  test('tries Electron once, and again when it has changed', async () => {
+    const machine = debian({ nodeVersion: '24.0.0' });
+    const electron = 'app/node_modules/electron/dist/electron';
+    machine.write(electron, `#!/bin/sh\necho "electron $1" >> ${machine.at('calls')}\n`);
+    for (let run = 0; run < 2; run++) await machine.run(['arena.mjs']);
+    const started = `electron ${machine.at('app/out/main/cli.js')}`;
+    expect(machine.calls('electron')).toEqual(['electron --version', started, started]);
+    machine.write(electron, NO_GTK);
+    expect((await machine.run(['arena.mjs', 'logs'])).stdout).toBe('own Node ran logs\n');
+  });
+
   test('fetches Node once, where there is an old one and no GTK', async () => {
     const machine = debian({}, NO_GTK);
     machine.write('node', runtimeScript('fetched Node'));

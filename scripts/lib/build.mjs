@@ -7,19 +7,24 @@ const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'resources'];
 const SOURCE_FILES = ['electron.vite.config.ts', 'package.json', 'package-lock.json'];
 const STAMP = join(ROOT, 'out', 'sources.sha256');
 
+/**
+ * Every command of a checkout waits for this, and `recursive` would look up each file once more.
+ * @param {string} folder
+ * @returns {string[]}
+ */
+const filesIn = (folder) =>
+  readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
+    const name = `${folder}/${entry.name}`;
+    return entry.isDirectory() ? filesIn(name) : name.includes('.test.') ? [] : name;
+  });
+
 /** @returns {string} */
 function fingerprintSources() {
-  const inFolders = SOURCE_FOLDERS.flatMap((folder) =>
-    readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((name) =>
-      join(folder, name),
-    ),
-  );
+  const inFolders = SOURCE_FOLDERS.flatMap(filesIn);
   const hash = createHash('sha256');
   for (const name of [...SOURCE_FILES, ...inFolders].sort()) {
-    const stats = statSync(join(ROOT, name));
-    if (stats.isFile() && !name.includes('.test.')) {
-      hash.update(`${name} ${stats.size} ${stats.mtimeMs}\n`);
-    }
+    const { size, mtimeMs } = statSync(join(ROOT, name));
+    hash.update(`${name} ${size} ${mtimeMs}\n`);
   }
   return hash.digest('hex');
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { cacheFolder, installFromConda } from './condaCache.mjs';
 import { ensureElectron, installedElectron } from './electronRuntime.mjs';
 import { capture, log, SetupError } from './run.mjs';
@@ -23,6 +23,28 @@ function whyNotStarting(electron) {
   return status === 0 ? null : (error?.message ?? stderr.trim());
 }
 
+/**
+ * Trying Electron takes a tenth of a short command, so a success is remembered until the program
+ * or the system's libraries change.
+ * @param {string} electron
+ */
+function starts(electron) {
+  const note = cacheFolder('electron-that-starts');
+  const changed = [electron, '/etc/ld.so.cache'].map(
+    (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs,
+  );
+  const setting = JSON.stringify([electron, changed, process.env.LD_LIBRARY_PATH]);
+  if (existsSync(note) && readFileSync(note, 'utf8') === setting) return true;
+  if (whyNotStarting(electron) !== null) return false;
+  try {
+    mkdirSync(dirname(note), { recursive: true });
+    writeFileSync(note, setting);
+  } catch {
+    // Where the cache cannot be written, Electron is tried each time.
+  }
+  return true;
+}
+
 /** @returns {string | null} */
 function nodeFromConda() {
   if (process.platform !== 'linux') return null;
@@ -43,7 +65,7 @@ function nodeFromConda() {
  */
 export function ensureCommandRuntime() {
   const installed = installedElectron();
-  if (installed && whyNotStarting(installed) === null) return installed;
+  if (installed && starts(installed)) return installed;
   if (Number.parseInt(process.versions.node) >= NODE_MAJOR) return process.execPath;
   const node = nodeFromConda();
   if (node) return node;
