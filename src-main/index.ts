@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { app, Menu } from 'electron';
+import { failToStart } from './desktop/failToStart';
 import { declareAppScheme } from './desktop/scheme';
 import { keepCompiledCode } from './storage/compiledCode';
 import { findHome } from './storage/home';
@@ -19,9 +20,9 @@ if (app.requestSingleInstanceLock(files)) {
   declareAppScheme();
   Menu.setApplicationMenu(null);
   keepCompiledCode(home);
-  void Promise.all([import('./desktop/start'), app.whenReady()]).then(([{ start }]) =>
-    start(home, files),
-  );
+  Promise.all([import('./desktop/start'), app.whenReady()])
+    .then(([{ start }]) => start(home, files))
+    .catch(failToStart);
 } else {
   app.quit();
 }

@@ -56,7 +56,7 @@ export async function call(page, name, input) {
 export const isThere = (selector) => document.querySelector(selector) !== null;
 
 /**
- * Opens a file from the sign-in screen. Only the native dialog is stood in for.
+ * Opens a file from the login screen. Only the native dialog is stood in for.
  * @param {App} app
  * @param {string} path
  */

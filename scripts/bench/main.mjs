@@ -29,9 +29,8 @@ import { waterfall } from './rows/waterfall.mjs';
 import { week } from './rows/week.mjs';
 
 /** @typedef {import('./report.mjs').Row} Row */
-/** @typedef {{ zip: string, extracted: string, unzipMs: number, home: string, texts: string[] }} Export */
-/** @typedef {(data: Export) => Promise<Row[]>} SizedWork */
-/** @typedef {(scratch: string, dataFolder: string) => Promise<Row[]>} Work */
+/** @typedef {import('./work.mjs').SizedWork} SizedWork */
+/** @typedef {import('./work.mjs').Work} Work */
 
 /** @type {Record<(typeof ROWS_BY_SIZE)[number], SizedWork>} */
 const SIZED_WORK = {

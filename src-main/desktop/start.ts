@@ -1,8 +1,10 @@
 import { app, nativeTheme } from 'electron';
 import type { Home } from '../storage/home';
+import { failToStart } from './failToStart';
 import { describeVersions } from './help';
 import { answerCalls, type Dispatch } from './ipc';
 import { log, logFailure, startLog } from './log';
+import { allowNotifications } from './notifications';
 import type { Started } from './startServices';
 import { openSettings } from './stores/settings';
 import { Views } from './stores/Views';
@@ -16,6 +18,7 @@ import { openWindow, whenPageIsServed } from './window';
 export function start(home: Home, files: string[]): void {
   startLog(home.logs);
   log.info(`Started: ${describeVersions().join(', ')}`);
+  allowNotifications();
   const settings = openSettings(home.data);
   nativeTheme.themeSource = settings.content.preferences.theme;
   const views = new Views(home.data, (error) => logFailure('The saved views', error));
@@ -28,7 +31,7 @@ export function start(home: Home, files: string[]): void {
     (starting ??= import('./startServices').then(({ startServices }) =>
       startServices(home, { settings, views }, window, files),
     ));
-  whenPageIsServed(() => setImmediate(() => void started()));
+  whenPageIsServed(() => setImmediate(() => void started().catch(failToStart)));
   const dispatch: Dispatch = async (name, input) => (await started()).dispatch(name, input);
   const open = (paths: string[]): void => void started().then((rest) => rest.open(paths));
   answerCalls(window, dispatch, open);

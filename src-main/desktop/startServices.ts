@@ -5,7 +5,6 @@ import { trackPartFiles } from '../storage/partFiles';
 import type { Dispatch } from './ipc';
 import { guardQuitting } from './leaving';
 import { installMenu } from './menu';
-import { allowNotifications } from './notifications';
 import { createServices, type Services } from './services';
 
 /** The recent files need the archive worker, whose start would slow the first paint. */
@@ -24,7 +23,6 @@ export function startServices(
   files: string[],
 ): Started {
   void trackPartFiles(home);
-  allowNotifications();
   const refreshMenu = (): void => {
     services.archives.list().then((library) => installMenu(services, library), services.report);
   };

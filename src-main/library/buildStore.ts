@@ -17,8 +17,9 @@ import { buildTables, sealStore, type Built, type OnBuilt } from '../store/inges
 import { Problems } from '../store/problems';
 import { NOTHING_BUILT, PartialStore } from '../store/ingest/partialStore';
 import { isAllPlain } from '../store/ingest/plainTables';
-import { openStaging, type Staging } from '../store/ingest/staging';
+import { openStaging, SIGNALS, type Staging } from '../store/ingest/staging';
 import { MIB } from '../store/limits';
+import { keepWholeSpanRows } from '../store/queries/services/wholeRange';
 import { faultSchema } from '../store/summary';
 import { readDatasets, statedFaults, wholeDataset, type ExportedDataset } from './datasetManifest';
 import { onArrival } from './arrivingRows';
@@ -143,6 +144,7 @@ export async function buildStore(
       faults: statedFaults(dataset)?.map((fault) => faultSchema.parse(fault)) ?? built.faults,
     });
     if (staging.calls.length === 0) requireRows(summary, failures[0] ?? refused[0]?.failure);
+    if (isLarge && summary.spans.kept > 0) await keepServices(staging, summary);
     await sealStore(staging, sourceKeyOf(source, chosen), summary);
     progress.finish();
     const labelFiles = recognised.flatMap((one) =>
@@ -176,6 +178,14 @@ async function fillTables(
       }),
   ]);
   return { failures, built };
+}
+
+async function keepServices(staging: Staging, summary: ArchiveSummary): Promise<void> {
+  const store = new PartialStore(staging, summary);
+  store.advance(SIGNALS, summary);
+  // It only saves time. Without it the tab works out the list, and reports what goes wrong.
+  await keepWholeSpanRows(store, staging.database, staging).catch(() => undefined);
+  await store.close();
 }
 
 function formatOf(recognised: Recognised[]): string {

@@ -2,6 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
+import { spanRows } from '../store/queries/services/fromSpans';
+import { keptSpanRows } from '../store/queries/services/wholeRange';
 import { scratchFolder } from '../testing/files';
 import { ArchiveLibrary } from './library';
 import { runQuery, signalsReadBy } from './queries';
@@ -14,7 +16,7 @@ const ROWS = {
   logs: Array.from({ length: 300 }, (_, row) => ({
     time: T0 + (row % 7),
     id: `id-${row % 290}-${row % 7}`,
-    message: `${row % 3 ? 'paid' : 'timeout'} ${'x'.repeat(60_000)}`,
+    message: row % 3 ? `paid ${'x'.repeat(90_000)}` : '{"msg":"timeout","user":"ann"}',
   })),
   spans: [{ id: 'a' }, { id: 'b', parent: 'a', status: 2 }, { id: 'b', parent: 'a', status: 2 }],
   metrics: [1, 2, 3].map((value) => ({ time: T0 + 15 * value, value })),
@@ -22,6 +24,8 @@ const ROWS = {
 const QUERIES = {
   logs: [
     ['logs.search', { filter: { ...NO_LOG_FILTER, range, text: 'timeout' } }],
+    ['logs.search', { filter: { ...NO_LOG_FILTER, range, query: 'user:ann' } }],
+    ['logs.facet', { filter: { ...NO_LOG_FILTER, range }, field: 'user' }],
     ['query.fields', { scope: { signal: 'logs', range } }],
   ],
   traces: [['traceSpans', 'trace-0']],
@@ -70,6 +74,7 @@ test.each(['logs', 'traces', 'metrics'])(
     const { id, summary } = await done;
     const { answers, other } = await early;
     expect(stages[1].awaited).toEqual(['logs', 'traces', 'metrics'].filter((one) => one !== first));
+    if (first === 'logs') expect(answers[2].values).toEqual([{ value: 'ann', count: 100 }]);
     expect(other).toContain('is still being imported');
     const final = await Promise.all(QUERIES[first].map((query) => ask(id, query)));
     // The histogram's bars follow the archive's range, which grows.
@@ -88,6 +93,17 @@ test('a query of every signal waits for the whole import', async () => {
   });
   const { summary } = await done;
   expect(await early).toEqual(summary);
+});
+
+test('a large import keeps the list of services that the spans would give', async () => {
+  const { library, ask, done } = await importEarly(() => undefined);
+  const { id, summary } = await done;
+  const kept = await library.withStore(id, (store) => keptSpanRows(store, summary.range));
+  const search = { range: summary.range, service: null };
+  expect(kept).toEqual(await library.withStore(id, (store) => spanRows(store, search)));
+  expect(kept.rows).toMatchObject([{ service: 'frontend', requests: 2, errors: 1 }]);
+  const later = { ...summary.range, start: summary.range.start + 1000 };
+  expect((await ask(id, ['listServices', { range: later, service: null }])).total).toBe(0);
 });
 
 test('logs without a year wait for the other files, which give it', async () => {

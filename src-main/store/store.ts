@@ -36,7 +36,7 @@ async function requireAllBlocks(database: Database, path: string): Promise<void>
 }
 
 /** Listing the tables would take ten times as long, at every start of a command. */
-async function hasTable(database: Database, table: string): Promise<boolean> {
+export async function hasTable(database: Database, table: string): Promise<boolean> {
   try {
     await database.run(`FROM ${table} LIMIT 0`);
     return true;
@@ -48,6 +48,9 @@ async function hasTable(database: Database, table: string): Promise<boolean> {
 
 /** An imported archive, read-only. Query the tables of schema.ts with `all`, `one` and `stream`. */
 export class Store extends Database {
+  /** False during an import, which needs the cores and the memory that keeping answers would take. */
+  readonly isFinished: boolean = true;
+
   protected constructor(
     instance: DuckDBInstance,
     /** Tells whether the source is still the one that was imported. */
@@ -61,6 +64,7 @@ export class Store extends Database {
 
   /** Starts work that only makes later queries quicker, so its failure is ignored. Closing ends it. */
   inBackground(work: () => Promise<unknown>): void {
+    if (!this.isFinished) return;
     setTimeout(() => void work().catch(() => undefined), BACKGROUND_DELAY_MS).unref();
   }
 

@@ -4,7 +4,7 @@ import { SAMPLE } from '../data.mjs';
 import { median } from '../measure.mjs';
 import { stopwatch } from '../stopwatch.mjs';
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function evidence(scratch) {
   /** @type {number[]} */
   const times = [];

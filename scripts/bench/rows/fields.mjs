@@ -52,7 +52,7 @@ async function askBoth(page, path, questions) {
   return runs;
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function fields(scratch, dataFolder) {
   const [path, home] = [ensureJsonLogs(dataFolder), join(scratch, 'home')];
   await timeArena(home, ['inspect', path]);

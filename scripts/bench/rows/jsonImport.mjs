@@ -55,7 +55,7 @@ async function importBesidePeer(scratch, { work, path, signal, lines }) {
   ];
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export const jsonLogs = (scratch, dataFolder) =>
   importBesidePeer(scratch, {
     work: '1 GB of JSON-lines logs',
@@ -64,7 +64,7 @@ export const jsonLogs = (scratch, dataFolder) =>
     lines: logLines,
   });
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export const otlpSpans = async (scratch, dataFolder) => [
   ...(await importBesidePeer(scratch, {
     work: '1 GB of OTLP spans in batches',

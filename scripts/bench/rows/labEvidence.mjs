@@ -38,7 +38,7 @@ async function timeFault({ page }, age, readingMs) {
   return ms;
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function labEvidence(scratch) {
   /** @param {string} work @param {number} readingMs */
   async function measure(work, readingMs) {

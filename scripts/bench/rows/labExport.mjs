@@ -5,7 +5,7 @@ import { withLab } from '../lab.mjs';
 import { median } from '../measure.mjs';
 import { amount } from '../report.mjs';
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export function labExport(scratch) {
   const zip = join(scratch, 'hour.zip');
   return withLab(join(scratch, 'home'), async (lab) => {

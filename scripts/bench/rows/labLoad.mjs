@@ -56,7 +56,7 @@ async function timeStop(lab, name) {
   return ms;
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export function labLoad(scratch) {
   return withLab(join(scratch, 'home'), async (lab) => {
     await lab.ask();

@@ -34,7 +34,7 @@ async function timeLaunch(folder, env) {
   throw new Error(`The window of ${folder} never became ready.`);
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function launch(scratch) {
   const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
   for (let run = 0; run < 8; run += 1) {
@@ -44,7 +44,7 @@ export async function launch(scratch) {
   }
   return [
     {
-      work: 'Launch until sign-in takes typing',
+      work: 'Launch until the login screen takes typing',
       ours: median(ours.slice(1)),
       peer: { name: 'blank window', value: median(theirs.slice(1)) },
       target: { timesPeer: 1.5 },

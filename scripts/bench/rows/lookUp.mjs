@@ -52,7 +52,7 @@ const summary = (times) => ({
   note: `slowest ${amount(Math.max(...times))}`,
 });
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function traceById({ zip, home, extracted }) {
   const csv = join(extracted, TRACE_ENTRY);
   const ids = await traceIdsAt(csv, PLACES);
@@ -70,7 +70,7 @@ export async function traceById({ zip, home, extracted }) {
   });
 }
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export function jump({ zip, home }) {
   return withApp(home, async (app) => {
     const { page } = app;

@@ -65,7 +65,7 @@ async function timeDiagnosis(scratch, count) {
   return median(times);
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function manyServices(scratch) {
   const few = await timeDiagnosis(scratch, FEW);
   return [

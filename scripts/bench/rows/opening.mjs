@@ -27,7 +27,7 @@ export const memoryRow = (work, { total, largest }, peerBytes) => ({
 
 /**
  * Opens the zip in a new home, goes to its logs, and searches as soon as they are there.
- * @param {import('../main.mjs').Export} data
+ * @param {import('../work.mjs').Export} data
  */
 async function timeFirstSearch({ zip, extracted, texts: [text = ''] }) {
   const home = join(extracted, 'early-home');
@@ -44,7 +44,7 @@ async function timeFirstSearch({ zip, extracted, texts: [text = ''] }) {
   return ms;
 }
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function firstImport(data) {
   const { zip, home, extracted, unzipMs } = data;
   const load = await plainLoad(extracted);
@@ -79,7 +79,7 @@ export async function firstImport(data) {
   });
 }
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function reopen({ zip, home }) {
   const times = [];
   for (let run = 0; run < 3; run += 1) {

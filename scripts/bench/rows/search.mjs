@@ -87,7 +87,7 @@ function searchOnScreen({ home, archive, plain, texts }) {
   });
 }
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function search({ zip, home, extracted, texts }) {
   const found = await searchOnScreen({
     home,
@@ -98,7 +98,7 @@ export async function search({ zip, home, extracted, texts }) {
   return [{ work: 'Text search', ...found, target: { timesPeer: 0.33 } }];
 }
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function searchUnique({ extracted, texts }) {
   const [csv, home] = [join(extracted, 'unique-log.csv'), join(extracted, 'unique-home')];
   await writeUniqueLogs(join(extracted, LOG_ENTRY), csv);
@@ -108,7 +108,7 @@ export async function searchUnique({ extracted, texts }) {
   return [{ work: 'Text search, every message unique', ...found, target: { timesPeer: 0.75 } }];
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function searchSpecimens(scratch, dataFolder) {
   const [folder, home] = [join(dataFolder, 'specimen-logs'), join(scratch, 'home')];
   ensureSpecimenLogs(folder, SPECIMEN_BYTES);

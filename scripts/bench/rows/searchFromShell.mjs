@@ -3,7 +3,7 @@ import { median, timeArena } from '../measure.mjs';
 import { checkCount, LOG_ENTRY, ripgrep } from '../peers.mjs';
 import { amount } from '../report.mjs';
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function searchFromShell({ zip, home, extracted, texts }) {
   const csv = join(extracted, LOG_ENTRY);
   const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];

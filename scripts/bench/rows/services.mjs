@@ -54,7 +54,7 @@ const openTab = (home, zip) =>
     return { ms, counts };
   });
 
-/** @type {import('../main.mjs').SizedWork} */
+/** @type {import('../work.mjs').SizedWork} */
 export async function services({ zip, home, extracted }) {
   const database = join(extracted, 'spans.duckdb');
   const statements = await loadSpans(database, join(extracted, TRACE_ENTRY));

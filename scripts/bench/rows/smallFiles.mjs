@@ -43,7 +43,7 @@ async function timeImport(home, path, isCounted) {
   return ms;
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function smallFiles(scratch) {
   const rows = [];
   for (const [kind, { ending, header, line }] of Object.entries(KINDS)) {

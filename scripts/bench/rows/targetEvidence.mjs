@@ -152,7 +152,7 @@ const timePage = (home, { url, apiKey: key }, start) =>
     return ms;
   });
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export function targetEvidence(scratch) {
   // Earlier than what Prometheus still holds in memory, which it would not take as a block.
   const start = Math.floor(Date.now() / 3_600_000 - 5) * 3600;

@@ -26,7 +26,7 @@ async function scrollThrough(list) {
   return longest;
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export function waterfall(scratch) {
   const csv = join(scratch, 'trace.csv');
   writeLargeTraces(csv, IDS, SPANS);

@@ -55,7 +55,7 @@ async function useExport(home, zip) {
   return figures;
 }
 
-/** @type {import('../main.mjs').Work} */
+/** @type {import('../work.mjs').Work} */
 export async function week(scratch, folder) {
   /** @param {number} hours */
   const measure = async (hours) =>

@@ -11,7 +11,7 @@ import { Labs } from './Labs';
 vi.mock('electron', () => import('../testing/utilityProcess'));
 vi.mock('keytar', async () => ({ default: (await import('../testing/keytar')).keytar }));
 
-beforeAll(() => buildWorker('labWorker', join(import.meta.dirname, '../workers/labWorker.ts')));
+beforeAll(() => buildWorker('labWorker', join(import.meta.dirname, 'labWorker.ts')));
 
 test('the lab fails to start, starts, outlives a crash with its key, and stops', async () => {
   const home = scratchFolder();

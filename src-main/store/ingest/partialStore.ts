@@ -34,6 +34,7 @@ function sealedViewSql({ plainTables }: Staging, signal: Signal): string[] {
 
 /** Reads the signals that an import has built. A query of any other table fails. */
 export class PartialStore extends Store {
+  override readonly isFinished = false;
   built: Signal[] = [];
   declare summary: ArchiveSummary;
 
@@ -57,9 +58,6 @@ export class PartialStore extends Store {
       ),
     ].join(';');
   }
-
-  /** The import needs the cores, and the finished store would do such work again. */
-  override inBackground(): void {}
 
   /** The database stays open, since it is the import's. */
   override close(): Promise<void> {

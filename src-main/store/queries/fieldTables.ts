@@ -12,6 +12,8 @@ import { boundsOf, inRangeSql, rangeParams } from './logRange';
 /** Twice what a query and the facets beside it can have in use. */
 const TABLES_KEPT = 32;
 export const MAX_TABLES_OF_QUERY = 8;
+/** With more log rows, one table of ids could take gigabytes of disk. */
+const MAX_ROWS = 10_000_000;
 
 interface Kept {
   field: string;
@@ -38,7 +40,12 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
     { ...params, ...rangeParams(range) },
     z.unknown(),
   );
-  await store.run(`CREATE TABLE ${table.values} AS SELECT DISTINCT found FROM ${table.rows}`);
+  try {
+    await store.run(`CREATE TABLE ${table.values} AS SELECT DISTINCT found FROM ${table.rows}`);
+  } catch (error) {
+    await store.run(`DROP TABLE ${table.rows}`);
+    throw error;
+  }
   return table;
 }
 
@@ -56,10 +63,14 @@ export function knownFieldTable(
   return kept?.table;
 }
 
-/** The same, made now if need be. */
-export function fieldTable(store: Store, field: string, range: TimeRange): Promise<FieldTable> {
+/** The same, made now if need be. A very large store keeps none, nor does one being imported. */
+export function fieldTable(
+  store: Store,
+  field: string,
+  range: TimeRange,
+): Promise<FieldTable> | undefined {
   const known = knownFieldTable(store, field, range);
-  if (known) return known;
+  if (known || !store.isFinished || store.summary.logs.kept > MAX_ROWS) return known;
   const all = keptByStore.get(store) ?? new Set();
   const kept = { field, range, table: makeTable(store, field, range) };
   kept.table.catch(() => all.delete(kept));

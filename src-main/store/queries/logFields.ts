@@ -2,6 +2,7 @@
 import { ATTRIBUTE_PREFIX, ownField } from '@contract/query/fields';
 import type { FieldFacet, LogFilter, LogRow } from '@contract/telemetry/logs';
 import { z } from 'zod';
+import { binder } from '../query/binder';
 import { logValuesSql } from '../query/fieldValues';
 import type { Store } from '../store';
 import { fieldTable } from './fieldTables';
@@ -48,16 +49,17 @@ export async function fieldFacet(
   { filter, field }: { filter: LogFilter; field: string },
 ): Promise<FieldFacet> {
   const { withHits, scope, pod, level, params } = await filterSql(store, filter);
-  const values = ownField('logs', field) ?? (await fieldTable(store, field, filter.range));
+  const table = ownField('logs', field) ? undefined : await fieldTable(store, field, filter.range);
+  const values = binder('v');
   const found = await store.all(
     `${withHits},
      chosen AS NOT MATERIALIZED (FROM logs WHERE ${scope} AND ${pod} AND ${level})
      SELECT left(value, ${MAX_FACET_VALUE_LENGTH}) AS value, count, "distinct" FROM (
        SELECT value, count(*) AS count, count(*) OVER () AS "distinct"
-       FROM (${logValuesSql('chosen', values)}) WHERE value IS NOT NULL
+       FROM (${logValuesSql('chosen', field, values.bind, table)}) WHERE value IS NOT NULL
        GROUP BY value
      ) ORDER BY count DESC, value LIMIT ${MAX_FACET_VALUES}`,
-    params,
+    { ...params, ...values.params },
     z.object({ value: z.string(), count: z.int(), distinct: z.int() }),
   );
   return {

@@ -16,7 +16,7 @@ import { logValuesSql, spanValuesSql } from '../query/fieldValues';
 import { LOG_ATTRIBUTES, logQuerySql } from '../query/logQuery';
 import { SPAN_ATTRIBUTES, spanQuerySql, withResourcesSql } from '../query/spanQuery';
 import type { SqlValue, Store } from '../store';
-import { fieldTable } from './fieldTables';
+import { knownFieldTable } from './fieldTables';
 import { boundsOf, inRangeSql, rangeParams } from './logRange';
 import { storeCache } from './storeCache';
 import { microsOf, STARTS_IN_RANGE } from './traceRange';
@@ -99,7 +99,7 @@ async function values(
   const { bind, params } = binder('v');
   const valuesSql =
     scope.signal === 'logs'
-      ? logValuesSql('chosen', own ?? (await fieldTable(store, field, scope.range)))
+      ? logValuesSql('chosen', field, bind, await knownFieldTable(store, field, scope.range))
       : spanValuesSql('chosen', field, bind);
   return store.all(
     `WITH chosen AS NOT MATERIALIZED (FROM ${rows.from})

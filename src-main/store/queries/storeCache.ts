@@ -1,14 +1,14 @@
 /**
- * Keeps the last `max` answers about each store, by key. A store never changes, so they stay right.
- * Those who ask at once share the work, and a failure is not kept.
+ * Keeps the last `max` answers about each store, by key. They hold for as long as its summary does,
+ * which changes only during an import. Those who ask at once share the work. A failure is not kept.
  */
 export function storeCache<Answer>(
   max: number,
-): (store: object, key: unknown, find: () => Promise<Answer>) => Promise<Answer> {
-  const byStore = new WeakMap<object, Map<string, Promise<Answer>>>();
-  return (store, key, find) => {
-    const recent = byStore.get(store) ?? new Map<string, Promise<Answer>>();
-    byStore.set(store, recent);
+): (store: { summary: object }, key: unknown, find: () => Promise<Answer>) => Promise<Answer> {
+  const bySummary = new WeakMap<object, Map<string, Promise<Answer>>>();
+  return ({ summary }, key, find) => {
+    const recent = bySummary.get(summary) ?? new Map<string, Promise<Answer>>();
+    bySummary.set(summary, recent);
     const name = JSON.stringify(key);
     const answer = recent.get(name) ?? find();
     answer.catch(() => recent.get(name) === answer && recent.delete(name));

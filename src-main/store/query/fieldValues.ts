@@ -2,7 +2,7 @@
 import { ownField, type OwnField } from '@contract/query/fields';
 import { mayHoldSql, textOfJsonSql, valuesSql } from './attributeSql';
 import type { Bind } from './binder';
-import type { FieldTable } from './logQuery';
+import { LOG_ATTRIBUTES, type FieldTable } from './logQuery';
 import { SPAN_ATTRIBUTES, withResourcesSql } from './spanQuery';
 
 const OWN_VALUES: Partial<Record<OwnField, string>> = {
@@ -25,12 +25,25 @@ const scalarsSql = (
     list_filter(${valuesSql(source.documents, field, bind)}, lambda found: NOT prefix(found, '{')),
     lambda found: ${textOfJsonSql('found')})) END)`;
 
-/** Selects `value` once for each row that has it. `rows` is a table with the columns of `logs`. */
-export function logValuesSql(rows: string, field: OwnField | FieldTable): string {
-  if (typeof field === 'string') return `SELECT ${ownValueSql(field)} AS value FROM ${rows}`;
+/**
+ * Selects `value` once for each row that has it. `rows` is a table with the columns of `logs`. An
+ * attribute's `table` spares parsing them.
+ */
+export function logValuesSql(rows: string, field: string, bind: Bind, table?: FieldTable): string {
+  const own = ownField('logs', field);
+  if (own) return `SELECT ${ownValueSql(own)} AS value FROM ${rows}`;
+  if (!table) {
+    const found = LOG_ATTRIBUTES.map(
+      (source) => `SELECT position, value FROM ${rows} JOIN (
+        SELECT ${source.key}, ${scalarsSql(source, field, bind)} AS value
+        FROM ${source.table} SEMI JOIN ${rows} USING (${source.key}) WHERE ${source.has}
+      ) USING (${source.key})`,
+    );
+    return `SELECT value FROM (${found.join(' UNION ')})`;
+  }
   return `SELECT value FROM (
-    SELECT DISTINCT position, value FROM ${field.rows} SEMI JOIN ${rows} USING (position) JOIN (
-      SELECT found, ${textOfJsonSql('found')} AS value FROM ${field.values} WHERE NOT prefix(found, '{')
+    SELECT DISTINCT position, value FROM ${table.rows} SEMI JOIN ${rows} USING (position) JOIN (
+      SELECT found, ${textOfJsonSql('found')} AS value FROM ${table.values} WHERE NOT prefix(found, '{')
     ) USING (found)
   )`;
 }

@@ -39,6 +39,9 @@ interface TimeBarsProps {
   onZoom?: (range: TimeRange) => void;
 }
 
+/** SVG draws not even the outline of a shape without width. */
+const MIN_WIDTH = 0.0001;
+
 const percent = (share: number): string => `${(100 * share).toFixed(3)}%`;
 const shareOf = (time: number, { start, end }: TimeRange): number =>
   (time - start) / Math.max(1, end - start);
@@ -46,7 +49,7 @@ const shareOf = (time: number, { start, end }: TimeRange): number =>
 /** The part of a stretch of time that is in the range, across the chart. */
 function across(from: number, to: number, range: TimeRange): { x: string; width: string } {
   const [left, right] = [Math.max(0, shareOf(from, range)), Math.min(1, shareOf(to, range))];
-  return { x: percent(left), width: percent(Math.max(0, right - left)) };
+  return { x: percent(left), width: percent(right < left ? 0 : Math.max(MIN_WIDTH, right - left)) };
 }
 
 /** Each count with the sum of those below it, and the height of the chart in counts. */

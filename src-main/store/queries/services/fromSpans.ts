@@ -35,6 +35,15 @@ const rowSchema = figuresSchema.extend({
   trend: z.array(z.object({ step: z.int(), ...counts, p95: microseconds })),
 });
 
+export interface SpanRows {
+  rows: ServiceRow[];
+  total: number;
+}
+export const spanRowsSchema: z.ZodType<SpanRows> = z.object({
+  rows: z.array(rowSchema.omit({ total: true }).extend({ metric: z.null() })),
+  total: z.int(),
+});
+
 const COUNTS = 'count(*) AS requests, count(*) FILTER (is_error) AS errors';
 /** The nearest rank: a duration that some request really had. */
 export const percentileSql = (share: number): string => `quantile_disc(duration_us, ${share})`;
@@ -74,7 +83,7 @@ export async function spanRows(
   store: Store,
   { range, service }: ServiceSearch,
   options?: QueryOptions,
-): Promise<{ rows: ServiceRow[]; total: number }> {
+): Promise<SpanRows> {
   const condition = service === null ? 'true' : 'service = $service';
   const { sql, params } = await servedSpans(store, range, condition, options);
   const by = service === null ? 'service' : 'route';

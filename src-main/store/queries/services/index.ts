@@ -7,6 +7,7 @@ import type {
 import type { QueryOptions, Store } from '../../store';
 import { histogramLatency, histogramRows } from './fromHistograms';
 import { spanLatency, spanRows } from './fromSpans';
+import { keptSpanRows } from './wholeRange';
 
 /** A service's histogram counts only where no span of the range is a request to it. */
 async function listServices(
@@ -14,7 +15,8 @@ async function listServices(
   search: ServiceSearch,
   options?: QueryOptions,
 ): Promise<ServiceList> {
-  const counted = await spanRows(store, search, options);
+  const kept = search.service === null ? await keptSpanRows(store, search.range) : null;
+  const counted = kept ?? (await spanRows(store, search, options));
   if (search.service !== null && counted.total > 0) return counted;
   const withSpans = counted.rows.map(({ service }) => service);
   const estimated = await histogramRows(store, search, withSpans, options);
