@@ -179,7 +179,8 @@ export default defineConfig({
     typedSource,
     {
       files: ['src-renderer/**'],
-      plugins: ['typescript', 'react'],
+      // The list above, and React. Without `import`, rules for the React Compiler apply too.
+      plugins: ['typescript', 'import', 'react'],
       // Users' text stays text, so no HTML is set from a string.
       rules: set('error', ['rules-of-hooks', 'exhaustive-deps', 'no-danger'], 'react/'),
     },
