@@ -53,10 +53,16 @@ const KUBELET_PATHS = [
   /(?:^|\/)(?<pod>[a-z\d.-]+)_(?<namespace>[a-z\d-]+)_[a-z\d-]+-[\da-f]{64}\.log[^/]*$/,
   /(?:^|\/)(?<namespace>[a-z\d-]+)_(?<pod>[a-z\d.-]+)_[\da-f-]{32,36}\/[^/]+\/\d+\.log[^/]*$/,
 ];
-const LEADING_DATE = /^\d{4}-?\d\d-?\d\d(?:[T_-]\d{2,6}(?:[-:]\d\d){0,2}Z?)?[-_. ]+/;
+/** Other digits are part of a name, as the hash of a deployment is. */
+const DATE = String.raw`(?<!\d)(?:19|20)\d\d-?(?:0[1-9]|1[0-2])-?(?:0[1-9]|[12]\d|3[01])`;
+/** A date with its year last, or a Unix time, that ends the name. */
+const LAST_STAMP = String.raw`(?<=[-_.])(?:\d{4}(?:19|20)\d\d|\d{10}(?:\d{3})?)(?=\.|$)`;
+const LEADING_DATE = new RegExp(String.raw`^${DATE}(?:[T_-]\d{2,6}(?:[-:]\d\d){0,2}Z?)?[-_. ]+`);
 /** Extensions, and the numbers and dates of rotation and of repeated downloads. */
-const AFTER_NAME =
-  /(?:[-_.]?\d{4}-?\d\d-?\d\d.*|\.(?:logs?|txt|out|err|(?:nd)?jsonl?|[ct]sv)(?![a-z]).*|\.[a-z]\w*| \(\d+\).*)$/i;
+const AFTER_NAME = new RegExp(
+  String.raw`(?:[-_.]?(?:${DATE}|${LAST_STAMP}).*|\.(?:logs?|txt|out|err|(?:nd)?jsonl?|[ct]sv)(?![a-z]).*|\.[a-z]\w*| \(\d+\).*)$`,
+  'i',
+);
 const STREAM_WORD = /[-_.](?:logs?|std(?:out|err)|access|errors?|previous|metrics)$/i;
 const SAYS_NOTHING =
   /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metrics?|var|tmp)$/i;

@@ -50,6 +50,12 @@ describe('services', () => {
   test.each([
     ['logs/pay.log.2', { pod: 'pay' }],
     ['pay-2025-03-01.log', { pod: 'pay' }],
+    ['pay20250301-1000.log', { pod: 'pay' }],
+    ['pay-01032025.log', { pod: 'pay' }],
+    ['pay-1740823200.log', { pod: 'pay' }],
+    ['pay-587971672-x2k4p.log', { pod: 'pay-587971672-x2k4p' }],
+    ['t87971672-front-0.log', { pod: 't87971672-front-0' }],
+    ['87971672-pay.log', { pod: '87971672-pay' }],
     ['prod.pay.log', { pod: 'prod.pay' }],
     ['10.0.0.7.log.1', { pod: '10.0.0.7' }],
     ['pay.error.log', { pod: 'pay' }],
