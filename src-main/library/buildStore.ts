@@ -181,8 +181,7 @@ async function fillTables(
 }
 
 async function keepServices(staging: Staging, summary: ArchiveSummary): Promise<void> {
-  const store = new PartialStore(staging, summary);
-  store.advance(SIGNALS, summary);
+  const store = new PartialStore(staging, summary, SIGNALS);
   // It only saves time. Without it the tab works out the list, and reports what goes wrong.
   await keepWholeSpanRows(store, staging.database, staging).catch(() => undefined);
   await store.close();

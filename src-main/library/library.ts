@@ -14,7 +14,6 @@ import type { WorkContext } from '../jobs/work';
 import { trimStores, type CachedStore } from './cacheLimit';
 import { Catalog, type CatalogEntry } from './catalog';
 import type { ArrivingRows } from './arrivingRows';
-import type * as Importer from './buildStore';
 import { LIMITS } from '../store/limits';
 import type { Signal } from '../store/model';
 import { MIGRATABLE_VERSIONS, MIGRATED_KEY, STORE_VERSION } from '../store/schema';
@@ -35,9 +34,6 @@ export interface LibraryOptions {
   /** Imports a large archive signal by signal, and lets each be read as soon as it is in. */
   readsEarly?: boolean;
 }
-
-// On demand, since opening an archive that is already imported needs none of the formats.
-const loadImporter = (): Promise<typeof Importer> => import('./buildStore');
 
 /** The archives that have been opened, and their stores. Several processes may share one. */
 export class ArchiveLibrary {
@@ -135,7 +131,7 @@ export class ArchiveLibrary {
       const path = await this.work.newPath();
       const source = { ...(await readSource(paths)), arriving };
       const summary = await this.inWorkFolder(context, async (folder, own) => {
-        const { buildStore } = await loadImporter();
+        const { buildStore } = await import('./buildStore');
         const built = await buildStore(source, folder, own, options);
         await rename(built.path, path);
         return built.summary;
@@ -266,7 +262,8 @@ export class ArchiveLibrary {
     if (running) this.running.set(id, running);
     let outcome: 'done' | 'failed' = 'failed';
     const summary = await this.inWorkFolder(context, async (folder, own) => {
-      const { buildStore } = await loadImporter();
+      // On demand, since opening an archive that is already imported needs none of the formats.
+      const { buildStore } = await import('./buildStore');
       const maps = await this.columnMaps.read();
       const built = await buildStore(source, folder, { ...own, running }, options, maps);
       await this.columnMaps.remember(built.summary.tables);

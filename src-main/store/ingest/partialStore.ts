@@ -41,9 +41,10 @@ export class PartialStore extends Store {
   constructor(
     private readonly staging: Staging,
     summary: ArchiveSummary,
+    built: Signal[] = [],
   ) {
     super(Store.instanceOf(staging.database), '', summary, true);
-    this.advance([], summary);
+    this.advance(built, summary);
   }
 
   advance(built: Signal[], summary: ArchiveSummary): void {

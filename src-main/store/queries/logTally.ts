@@ -6,6 +6,7 @@ import {
   type LogSearch,
   type PodFacet,
 } from '@contract/telemetry/logs';
+import { sum } from '@contract/sum';
 import { millis } from '@contract/time';
 import type { Store } from '../store';
 import { blocksOver, writerBlock, type Writer, type WriterBlock } from './logBlocks';
@@ -60,7 +61,7 @@ function podFacets(counts: [Writer, number][]): PodFacet[] {
     Map.groupBy(counts, ([{ pod }]) => pod),
     ([value, own]) => {
       const [service = '', ...others] = new Set(own.map(([writer]) => writer.service));
-      const count = own.reduce((sum, [, rows]) => sum + rows, 0);
+      const count = sum(own.map(([, rows]) => rows));
       return { value, service: others.length > 0 ? '' : service, count };
     },
   )
