@@ -1,5 +1,6 @@
 import { defaultEffect } from '@contract/faults/defaultEffect';
 import { CHAOS_MESH_TEMPLATES } from '@contract/faults/templates';
+import pLimit from 'p-limit';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { reply } from '../http/testing/servers';
 import { clusterAdmin, until } from '../kubernetes/testing/cluster';
@@ -79,7 +80,8 @@ describe.skipIf(whyNoStack('chaos-mesh'))('Chaos Mesh, on a real API server', ()
         { template: 'dns-error', domains: 'pay.shop.*, example.test' },
         { template: 'memory', workers: 2, size: '256MiB' },
       ];
-      const handles = await Promise.all(effects.map((effect) => begin({ effect })));
+      // A few at a time: on a busy machine a hundred TLS handshakes at once outlast their limit.
+      const handles = await pLimit(4).map(effects, (effect) => begin({ effect }));
       for (const handle of handles) await reach(handle, ({ pods }) => pods.length === 2);
 
       const made = await objects();

@@ -34,6 +34,8 @@ export async function startServer(handler, tls = undefined) {
     response.end(isJson ? JSON.stringify(body) : body);
   };
   const server = tls ? https.createServer(tls, listener) : http.createServer(listener);
+  // A busy test would close an idle connection on which a client has just sent its next request.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => {
     server.close();
