@@ -95,7 +95,7 @@ export default defineConfig({
         input: {
           index: 'src-main/index.ts',
           cli: 'src-main/cli/index.ts',
-          archiveWorker: 'src-main/desktop/workers/archiveWorker.ts',
+          archiveWorker: 'src-main/desktop/workers/archiveEntry.ts',
           labWorker: 'src-main/desktop/session/labWorker.ts',
           targetWorker: 'src-main/desktop/targets/targetWorker.ts',
           studyWorker: 'src-main/desktop/studies/studyWorker.ts',

@@ -13,21 +13,21 @@ function setUp() {
   return { clock, snapshots, jobs };
 }
 
-test('progress is published a few times a second, then the outcome and the saved file', async () => {
+test('progress is published twice a second, then the outcome and the saved file', async () => {
   const { clock, snapshots, jobs } = setUp();
   await jobs.run(
     { kind: 'download', subject: 'a.zip', path: '/saved/a.zip' },
     async ({ onProgress }) => {
-      for (const done of [100, 250, 300]) {
+      for (const done of [200, 500, 600]) {
         clock.now = done;
-        onProgress({ done, total: 300 });
+        onProgress({ done, total: 600 });
       }
     },
   );
   expect(snapshots.map(([job]) => [job.state, job.progress.done])).toEqual([
     ['running', 0],
-    ['running', 250],
-    ['done', 300],
+    ['running', 500],
+    ['done', 600],
   ]);
   expect(jobs.savedPath(jobs.list()[0].id)).toBe('/saved/a.zip');
 });

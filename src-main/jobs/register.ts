@@ -5,7 +5,8 @@ import type { Clock } from '@contract/time';
 import type { WorkContext } from './work';
 
 const MAX_FINISHED_JOBS = 30;
-const REDRAW_MS = 200;
+/** Drawing takes its time from the same cores as the work. */
+const REDRAW_MS = 500;
 /** Without a total there is no bar to move, only a count. */
 const RECOUNT_MS = 1000;
 

@@ -8,3 +8,7 @@ export const visibleTextSql = (message: string): string =>
 
 /** SQL for text without letter case. By way of capitals, `σ` and `ς` become one letter. */
 export const foldCaseSql = (text: string): string => `lower(upper(${text}))`;
+
+/** The same in half the time, for millions of texts that are mostly ASCII. */
+export const foldCaseOfColumnSql = (column: string): string =>
+  `CASE WHEN strlen(${column}) = length(${column}) THEN lower(${column}) ELSE ${foldCaseSql(column)} END`;

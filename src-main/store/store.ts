@@ -25,13 +25,13 @@ const BACKGROUND_DELAY_MS = 300;
 const HEADER_BYTES = 3 * 4096;
 
 /** DuckDB notices that a file is cut short only when a query needs its end. */
-async function requireAllBlocks(database: Database, path: string): Promise<void> {
+async function requireAllBlocks(database: Database, bytes: number): Promise<void> {
   const { block_size, used_blocks } = await database.one(
     'SELECT block_size, used_blocks FROM pragma_database_size()',
     [],
     z.object({ block_size: z.int(), used_blocks: z.int() }),
   );
-  const blocks = ((await stat(path)).size - HEADER_BYTES) / block_size;
+  const blocks = (bytes - HEADER_BYTES) / block_size;
   if (!Number.isInteger(blocks) || blocks < used_blocks) throw new Failure('archive-store-damaged');
 }
 
@@ -70,13 +70,15 @@ export class Store extends Database {
 
   /** Throws unless `path` is a whole store of this version. */
   static async open(path: string, spillFolder: string): Promise<Store> {
+    // First, since DuckDB takes 40 ms to find that a file is missing.
+    const { size } = await stat(path);
     const instance = await openInstance(path, spillFolder, {
       access_mode: 'READ_ONLY',
       enable_external_access: 'false',
     });
     try {
       const database = new Database(instance);
-      await requireAllBlocks(database, path);
+      await requireAllBlocks(database, size);
       const meta = await database.one('FROM meta', [], metaSchema);
       const summary = summarySchema.parse(JSON.parse(meta.summary));
       const hasResources = await hasTable(database, 'resources');

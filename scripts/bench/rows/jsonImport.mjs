@@ -4,11 +4,13 @@ import { openArchive, peakMemory, withApp } from '../app.mjs';
 import { logLines } from '../generate/logs.mjs';
 import { spanLines } from '../generate/spans.mjs';
 import { ensureLines } from '../generate/traffic.mjs';
-import { settleDisk, timeArena } from '../measure.mjs';
+import { median, settleDisk, timeArena } from '../measure.mjs';
 import { plainJsonLoad } from '../peers.mjs';
 import { memoryRow } from './opening.mjs';
 
 const BYTES = 1e9;
+/** One run varies by more than this row's distance from its target. */
+const CLOSE_RACE_RUNS = 5;
 
 /** @param {string} dataFolder */
 export function ensureJsonLogs(dataFolder) {
@@ -23,13 +25,13 @@ const ROWS_IN_LINE = {
   spans: 'list_sum([list_sum([len(s.spans) FOR s IN r.scopeSpans]) FOR r IN resourceSpans])',
 };
 
+/** @typedef {{ work: string, path: string, signal: 'logs' | 'spans', lines: () => Iterable<string> }} File */
+
 /**
  * @param {string} scratch
- * @param {{ work: string, path: string, signal: 'logs' | 'spans', lines: () => Iterable<string> }} file
- * @returns {Promise<import('../report.mjs').Row[]>}
+ * @param {File} file
  */
-async function importBesidePeer(scratch, { work, path, signal, lines }) {
-  ensureLines(path, BYTES, lines);
+async function importBoth(scratch, { work, path, signal }) {
   await settleDisk();
   const load = await plainJsonLoad(path, scratch, ROWS_IN_LINE[signal]);
   await settleDisk();
@@ -43,13 +45,29 @@ async function importBesidePeer(scratch, { work, path, signal, lines }) {
   const { kept } = JSON.parse(stdout)[signal];
   if (kept !== load.count) throw new Error(`${work}: kept ${kept} rows, but DuckDB ${load.count}`);
   rmSync(home, { recursive: true, maxRetries: 3 });
+  return { ours, memory, load };
+}
+
+/**
+ * @param {string} scratch
+ * @param {File} file
+ * @param {number} count how many times the two sides take turns
+ * @returns {Promise<import('../report.mjs').Row[]>}
+ */
+async function importBesidePeer(scratch, file, count = 1) {
+  const { work, path, lines } = file;
+  ensureLines(path, BYTES, lines);
+  const runs = [];
+  for (let run = 0; run < count; run++) runs.push(await importBoth(scratch, file));
+  const { memory, load } = runs.reduce((a, b) => (b.memory.total > a.memory.total ? b : a));
+  const ratios = runs.map((run) => `${(run.ours / run.load.ms).toFixed(2)}×`);
   return [
     {
       work,
-      ours,
-      peer: { name: 'DuckDB read_json', value: load.ms },
+      ours: median(runs.map(({ ours }) => ours)),
+      peer: { name: 'DuckDB read_json', value: median(runs.map((run) => run.load.ms)) },
       target: { timesPeer: 1.5 },
-      note: `${kept.toLocaleString('en')} rows; counts agree`,
+      note: `${load.count.toLocaleString('en')} rows; counts agree${count > 1 ? `; runs ${ratios.join(', ')}` : ''}`,
     },
     memoryRow(`${work}, peak memory`, memory, load.peakBytes),
   ];
@@ -57,12 +75,16 @@ async function importBesidePeer(scratch, { work, path, signal, lines }) {
 
 /** @type {import('../work.mjs').Work} */
 export const jsonLogs = (scratch, dataFolder) =>
-  importBesidePeer(scratch, {
-    work: '1 GB of JSON-lines logs',
-    path: ensureJsonLogs(dataFolder),
-    signal: 'logs',
-    lines: logLines,
-  });
+  importBesidePeer(
+    scratch,
+    {
+      work: '1 GB of JSON-lines logs',
+      path: ensureJsonLogs(dataFolder),
+      signal: 'logs',
+      lines: logLines,
+    },
+    CLOSE_RACE_RUNS,
+  );
 
 /** @type {import('../work.mjs').Work} */
 export const otlpSpans = async (scratch, dataFolder) => [

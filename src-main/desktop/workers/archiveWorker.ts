@@ -1,3 +1,4 @@
+import { flushCompileCache } from 'node:module';
 import type { ImportOptions } from '@contract/telemetry/archive';
 import type { TelemetrySignal } from '@contract/telemetry/gaps';
 import type { ArrivingRows } from '../../library/arrivingRows';
@@ -38,7 +39,11 @@ const methods = {
       (store) => runQuery(store, name, input, context),
       signalsReadBy(name, input),
     ),
-  close: () => library.close(),
+  close: () => {
+    // The worker is killed next, and Node writes compiled code only at an exit of its own.
+    flushCompileCache();
+    return library.close();
+  },
 };
 export type ArchiveMethods = typeof methods;
 

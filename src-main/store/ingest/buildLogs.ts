@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { sideBySide } from '../../jobs/sideBySide';
 import type { RunSql } from '../database';
 import { levelOfWordSql, levelWordInLineSql } from '../levels';
-import { foldCaseSql, visibleTextSql } from '../messageText';
+import { foldCaseOfColumnSql, visibleTextSql } from '../messageText';
 import { isPodNameSql, originOfPath, serviceSql } from '../origin';
 import { FILE } from './places';
 import { NO_TIME } from '../timeSql';
@@ -47,7 +47,7 @@ const withLineLevelSql = (rows: string, isNeeded: string): string => `
 
 const insertMessagesSql = (table: string): string => `
   INSERT INTO store.messages
-  SELECT message_id, text, ${foldCaseSql('text')}, nullif(message, text)
+  SELECT message_id, text, ${foldCaseOfColumnSql('text')}, nullif(message, text)
   FROM (SELECT message_id, message, ${visibleTextSql('message')} AS text FROM ${table})`;
 
 const DISTINCT_MESSAGES = `

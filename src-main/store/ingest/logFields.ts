@@ -1,5 +1,5 @@
 // The one rule for what the fields of a structured log line mean.
-import { sqlText } from '../database';
+import { sqlText, type RunSql } from '../database';
 import { LEVEL_FIELDS } from '../levels';
 import { ORIGIN_FIELDS } from '../origin';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
@@ -90,13 +90,15 @@ class Fields {
   }
 
   /** Adds to `rows` the columns that `first` refers to, and `is_json`. Each text is parsed once. */
-  parsed(rows: string): string {
+  parsed(rows: string, isAllJson: boolean): string {
     // A struct cannot hold two keys that differ only in case, so those take a further parse.
     const alike = Map.groupBy(this.members, (key) => key.toLowerCase());
     const parseOf = (key: string): number => alike.get(key.toLowerCase())?.indexOf(key) ?? 0;
     const parses = Array.from(Map.groupBy(['\x01', ...this.members], parseOf), ([index, keys]) => {
       const structure = Object.fromEntries(keys.map((key) => [key, this.typeOf(key)]));
-      return `try(json_transform(fields, ${sqlText(JSON.stringify(structure))})) AS parse${index}`;
+      const parse = `json_transform(fields, ${sqlText(JSON.stringify(structure))})`;
+      // `try` copies all that was taken.
+      return `${isAllJson ? parse : `try(${parse})`} AS parse${index}`;
     });
     const members = this.members.map(
       (key, index) => `parse${parseOf(key)}[${sqlText(key)}] AS member${index}`,
@@ -183,7 +185,23 @@ const filledSql = (template: string): string => String.raw`list_reduce(
     json_extract_string(fields, '/Properties/' || regexp_extract(hole, '\w+')), hole
   )), ${template})`;
 
-function liftedSql(keys: string[], { options }: Staging): string {
+/** What a batch's `fields` hold. */
+interface Shape {
+  keys: string[];
+  isAllJson: boolean;
+}
+
+/** Asking for every usual name in every spelling would cost more than finding those in use. */
+async function shapeOfBatch(run: RunSql): Promise<Shape> {
+  const found = await run(`SELECT DISTINCT unnest(coalesce(try(json_keys(fields)), [NULL])) FROM (
+    SELECT any_value(fields) AS fields FROM batch
+    WHERE fields IS NOT NULL GROUP BY try(hash(json_keys(fields)))
+  )`);
+  const keys = (await found.getRowsJS()).map(([key]) => key as string | null);
+  return { keys: keys.filter((key) => key !== null), isAllJson: !keys.includes(null) };
+}
+
+function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
   const fields = new Fields(keys);
   const found = (Object.keys(LOG_FIELDS) as Role[]).map(
     (role) => `${fields.first(role)} AS found_${role}`,
@@ -229,7 +247,7 @@ function liftedSql(keys: string[], { options }: Staging): string {
       FROM (
         -- A cast that fails is slow, since it words its error.
         SELECT *, CASE WHEN NOT contains(found_time, ':') THEN try_cast(found_time AS DOUBLE) END AS number
-        FROM (SELECT *, ${found.join(', ')} FROM ${fields.parsed('batch')})
+        FROM (SELECT *, ${found.join(', ')} FROM ${fields.parsed('batch', isAllJson)})
       )
     )`;
 }
@@ -249,14 +267,10 @@ export async function stageStructuredLogs(staging: Staging, given: string): Prom
   return database.session(async (run) => {
     await run(`CREATE TEMP TABLE given AS ${given};
       CREATE TEMP VIEW batch AS FROM given UNION ALL BY NAME ${MAY_BE_ABSENT}`);
-    // Asking for every usual name in every spelling would cost more than finding those in use.
-    const found = await run(`SELECT DISTINCT unnest(try(json_keys(fields))) FROM (
-      SELECT any_value(fields) AS fields FROM batch GROUP BY try(hash(json_keys(fields)))
-    )`);
-    const keys = (await found.getRowsJS()).map(([key]) => key as string);
+    const shape = await shapeOfBatch(run);
     await run(`INSERT INTO store.log_attributes SELECT place, fields, attributes FROM batch
       WHERE NOT rejected AND ${HAS_ATTRIBUTES}`);
-    return (await run(`INSERT INTO staged.log_rows BY NAME ${liftedSql(keys, staging)}`))
+    return (await run(`INSERT INTO staged.log_rows BY NAME ${liftedSql(shape, staging)}`))
       .rowsChanged;
   }, staging);
 }

@@ -1,0 +1,5 @@
+import { keepCompiledCode } from '../../storage/compiledCode';
+import { findHome } from '../../storage/home';
+
+keepCompiledCode(findHome());
+void import('./archiveWorker');
