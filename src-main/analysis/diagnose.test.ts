@@ -173,6 +173,7 @@ describe('verdicts', () => {
     const troubleAt = inWindow({ failing: 'stock' });
     const diagnosis = await diagnoseShop({ troubleAt, periods: [[300, 420]] });
     expect(diagnosis.verdict).toBe('no-data');
+    expect(diagnosis.examined.lacks).toEqual(['baseline']);
     expect(diagnosis.suspects).toHaveLength(4);
     expect(changed(diagnosis)).toEqual([]);
   });

@@ -1,4 +1,5 @@
 import type { Confidence, Examined, Lack, Verdict } from '@contract/evidence/evidence';
+import { TELEMETRY_SIGNALS, type TelemetrySignal } from '@contract/telemetry/gaps';
 import { VISIBLE, type Finding } from './finding';
 import type { CallGraph } from './graph';
 import type { MetricChange } from './metrics/changes';
@@ -12,20 +13,28 @@ const ENOUGH = { readings: { before: 5, during: 2 }, requests: 20, logLines: 20 
 const LEAD = { high: 2, medium: 1.3 };
 
 export function examine(
-  { baseline, spans, spanSamples, logs, logSamples }: Observed,
+  { baseline, spans, spanSamples, logs, logSamples, series }: Observed,
   changes: MetricChange[],
   graph: CallGraph,
   services: Set<string>,
 ): Examined {
   const has = { logs: baseline.logs.length > 0, traces: baseline.traces.length > 0 };
+  const inWindow = {
+    traces: spans.during.length > 0,
+    logs: logs.during.length > 0,
+    metrics: series.some(({ during }) => during.length > 0),
+  };
+  const lacksBaseline = (signal: TelemetrySignal): boolean =>
+    inWindow[signal] && baseline[signal].length === 0;
   const isShort = (phase: 'before' | 'during'): boolean =>
     median(changes.map(({ move }) => move.series[phase].length)) < ENOUGH.readings[phase];
   const isQuiet = (phase: 'before' | 'during'): boolean =>
     new Set(spans[phase].map(({ traceId }) => traceId)).size < ENOUGH.requests;
   const lacking: Record<Lack, boolean> = {
-    traces: !has.traces,
-    logs: !has.logs,
-    metrics: changes.length === 0,
+    traces: !inWindow.traces,
+    logs: !inWindow.logs,
+    metrics: changes.length === 0 && !lacksBaseline('metrics'),
+    baseline: TELEMETRY_SIGNALS.some(lacksBaseline),
     'call-graph': services.size > 1 && graph.isEmpty,
     readings: changes.length > 0 && (isShort('before') || isShort('during')),
     requests: has.traces && (isQuiet('before') || isQuiet('during')),

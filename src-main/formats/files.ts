@@ -2,7 +2,6 @@ import { Failure } from '@contract/failure';
 import { randomUUID } from 'node:crypto';
 import { open, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { MIB } from '../store/limits';
 
 export const CHUNK_BYTES = MIB;
@@ -116,12 +115,18 @@ export async function localPath(
   return file.path;
 }
 
+/** Reads from memory. A stream would take longer to set up than a small file takes to read. */
+export const readerOf = (content: Buffer): SourceFile['read'] =>
+  async function* () {
+    yield await Promise.resolve(content);
+  };
+
 /** The same file, read from memory. */
 export const inMemory = (file: SourceFile, content: Buffer): SourceFile => ({
   ...file,
   path: undefined,
   bytes: content.length,
-  read: () => Readable.from([content]),
+  read: readerOf(content),
 });
 
 export async function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {

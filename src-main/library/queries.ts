@@ -32,12 +32,13 @@ export type QueryName = keyof Queries;
 export type QueryInput<Name extends QueryName> = Parameters<Queries[Name]>[1];
 export type QueryOutput<Name extends QueryName> = Awaited<ReturnType<Queries[Name]>>;
 
-const reading = (signals: Signal[], names: string[]): [string, Signal[]][] =>
+const reading = (signals: Signal[], names: QueryName[]): [QueryName, Signal[]][] =>
   names.map((name) => [name, signals]);
+const namesIn = (some: Partial<Queries>): QueryName[] => Object.keys(some) as QueryName[];
 
 const SIGNALS_READ = new Map([
-  ...reading(['logs'], [...Object.keys(logQueries), 'logDifferences']),
-  ...reading(['points'], Object.keys(metricQueries)),
+  ...reading(['logs'], [...namesIn(logQueries), 'logDifferences']),
+  ...reading(['points'], namesIn(metricQueries)),
   ...reading(['logs', 'spans'], ['traceLogs', 'podLogs']),
   ...reading(
     ['spans'],

@@ -10,6 +10,7 @@ import {
   isClutter,
   isMissing,
   placeOf,
+  readerOf,
   readListed,
   readSlice,
   type Listing,
@@ -20,6 +21,7 @@ import { entryName } from '../formats/containers/entryName';
 import { isContainer, packingOf, refusalOf } from '../formats/containers/packing';
 import { listZip } from '../formats/containers/zip';
 import { hashJson } from '../storage/hashes';
+import { MIB } from '../store/limits';
 import type { ArrivingRows } from './arrivingRows';
 
 /** Files and folders that are read as one archive. */
@@ -39,6 +41,12 @@ export interface Source {
 
 type SizedListing = Omit<Listing, 'identity'> & { identity: string | null; bytes: number };
 
+/** How much of a source's small files has been kept in memory, so that they are read only once. */
+interface Kept {
+  bytes: number;
+}
+
+const KEPT_BYTES = 32 * MIB;
 const ID_LENGTH = 24;
 const FILES_AT_ONCE = 8;
 const QUOTED_CHARACTERS = 120;
@@ -49,8 +57,9 @@ export async function readSource(givenPaths: string[]): Promise<Source> {
   if (paths.length === 0) throw new Failure('invalid-input', { reason: 'no file was given' });
   const name = paths.map((path) => basename(path)).join(', ');
   const listings: SizedListing[] = [];
+  const kept = { bytes: 0 };
   for (const path of paths) {
-    const found = await listPath(path, paths.length > 1).catch((error: unknown) => {
+    const found = await listPath(path, paths.length > 1, kept).catch((error: unknown) => {
       throw isMissing(error) ? new Failure('file-missing', { path }) : error;
     });
     listings.push(...found);
@@ -77,18 +86,22 @@ export async function readSource(givenPaths: string[]): Promise<Source> {
   };
 }
 
-async function listPath(path: string, isOneOfSeveral: boolean): Promise<SizedListing[]> {
+async function listPath(
+  path: string,
+  isOneOfSeveral: boolean,
+  kept: Kept,
+): Promise<SizedListing[]> {
   const name = basename(path);
   const stats = await stat(path);
   if (stats.isFile()) {
     if (stats.size === 0) throw new Failure('archive-empty-file', { file: name });
-    return [await listFile(path, name, { origin: path, namesZip: isOneOfSeveral })];
+    return [await listFile(path, name, { origin: path, namesZip: isOneOfSeveral, kept })];
   }
   if (!stats.isDirectory()) throw new Failure('archive-no-data', { file: name });
   return pLimit(FILES_AT_ONCE).map(await walk(path), ({ name: inner, rawPath }) => {
     const label = isOneOfSeveral ? `${name}/${inner}` : inner;
     return isUtf8(rawPath)
-      ? listFile(rawPath.toString(), label, { origin: path, namesZip: true })
+      ? listFile(rawPath.toString(), label, { origin: path, namesZip: true, kept })
       : listByRawPath(rawPath, label, path);
   });
 }
@@ -128,7 +141,7 @@ async function listByRawPath(path: Buffer, name: string, origin: string): Promis
 async function listFile(
   path: string,
   name: string,
-  { origin, namesZip }: { origin: string; namesZip: boolean },
+  { origin, namesZip, kept }: { origin: string; namesZip: boolean; kept: Kept },
 ): Promise<SizedListing> {
   const { size: bytes, mtimeMs } = await stat(path);
   const stamp = `${bytes} ${mtimeMs}`;
@@ -154,20 +167,13 @@ async function listFile(
   if (packing !== null && wasChosen && !isContainer(packing)) throw refusalOf(packing, name);
 
   const tail = bytes > HEAD_BYTES ? await readSlice(path, bytes - HEAD_BYTES, HEAD_BYTES) : '';
-  const read: SourceFile['read'] = (options) => readListed(path, { bytes }, name, options);
+  const isPlain = packing === null;
+  const isKept = isPlain && head.length === bytes && (kept.bytes += bytes) <= KEPT_BYTES;
+  const read: SourceFile['read'] = isKept
+    ? readerOf(head)
+    : (options) => readListed(path, { bytes }, name, options);
   return {
-    files: [
-      {
-        name,
-        origin,
-        wasChosen,
-        bytes,
-        modifiedAt: mtimeMs,
-        path,
-        isPlain: packing === null,
-        read,
-      },
-    ],
+    files: [{ name, origin, wasChosen, bytes, modifiedAt: mtimeMs, path, isPlain, read }],
     identity: `${bytes} ${hash('sha256', head)} ${hash('sha256', tail)}`,
     stamp,
     bytes,

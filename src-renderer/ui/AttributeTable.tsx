@@ -4,6 +4,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { CopyButton } from './CopyButton';
 import { formatCount } from './formatting';
+import './attributeTable.css';
 
 /** More rows than this get a filter. */
 const MIN_ROWS_TO_FILTER = 15;

@@ -5,6 +5,7 @@ import { links } from './links';
 import { PAGE_SIZE, Pager } from './Pager';
 import { faultColor } from './palette';
 import { useFormat } from './useFormat';
+import './faultLinks.css';
 
 /** An archive's faults, a page at a time. Each opens its evidence. */
 export function FaultLinks({ faults, label }: { faults: Fault[]; label: string }): JSX.Element {

@@ -50,8 +50,8 @@ export async function readTable(
   head: Pick<FileHead, 'options'>,
   into: RowSink,
   file: SourceFile,
+  query = queryOf(table, head),
 ): Promise<void> {
-  const query = queryOf(table, head);
   const writer = into.bulk(query);
   const framer = new CsvFramer(
     file.name,
@@ -74,9 +74,12 @@ export async function readTable(
   }
 }
 
-export const tableReading = (table: Table, head: FileHead, confidence: Confidence): Reading => ({
-  confidence,
-  signal: table.form.signal,
-  columns: queryOf(table, head).columns,
-  read: (into, file) => readTable(table, head, into, file),
-});
+export function tableReading(table: Table, head: FileHead, confidence: Confidence): Reading {
+  const query = queryOf(table, head);
+  return {
+    confidence,
+    signal: table.form.signal,
+    columns: query.columns,
+    read: (into, file) => readTable(table, head, into, file, query),
+  };
+}

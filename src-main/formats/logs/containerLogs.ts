@@ -24,13 +24,14 @@ const DOCKER_PART_BYTES = 16 * 1024;
 
 function parseCri(line: string): Part | null {
   const [header, stamp = '', stream = '', tag] = CRI.exec(line) ?? [];
+  if (header === undefined) return null;
   const time = parseTime(stamp);
-  if (header === undefined || time === null) return null;
+  if (time === null) return null;
   return { time, text: line.slice(header.length), isLast: tag === 'F', attributes: { stream } };
 }
 
 function parseDocker(line: string): Part | null {
-  if (!line.startsWith('{') || !line.includes('"log"')) return null;
+  if (!line.startsWith('{') || !line.includes('stream"')) return null;
   const entry = membersOf(parseJson(line));
   const { log, stream, time: stamp, attrs } = entry;
   if (typeof log !== 'string' || typeof stream !== 'string' || typeof stamp !== 'string')

@@ -43,7 +43,8 @@ const ISO_START = /^\d{4}-\d\d-\d\d/;
 const MAX_TRACE_LINE_LENGTH = 300;
 const LOGFMT_KEY = /(?:^| )(?:time|ts|t|timestamp|level|lvl|at|msg|message)=/;
 
-const count = <T>(items: T[], test: (item: T) => unknown): number => items.filter(test).length;
+const count = <T>(items: readonly T[], test: (item: T) => unknown): number =>
+  items.filter(test).length;
 
 function isNamedLikeLog(file: SourceFile): boolean {
   const name = baseName(file).replace(NAME_ENDING, '');
@@ -117,7 +118,7 @@ function findStyle(lines: string[], { options }: FileHead): LineStyle & { unsett
   return { ...style, isSyslog, unsettled: order ? undefined : unsettled };
 }
 
-function findPrefix(lines: string[]): 'kubectl' | 'compose' | null {
+function findPrefix(lines: readonly string[]): 'kubectl' | 'compose' | null {
   if (count(lines, cutKubectlPrefix) >= lines.length * MIN_SHARE) return 'kubectl';
   return count(lines, cutComposePrefix) >= lines.length * MIN_SHARE ? 'compose' : null;
 }

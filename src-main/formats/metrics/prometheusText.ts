@@ -89,6 +89,8 @@ function readLabels(line: string, open: number, labels: Map<string, string>): nu
 }
 
 function parseSample(line: string): Sample | null {
+  // No sample ends so, and every line of a JSON log does.
+  if (line.endsWith('}')) return null;
   const start = skipBlanks(line, 0);
   const bare = bareNameAt(line, start);
   const labels = new Map<string, string>();

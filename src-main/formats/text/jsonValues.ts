@@ -236,7 +236,7 @@ export function parseDocuments(text: string): unknown[] | null {
 }
 
 /** Enough that an odd one does not decide what a file is. */
-const MAX_HEAD_DOCUMENTS = 15;
+const MAX_HEAD_DOCUMENTS = 7;
 const headDocuments = new WeakMap<FileHead, unknown[]>();
 
 /** The documents in a file's head, up to where it ends or stops being JSON. The last may be partial. */

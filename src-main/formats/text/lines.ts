@@ -48,7 +48,7 @@ export async function* lineRuns(file: SourceFile, into: RowSink): AsyncGenerator
       throw new Failure('archive-line-too-long', { file: file.name, line: first, limit });
     }
     const needed = heldBytes + chunk.length;
-    if (needed > held.length) held = Buffer.concat([held], 2 * needed);
+    if (needed > held.length) held = Buffer.concat([held], needed + heldBytes);
     if (end > 0) {
       chunk.copy(held, heldBytes, 0, end);
       yield finish(held.subarray(0, heldBytes + end));

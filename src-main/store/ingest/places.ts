@@ -47,12 +47,18 @@ export interface Stretch {
   place: number;
 }
 
-/** SQL for the place of a batch's record number `record`. It halves the stretches at each step. */
-export function placeSql(stretches: Stretch[], record: string): string {
-  const half = stretches.length >> 1;
-  const { start, place } = stretches[half] ?? { start: 0, place: 0 };
-  if (half === 0) return `${record} + ${place - start}`;
-  const [earlier, later] = [stretches.slice(0, half), stretches.slice(half)];
-  return `CASE WHEN ${record} < ${start}
-    THEN ${placeSql(earlier, record)} ELSE ${placeSql(later, record)} END`;
+/** Adds `place` to the `count` records of a batch, which `rows` gives in their order. */
+export function withPlacesSql(rows: string, stretches: Stretch[], count: number): string {
+  const numbered = `SELECT *, row_number() OVER () - 1 AS record FROM ${rows}`;
+  if (stretches.length === 1)
+    return `SELECT *, record + ${stretches[0]?.place} AS place FROM (${numbered})`;
+  const ends = stretches.map(
+    ({ start, place }, index) => place + (stretches[index + 1]?.start ?? count) - start,
+  );
+  // As text, since DuckDB takes long to plan a thousand constants.
+  const each = (numbers: number[]): string => `unnest('[${numbers.join()}]'::BIGINT[])`;
+  return `FROM (${numbered}) POSITIONAL JOIN (
+    SELECT unnest(range(first, after)) AS place
+    FROM (SELECT ${each(stretches.map(({ place }) => place))} AS first, ${each(ends)} AS after)
+  ) WHERE record IS NOT NULL`;
 }

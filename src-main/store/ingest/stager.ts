@@ -1,18 +1,17 @@
-import type { FileHandle } from 'node:fs/promises';
 import { stateLackingSql, stillLacking, WATCHED_CHARACTERS } from '../batchCharacters';
 import { sqlPath, sqlText, type RunSql } from '../database';
 import { MIB } from '../limits';
 import type { BulkQuery } from '../rowSink';
-import { BatchFiles } from './batchFiles';
+import { BatchFiles, type BatchFile } from './batchFiles';
 import { stageStructuredLogs } from './logFields';
-import { placeSql, type Stretch } from './places';
+import { withPlacesSql, type Stretch } from './places';
 import { STAGED, type Staging } from './staging';
 
 const BATCH_BYTES = 64 * MIB;
 /** DuckDB works on so many records at once, and holds JSON ones many times over. */
 const VECTOR = { count: 2048, maxBytes: 16 * MIB };
-/** Each file adds a branch to the batch's query. */
-const MAX_FILES_IN_BATCH = 1024;
+/** Each file adds two numbers to the batch's query. */
+const MAX_FILES_IN_BATCH = 4096;
 /** Each holds a file open. */
 const MAX_OPEN_BATCHES = 32;
 /** DuckDB wants buffers that hold the longest row, and is quickest with small ones. */
@@ -27,9 +26,7 @@ export interface Records {
 
 interface Batch {
   query: BulkQuery;
-  path: string;
-  handle: FileHandle;
-  bytes: number;
+  file: BatchFile;
   /** No row is longer than this. */
   longestWrite: number;
   count: number;
@@ -100,7 +97,7 @@ export class Stager {
   async close(): Promise<void> {
     await Promise.allSettled([
       ...this.loaders.map(({ loading }) => loading),
-      ...[...this.batches.values()].map(({ handle }) => handle.close()),
+      ...[...this.batches.values()].map(({ file }) => file.abandon()),
     ]);
   }
 
@@ -111,11 +108,9 @@ export class Stager {
     if (!batch) {
       const [oldest = ''] = this.batches.keys();
       if (this.batches.size >= MAX_OPEN_BATCHES) await this.load(oldest);
-      const file = await this.batchFiles.take();
       batch = {
         query,
-        ...file,
-        bytes: 0,
+        file: await this.batchFiles.take(),
         longestWrite: 0,
         count: 0,
         stretches: [],
@@ -124,17 +119,16 @@ export class Stager {
       };
       this.batches.set(key, batch);
     }
-    await batch.handle.writeFile(text);
+    await batch.file.write(text);
     const { stretches, count: start } = batch;
     const last = stretches.at(-1);
     if (!last || last.place - last.start !== place - start) stretches.push({ start, place });
     batch.count += count;
     batch.lacking = stillLacking(batch.lacking, text);
-    batch.bytes += text.length;
     batch.longestWrite = Math.max(batch.longestWrite, text.length);
     const before = batch.latest.count < VECTOR.count ? batch.latest : { count: 0, bytes: 0 };
     batch.latest = { count: before.count + count, bytes: before.bytes + text.length };
-    const isFull = batch.bytes >= BATCH_BYTES || batch.latest.bytes >= VECTOR.maxBytes;
+    const isFull = batch.file.bytes >= BATCH_BYTES || batch.latest.bytes >= VECTOR.maxBytes;
     if (isFull || stretches.length >= MAX_FILES_IN_BATCH) await this.load(key);
   }
 
@@ -142,8 +136,7 @@ export class Stager {
     const batch = this.batches.get(key);
     const [loader] = this.loaders;
     if (!batch || !loader) return;
-    await batch.handle.truncate(batch.bytes);
-    await batch.handle.close();
+    await batch.file.finish();
     this.batches.delete(key);
     await loader.loading;
     this.loaders.push(...this.loaders.splice(0, 1));
@@ -166,23 +159,25 @@ export class Stager {
       : (await run(stateLackingSql(batch.lacking) + sql)).rowsChanged;
     this.staging.counts[signal].read +=
       rowsPerRecord === null ? staged : rowsPerRecord * batch.count;
-    this.batchFiles.giveBack(batch.path);
+    this.batchFiles.giveBack(batch.file);
   }
 }
 
-function selectSql({ query: { csv, select }, path, longestWrite, stretches }: Batch): string {
+function selectSql({
+  query: { csv, select },
+  file,
+  longestWrite,
+  stretches,
+  count,
+}: Batch): string {
   const cells = Array.from({ length: csv?.width ?? 1 }, (_, index) => `c${index}: 'VARCHAR'`);
   const quote = csv ? `'"'` : `''`;
   const size = Math.max(longestWrite + 1024, MIN_BUFFER_BYTES);
-  return `
-    WITH cells AS (
-      SELECT *, row_number() OVER () - 1 AS record, ${placeSql(stretches, 'record')} AS place
-      FROM read_csv(
-        ${sqlPath(path)}, columns = {${cells.join(', ')}},
-        delim = ${sqlText(csv?.delimiter ?? '\x01')}, quote = ${quote}, escape = ${quote},
-        new_line = '\\n', header = false, auto_detect = false, hive_partitioning = false,
-        parallel = false, max_line_size = ${size}, buffer_size = ${size}
-      )
-    )
-    FROM (${select})`;
+  const records = `read_csv(
+    ${sqlPath(file.path)}, columns = {${cells.join(', ')}},
+    delim = ${sqlText(csv?.delimiter ?? '\x01')}, quote = ${quote}, escape = ${quote},
+    new_line = '\\n', header = false, auto_detect = false, hive_partitioning = false,
+    parallel = false, max_line_size = ${size}, buffer_size = ${size}
+  )`;
+  return `WITH cells AS (${withPlacesSql(records, stretches, count)}) FROM (${select})`;
 }

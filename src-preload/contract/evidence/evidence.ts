@@ -111,7 +111,7 @@ export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
 /** Something whose lack limits a diagnosis. */
-export type Lack = TelemetrySignal | 'call-graph' | 'readings' | 'requests';
+export type Lack = TelemetrySignal | 'baseline' | 'call-graph' | 'readings' | 'requests';
 
 /** What a diagnosis could compare with a baseline. */
 export interface Examined {

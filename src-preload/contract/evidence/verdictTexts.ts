@@ -41,6 +41,10 @@ const LACKS: Record<Lack, Bilingual> = {
   traces: { en: 'There were no traces to compare.', zh: '没有可比较的调用链。' },
   logs: { en: 'There were no logs to compare.', zh: '没有可比较的日志。' },
   metrics: { en: 'There were no metrics to compare.', zh: '没有可比较的指标。' },
+  baseline: {
+    en: 'Some data has under 15 s without a fault to compare with, and was left out.',
+    zh: '部分数据的无故障时段不足 15 秒，无法比较，因此未予采用。',
+  },
   'call-graph': {
     en: 'Nothing says who calls whom, so a caller may outrank the cause.',
     zh: '数据中没有调用关系，调用方可能排在根因之前。',

@@ -29,6 +29,7 @@ import { TabArea } from './TabArea';
 import { TABS } from './tabs';
 import { useIsForeignAddress, useSavedView, type SaveView } from './useSavedView';
 import { paramsAsOfNow, useSharedRange } from './useSharedRange';
+import { useWholeRange } from './useWholeRange';
 import './monitor.css';
 
 /**
@@ -101,14 +102,8 @@ function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
   const { pathname, search } = useLocation();
   const [saving, setSaving] = useState<{ signal: Signal | 'all'; range: TimeRange } | null>(null);
   const { range, searchRange, params } = shared;
-  const whole = archive?.summary.range;
   const filters = filtersIn(pathname, search);
-  // An archive's range grows while it is imported. Whoever had all of it gets all of it next.
-  const [wholes, setWholes] = useState([whole]);
-  if (JSON.stringify(wholes.at(-1)) !== JSON.stringify(whole)) setWholes([...wholes, whole]);
-  const isWhole = wholes.some((one) => rangeToSave(params, one) === null);
-  const isOutgrown =
-    isWhole && (archive?.awaited !== undefined || rangeToSave(params, whole) !== null);
+  const { isWhole, isOutgrown } = useWholeRange(params);
   useEffect(
     () =>
       saveView((before) => ({
