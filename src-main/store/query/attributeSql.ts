@@ -35,16 +35,18 @@ const pathsOf = (field: string): string[] =>
     ? [field, field.slice(ATTRIBUTE_PREFIX.length)]
     : [field];
 
-/** Walks `document` key by key. */
+/** Walks `document` key by key. That is slow, so an object's own keys are looked at first. */
 function walkedValuesSql(field: string, bind: Bind): string {
-  const starts = pathsOf(field).map(
-    (path) => `{rest: ${foldCaseSql(bind(`${path}.`))}, node: ltrim(document)}`,
-  );
-  let places = `[${starts.join()}]`;
+  const paths = pathsOf(field).map((path) => foldCaseSql(bind(`${path}.`)));
+  let places = `[${paths.map((path) => `{rest: ${path}, node: ltrim(document)}`).join()}]`;
   const depth = Math.min(field.split('.').length, MAX_ATTRIBUTE_DEPTH);
   for (let step = 0; step < depth; step++) places = descendSql(places);
-  return `list_transform(
-    list_filter(${places}, lambda here: here.rest = '' AND here.node <> 'null'), lambda here: here.node)`;
+  const leadsOn = anyOf(paths.map((path) => `prefix(${path}, ${foldCaseSql('key')} || '.')`));
+  return `CASE
+    WHEN prefix(document, '{') AND len(list_filter(try(json_keys(document)), lambda key: ${leadsOn})) = 0 THEN []
+    ELSE list_transform(
+      list_filter(${places}, lambda here: here.rest = '' AND here.node <> 'null'), lambda here: here.node)
+  END`;
 }
 
 /**
