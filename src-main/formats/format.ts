@@ -43,6 +43,8 @@ export interface Format {
   name: string;
   /** Its files come together, so those that it is certain of speak for those that another shares. */
   isDataSet?: true;
+  /** It is never `certain`, and so need not be asked once an earlier format is `likely`. */
+  isGeneric?: true;
   /** Null for another kind of file. Throws a `Failure` for one that is nearly of this kind. */
   recognise(head: FileHead): Reading | null | Promise<Reading | null>;
 }

@@ -97,6 +97,7 @@ async function claimsOn(
   const claims: Claim[] = [];
   let refusal: Failure | undefined;
   for (const format of head.bytes.length > 0 ? FORMATS : []) {
+    if (format.isGeneric && claims.some(({ confidence }) => confidence === 'likely')) continue;
     try {
       const reading = await format.recognise(head);
       if (reading)

@@ -51,6 +51,7 @@ async function readText(layout: TextLayout, into: RowSink, file: SourceFile): Pr
 /** One reader serves them all, since it takes each line for what it is. */
 export const TEXT_LOGS: Format[] = Object.entries(NAMES).map(([kind, name]) => ({
   name,
+  isGeneric: true,
   recognise(head) {
     const layout = textLayoutOf(head);
     if (layout?.kind !== kind) return null;

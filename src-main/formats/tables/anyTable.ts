@@ -90,6 +90,7 @@ function chooseMap(
 /** CSV and TSV with any column names. */
 export const anyTable: Format = {
   name: 'csv',
+  isGeneric: true,
   recognise(head) {
     const layout = findHeader(head);
     if (!layout) return null;

@@ -57,7 +57,7 @@ const DISTINCT_MESSAGES = `
        SELECT message, min(time_us) AS first_us, max(time_us) AS last_us
        FROM staged.logs WHERE NOT rejected GROUP BY ALL
      )`,
-    'true',
+    '(SELECT bool_or(stated_level IS NULL) FROM writers)',
   )};
   ${insertMessagesSql('known_messages')}`;
 

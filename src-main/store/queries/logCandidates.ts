@@ -7,7 +7,7 @@ import { blocksOver, messageBlock } from './logBlocks';
 import { messageFilterSql } from './logFilter';
 import { matchingBits, readBits } from './logMatches';
 import type { Stretch } from './logRange';
-import { queryBitsSql } from './queryFilter';
+import { queryBits } from './queryBits';
 import { storeCache } from './storeCache';
 
 const layoutSchema = z.object({
@@ -85,11 +85,5 @@ export async function findCandidates(
   stretches: Stretch[],
 ): Promise<Uint8Array> {
   const bits = await withRightMessage(store, filter, stretches);
-  if (!filter.query) return bits;
-  const { sql, params } = await queryBitsSql(store, filter.query, filter.range);
-  const queried = await readBits(store, sql, params);
-  for (let index = 0; index < queried.length; index++) {
-    queried[index] = (queried[index] as number) & (bits[index] as number);
-  }
-  return queried;
+  return filter.query ? queryBits(store, filter.query, filter.range, bits) : bits;
 }

@@ -2,12 +2,12 @@
 import { parseQuery } from '@contract/query/parse';
 import type { TimeRange } from '@contract/time';
 import type { Condition } from '../query/compile';
-import { attributesIn, logQueryBitsSql, logQuerySql, type Shortcuts } from '../query/logQuery';
-import type { SqlParams, Store } from '../store';
-import { fieldTable, knownFieldTable, MAX_TABLES_OF_QUERY } from './fieldTables';
-import { boundsOf, inRangeSql, rangeParams } from './logRange';
+import { attributesIn, logQuerySql, type Shortcuts } from '../query/logQuery';
+import type { Store } from '../store';
+import { knownFieldTable, MAX_TABLES_OF_QUERY } from './fieldTables';
+import { boundsOf } from './logRange';
 
-async function shortcutsFor(
+export async function shortcutsFor(
   store: Store,
   query: string,
   range: TimeRange,
@@ -28,15 +28,3 @@ export const queryCondition = async (
   range: TimeRange,
 ): Promise<Condition> =>
   logQuerySql(query, await shortcutsFor(store, query, range, knownFieldTable));
-
-/** For a screen, where further questions will follow: it makes the tables of the attributes. */
-export async function queryBitsSql(
-  store: Store,
-  query: string,
-  range: TimeRange,
-): Promise<{ sql: string; params: SqlParams }> {
-  const among = { scope: inRangeSql(store, range), rows: store.summary.logs.kept };
-  const shortcuts = await shortcutsFor(store, query, range, fieldTable);
-  const { sql, params } = logQueryBitsSql(query, among, shortcuts);
-  return { sql, params: { ...params, ...rangeParams(range) } };
-}

@@ -1,5 +1,4 @@
 // Sets of small numbers as strings of bits. The number 0 is the highest bit of the first byte.
-import type { Logic } from './compile';
 
 /** How many bytes hold a bit for each number below `limit`. */
 export const bytesFor = (limit: number): number => Math.floor(limit / 8) + 1;
@@ -12,11 +11,3 @@ export const bitsSql = (rows: string, limit: number): string =>
   `coalesce((
     SELECT bitstring_agg(number, 0, ${8 * bytesFor(limit) - 1}) FROM (${rows}) found(number)
   ), ${noBitsSql(limit)})`;
-
-/** Combines sets, which is far quicker than joining their rows. */
-export const bitLogic = (limit: number): Logic => ({
-  not: (part) => `(~${part})`,
-  and: (parts) => `(${parts.join(' & ')})`,
-  or: (parts) => `(${parts.join(' | ')})`,
-  always: `(~${noBitsSql(limit)})`,
-});

@@ -15,51 +15,45 @@ export type FieldSql = (field: string | null, tests: Test[], bind: Bind) => stri
 
 export const anyOf = (conditions: string[]): string => `(${conditions.join(' OR ')})`;
 
-/** How the SQL of terms is put together. */
-export interface Logic {
-  not: (part: string) => string;
-  and: (parts: string[]) => string;
-  or: (parts: string[]) => string;
-  /** For an empty query. */
-  always: string;
+/** How a query's parts are made and put together. */
+export interface Logic<Part> {
+  /** Whether a field passes any of the tests. */
+  term: (field: string | null, tests: Test[]) => Part;
+  not: (part: Part) => Part;
+  and: (parts: Part[]) => Part;
+  or: (parts: Part[]) => Part;
 }
 
-const CONDITIONS: Logic = {
-  // Only here must NULL become false. Around every term, that would keep DuckDB from using joins.
-  not: (part) => `(NOT coalesce(${part}, false))`,
-  and: (parts) => `(${parts.join(' AND ')})`,
-  or: anyOf,
-  always: 'true',
-};
+export function foldQuery<Part>(query: Query, logic: Logic<Part>): Part {
+  const partOf = (node: Query): Part => foldQuery(node, logic);
+  if (query.type === 'term') return logic.term(query.field, [query.test]);
+  if (query.type === 'not') return logic.not(partOf(query.part));
+  if (query.type === 'and') return logic.and(query.parts.map(partOf));
+  // A field is read once for all of its alternatives.
+  const terms = query.parts.filter((part) => part.type === 'term');
+  return logic.or([
+    ...Array.from(
+      Map.groupBy(terms, ({ field }) => field),
+      ([field, own]) =>
+        logic.term(
+          field,
+          own.map(({ test }) => test),
+        ),
+    ),
+    ...query.parts.filter((part) => part.type !== 'term').map(partOf),
+  ]);
+}
 
-export function compile(
-  query: Query | null,
-  prefix: string,
-  fieldSql: FieldSql,
-  logic = CONDITIONS,
-): Condition {
+export function compile(query: Query | null, prefix: string, fieldSql: FieldSql): Condition {
   const { bind, params } = binder(prefix);
-  const passes = (field: string | null, tests: Test[]): string =>
-    `(${fieldSql(field, tests, bind)})`;
-  const sqlOf = (node: Query): string => {
-    if (node.type === 'term') return passes(node.field, [node.test]);
-    if (node.type === 'not') return logic.not(sqlOf(node.part));
-    if (node.type === 'and') return logic.and(node.parts.map(sqlOf));
-    // A field is read once for all of its alternatives.
-    const terms = node.parts.filter((part) => part.type === 'term');
-    return logic.or([
-      ...Array.from(
-        Map.groupBy(terms, ({ field }) => field),
-        ([field, own]) =>
-          passes(
-            field,
-            own.map(({ test }) => test),
-          ),
-      ),
-      ...node.parts.filter((part) => part.type !== 'term').map(sqlOf),
-    ]);
+  const conditions: Logic<string> = {
+    term: (field, tests) => `(${fieldSql(field, tests, bind)})`,
+    // Only here must NULL become false. Around every term, that would keep DuckDB from using joins.
+    not: (part) => `(NOT coalesce(${part}, false))`,
+    and: (parts) => `(${parts.join(' AND ')})`,
+    or: anyOf,
   };
-  return { sql: query ? sqlOf(query) : logic.always, params };
+  return { sql: query ? foldQuery(query, conditions) : 'true', params };
 }
 
 /** A double cannot tell such integers from their neighbours. */

@@ -6,7 +6,6 @@ import { levelOfWordSql } from '../levels';
 import { isWrappedSql, queriedFieldsSql, seekSql, wrapperFieldsSql } from '../wrappedMessages';
 import { attributeSql, jsonValueSql } from './attributeSql';
 import type { Bind } from './binder';
-import { bitLogic, bitsSql } from './bitsSql';
 import {
   anyOf,
   compile,
@@ -113,21 +112,12 @@ function termSql({ bounds = NO_BOUNDS, tables }: Shortcuts): FieldSql {
 export const logQuerySql = (text: string, shortcuts: Shortcuts = {}): Condition =>
   compile(parseQuery(text, 'logs'), 'q', termSql(shortcuts));
 
-/**
- * SQL for the set of the positions that a query finds, among `rows` in all. The bit of a row outside
- * `scope` means nothing.
- */
-export function logQueryBitsSql(
-  text: string,
-  { scope, rows }: { scope: string; rows: number },
-  shortcuts: Shortcuts,
-): Condition {
-  const termBitsSql: FieldSql = (field, tests, bind) => {
+/** Selects the position of each row in `scope` that passes one term, and perhaps of others. */
+export function termPositionsSql(scope: string, shortcuts: Shortcuts): FieldSql {
+  return (field, tests, bind) => {
     const table = field === null ? undefined : shortcuts.tables?.get(field);
-    const positions = table
+    return table
       ? positionsInSql(table, tests, bind)
       : `SELECT position FROM logs WHERE ${scope} AND ${termSql(shortcuts)(field, tests, bind)}`;
-    return bitsSql(positions, rows);
   };
-  return compile(parseQuery(text, 'logs'), 'q', termBitsSql, bitLogic(rows));
 }
