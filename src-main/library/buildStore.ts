@@ -1,6 +1,5 @@
 import { Failure, hasCode } from '@contract/failure';
 import { type ArchiveSummary, type ImportOptions } from '@contract/telemetry/archive';
-import type { TablePreview } from '@contract/telemetry/columns';
 import { distinctGaps } from '@contract/telemetry/gaps';
 import { gapsOf } from '@contract/telemetry/manifest';
 import { statfs } from 'node:fs/promises';
@@ -9,14 +8,14 @@ import { unwrapAll } from '../formats/containers';
 import { arena } from '../formats/datasets/arena';
 import type { SourceFile } from '../formats/files';
 import { recognise, type Recognised } from '../formats/recognise';
-import { callTable } from '../formats/tables/calls';
 import { sideBySide } from '../jobs/sideBySide';
 import type { WorkContext } from '../jobs/work';
 import { whileFlushing } from '../storage/whileFlushing';
-import { buildTables, sealStore, type Built, type OnBuilt } from '../store/ingest/buildTables';
+import { buildTables, type Built, type OnBuilt } from '../store/ingest/buildTables';
 import { Problems } from '../store/problems';
-import { NOTHING_BUILT, PartialStore } from '../store/ingest/partialStore';
+import { PartialStore } from '../store/ingest/partialStore';
 import { isAllPlain } from '../store/ingest/plainTables';
+import { sealStore } from '../store/ingest/sealStore';
 import { openStaging, SIGNALS, type Staging } from '../store/ingest/staging';
 import { MIB } from '../store/limits';
 import { keepWholeSpanRows } from '../store/queries/services/wholeRange';
@@ -24,7 +23,9 @@ import { faultSchema } from '../store/summary';
 import { readDatasets, statedFaults, wholeDataset, type ExportedDataset } from './datasetManifest';
 import { onArrival } from './arrivingRows';
 import { readFirstLogs } from './firstLogs';
+import { formatOf, requireRows, tablesOf } from './importSummary';
 import { readProvenance } from './manifests';
+import { offerEarly } from './offerEarly';
 import { ImportProgress } from './progress';
 import { withTables } from './questions';
 import { readFiles, toStagedFiles, type Reads } from './readFiles';
@@ -39,7 +40,6 @@ const DISK_PER_PLAIN_BYTE = 1.25;
 const DISK_RESERVE = 16 * MIB;
 /** A smaller import is over before a preview or a first signal could be read. */
 const LARGE_IMPORT_BYTES = 16 * MIB;
-const MAX_TABLES = 20;
 
 export interface BuiltStore {
   path: string;
@@ -108,18 +108,7 @@ export async function buildStore(
     ...(gaps.length > 0 && { gaps }),
     ...(notes.notes.length + notes.writeUps.length > 0 && { notes }),
   });
-  const partial = early && new PartialStore(staging, summarise(NOTHING_BUILT));
-  const onBuilt: OnBuilt | undefined =
-    partial &&
-    ((signals, known) => {
-      // Each report of progress carries it, so it goes without its long lists.
-      partial.advance(signals, {
-        ...summarise({ ...NOTHING_BUILT, ...known }),
-        problems: [],
-        tables: [],
-      });
-      progress.show({ archive: early.offer(partial) });
-    });
+  const onBuilt = early && offerEarly(early, staging, summarise, progress);
   try {
     onBuilt?.([], {});
     const [{ failures, built }] = await whileFlushing(path, () =>
@@ -185,36 +174,6 @@ async function keepServices(staging: Staging, summary: ArchiveSummary): Promise<
   // It only saves time. Without it the tab works out the list, and reports what goes wrong.
   await keepWholeSpanRows(store, staging.database, staging).catch(() => undefined);
   await store.close();
-}
-
-function formatOf(recognised: Recognised[]): string {
-  const read = recognised.filter(({ table }) => !table?.doubt);
-  const names = new Set(read.map(({ file, format }) => file.convertedFrom ?? format.name));
-  // A list of calls only goes with the rest, and a saved window may hold no file at all.
-  if (names.size > 1) names.delete(callTable.name);
-  return [...names].join(', ') || arena.name;
-}
-
-/** The first table of each layout, those in doubt before the others. */
-function tablesOf(recognised: Recognised[]): TablePreview[] {
-  const all = recognised
-    .flatMap(({ table }) => table ?? [])
-    .sort((a, b) => Number(!a.doubt) - Number(!b.doubt));
-  const firsts = [...Map.groupBy(all, ({ key }) => key).values()].flatMap(([first]) => first ?? []);
-  return firsts.slice(0, MAX_TABLES);
-}
-
-/** Files without rows make an empty archive. Files of which no row could be read are refused. */
-function requireRows(summary: ArchiveSummary, failure: Failure | undefined): void {
-  const { logs, spans, metrics, faults, problems } = summary;
-  if (logs.kept + spans.kept + metrics.kept + faults.length > 0) return;
-  const rejection = problems.find(({ message }) => message.en.startsWith('Rejected'));
-  if (!rejection) {
-    if (failure) throw failure;
-    return;
-  }
-  const { file, line, message } = rejection;
-  throw new Failure('archive-nothing-read', { ...message, place: line ? `${file}:${line}` : file });
 }
 
 async function requireSpace(folder: string, needed: number): Promise<void> {

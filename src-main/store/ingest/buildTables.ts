@@ -5,16 +5,14 @@ import { z } from 'zod';
 import { sideBySide } from '../../jobs/sideBySide';
 import { LIMITS } from '../limits';
 import type { Signal } from '../model';
-import { STORE_VERSION } from '../schema';
 import { buildLogs } from './buildLogs';
 import { buildMetrics } from './buildMetrics';
+import { BuildSchedule } from './buildSchedule';
 import { buildSpans } from './buildSpans';
 import { countDays, findBulkRange, type Day } from './bulkRange';
 import { auditRows, closeLedger } from './ledger';
-import { restoreColumnsSql } from './plainTables';
 import { Problems } from '../problems';
-import { hasUnsettledTimes, settleTimes } from './settleTimes';
-import { allCores, coresFor, SIGNALS, STAGING_COLUMNS, type Staging } from './staging';
+import { SIGNALS, type Staging } from './staging';
 
 /** For a label without a length and without data after it: a case of RCAEval's goes on so long. */
 const USUAL_FAULT_DURATION = seconds(720);
@@ -49,34 +47,8 @@ export async function buildTables(
   { whenStaged = () => Promise.resolve(), onShare, onBuilt }: Watchers = {},
 ): Promise<Built> {
   const { counts, database, order } = staging;
-  const coresOf = (signal: Signal): number =>
-    coresFor(
-      staging,
-      counts[signal].read,
-      counts.logs.read + counts.spans.read + counts.points.read,
-    );
-  // The statements that build spans and points can be split among threads. Those of logs cannot.
-  const useAllCores = (): Promise<number> => database.run(`SET threads = ${allCores()}`);
-  // A signal that fails ends the others' wait for the files.
-  const stopped = Promise.withResolvers<never>();
-  const staged = (signal: Signal): Promise<unknown> =>
-    Promise.race([whenStaged(signal), stopped.promise]);
-  let isAllStaged = false;
-  const settled = Promise.all(SIGNALS.map(staged)).then(async () => {
-    isAllStaged = true;
-    const assumptions = await settleTimes(staging);
-    if (!order && Math.max(coresOf('spans'), coresOf('points')) > 1) await useAllCores();
-    return assumptions;
-  });
+  const schedule = new BuildSchedule(staging, whenStaged);
   const hasRows = (signal: Signal): boolean => counts[signal].read > 0;
-  const whenReady = async (own: Staging, signal: Signal): Promise<void> => {
-    await staged(signal);
-    if (!hasRows(signal)) return;
-    if (await hasUnsettledTimes(own, signal)) order?.release(signal);
-    else if (!isAllStaged) return order?.waitForTurn([signal], own.signal);
-    await settled;
-    await order?.waitForTurn([signal], own.signal);
-  };
   const days: Partial<Record<Signal, Day[]>> = {};
   // Apart for each signal, so that which problems are listed does not depend on timing.
   const found = { logs: new Problems(), spans: new Problems(), points: new Problems() };
@@ -102,15 +74,12 @@ export async function buildTables(
     }));
 
   const [assumptions, logs, spans, metrics] = await sideBySide(staging, [
-    ({ signal }) => {
-      signal.addEventListener('abort', stopped.reject);
-      return settled;
-    },
+    ({ signal }) => schedule.whenSettled(signal),
     async (own) => {
-      await whenReady(own, 'logs');
+      await schedule.whenReady(own, 'logs');
       const slicing = {
         onSlice: (share: number) => onShare?.('logs', share),
-        connections: isAllStaged || order ? coresOf('logs') : 1,
+        connections: schedule.connectionsForLogs(),
       };
       const [rejected, duplicates] = await sideBySide(own, [
         (part) => audit(part, 'logs'),
@@ -121,11 +90,11 @@ export async function buildTables(
         untimedLogs: await countUntimedLogs(own),
       };
       await announce('logs', figures);
-      await settled.then(useAllCores);
+      await schedule.afterLogs();
       return figures;
     },
     async (own) => {
-      await whenReady(own, 'spans');
+      await schedule.whenReady(own, 'spans');
       const rejected = await audit(own, 'spans');
       const { duplicates, ...trees } = await buildSpans(own);
       onShare?.('spans', 1);
@@ -134,7 +103,7 @@ export async function buildTables(
       return spans;
     },
     async (own) => {
-      await whenReady(own, 'points');
+      await schedule.whenReady(own, 'points');
       const points = hasRows('points') ? await buildMetrics(own) : { duplicates: 0 };
       onShare?.('points', 1);
       // Last, since building the points finds those that conflict.
@@ -171,19 +140,4 @@ async function countUntimedLogs({ database, counts }: Staging): Promise<number> 
   if (counts.logs.read === 0) return 0;
   const sql = 'SELECT count(*) AS untimed FROM store.logs WHERE time_ms IS NULL';
   return (await database.one(sql, [], z.object({ untimed: z.int() }))).untimed;
-}
-
-/** Writes the store's own row, and all of it to disk. */
-export async function sealStore(
-  { database, signal, plainTables }: Staging,
-  sourceKey: string,
-  summary: ArchiveSummary,
-): Promise<void> {
-  const meta = [STORE_VERSION, sourceKey, JSON.stringify(summary)];
-  await database.all('INSERT INTO store.meta VALUES (?, ?, ?)', meta, z.unknown());
-  const drops = Object.keys(STAGING_COLUMNS).map((name) => `ALTER TABLE store.spans DROP ${name};`);
-  await database.run(
-    `${drops.join(' ')} ${restoreColumnsSql(plainTables)} CHECKPOINT store; DETACH store`,
-    { signal },
-  );
 }
