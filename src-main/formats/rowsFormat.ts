@@ -11,7 +11,7 @@ import type { Format } from './format';
 import { endMark, GAP_START, gapLineSchema, HEADER, VERSION } from './rows';
 import { ROW_QUERIES } from './rowsQueries';
 import { bulkLineWriter, lineRuns, type LineRun } from './text/lines';
-import { withWholeCharacters } from './text/surrogates';
+import { withWholeCharacters } from '../store/surrogates';
 
 const END = /^\{"end":\d+\}$/;
 /** Nearly every point is written so, and this reads it several times quicker than the schema. */

@@ -53,6 +53,8 @@ export const levelOfWordSql = (word: string): string =>
 // where the header of a line ends.
 const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 const BRACKETED_WORD = `(?i:${LEVEL_WORD}|alert|emergency|note)`;
+/** What a field for any kind of status holds when it is a level. Datadog's is one. */
+export const STATUS_LEVEL = `${LEVEL_WORD}|alert|emergency`;
 const CAPITALS = `(?:${LEVEL_WORD.toUpperCase()}|ALERT|EMERGENCY|FINE)`;
 
 const STAMP_PART = anyOf(

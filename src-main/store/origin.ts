@@ -11,7 +11,7 @@ export const ORIGIN_FIELDS: Record<keyof Origin, readonly string[]> = {
   ],
   pod: [
     'k8s.pod.name', 'k8s_pod_name', 'kubernetes.pod.name', 'kubernetes.pod_name',
-    'kubernetes_pod_name', 'pod_name', 'podName', 'pod',
+    'kubernetes_pod_name', 'resource.labels.pod_name', 'pod_name', 'podName', 'pod',
   ],
   node: [
     'k8s.node.name', 'k8s_node_name', 'kubernetes.node.name', 'kubernetes.host', 'node_name',
@@ -19,7 +19,7 @@ export const ORIGIN_FIELDS: Record<keyof Origin, readonly string[]> = {
   ],
   namespace: [
     'k8s.namespace.name', 'k8s_namespace_name', 'kubernetes.namespace', 'kubernetes.namespace_name',
-    'kubernetes_namespace', 'namespace',
+    'kubernetes_namespace', 'resource.labels.namespace_name', 'namespace',
   ],
 };
 
@@ -63,9 +63,9 @@ const AFTER_NAME = new RegExp(
   String.raw`(?:[-_.]?(?:${DATE}|${LAST_STAMP}).*|\.(?:logs?|txt|out|err|(?:nd)?jsonl?|[ct]sv)(?![a-z]).*|\.[a-z]\w*| \(\d+\).*)$`,
   'i',
 );
-const STREAM_WORD = /[-_.](?:logs?|std(?:out|err)|access|errors?|previous|metrics)$/i;
+const STREAM_WORD = /[-_.](?:logs?|std(?:out|err)|access|errors?|previous|metrics|spans|traces)$/i;
 const SAYS_NOTHING =
-  /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metrics?|var|tmp)$/i;
+  /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metrics?|spans|traces|var|tmp)$/i;
 
 /** For rows that state no origin: a kubelet's pod, or the nearest file or folder name that says something. */
 export function originOfPath(path: string): Origin & { pod: string } {

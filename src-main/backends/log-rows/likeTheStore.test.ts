@@ -20,6 +20,12 @@ const LINES = [
   { '@mt': 'Paid {Amount} for {Item}', Amount: 5, Properties: { Item: 'tea' } },
 ];
 
+test('a live row has a level where its status is a level word, as an imported one has', () => {
+  const lines = [{ status: 'Error' }, { status: 3 }, { status: 'error', level: 'info' }];
+  const levels = lines.map(fieldReader(USUAL_NAMES)).map(({ level }) => level);
+  expect(levels).toEqual(['Error', undefined, 'info']);
+});
+
 test.each(['cart-0.log', `cart-0_shop_server-${'a'.repeat(64)}.log`])(
   'a live row is read as an import of %s reads it',
   async (name) => {

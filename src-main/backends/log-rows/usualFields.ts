@@ -2,6 +2,7 @@
 // reaches a store. Both read the same lists of names.
 import { fieldKey, LOG_FIELDS } from '../../store/ingest/logFields';
 import { isObject, type JsonObject } from '../../store/jsonShapes';
+import { STATUS_LEVEL } from '../../store/levels';
 import type { LogRow } from '../../store/model';
 
 const ROLES = [
@@ -16,6 +17,7 @@ const ROLES = [
   'namespace',
   'program',
   'processId',
+  'status',
 ] as const;
 type Role = (typeof ROLES)[number];
 export type FieldNames = Record<Role, readonly string[]>;
@@ -24,6 +26,7 @@ export const USUAL_NAMES: FieldNames = LOG_FIELDS;
 
 /** Some programs make up keys without end. */
 const MAX_KNOWN_KEYS = 10_000;
+const IS_LEVEL = new RegExp(`^(?:${STATUS_LEVEL})$`, 'i');
 const TEMPLATE_HOLE = /\{[@$]?(\w+)[^{}]*\}/g;
 
 /** The value under a dotted name, whichever of its dots stand for nesting. */
@@ -110,7 +113,7 @@ export function fieldReader(names: FieldNames): (line: JsonObject) => LogRow {
     const { message, template, node } = found;
     return {
       body: message ? withoutLineEnd(message) : template && filled(template, line),
-      level: found.level,
+      level: found.level ?? IS_LEVEL.exec(found.status ?? '')?.[0],
       traceId: statedId(found.traceId),
       spanId: statedId(found.spanId),
       service: found.service ?? (found.processId && node && found.program),

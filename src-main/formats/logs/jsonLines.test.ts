@@ -85,6 +85,62 @@ test('a number in `time` gives way to a field that can only be a time', async ()
   expect(await allRows(await read(linesOf(rows)))).toMatchObject(rows.map(() => ({ time: MS })));
 });
 
+test('a time in two parts is joined, and a status is a level only if it is a level word', async () => {
+  const store = await read(
+    linesOf([
+      {
+        instant: { epochSecond: T0, nanoOfSecond: 900_000_000 },
+        message: 'log4j',
+        status: 'Error',
+      },
+      { date: '2025-03-01', time: '10:00:05Z', msg: 'split', status: 3 },
+      { date: '2024-01-01', time: '2025-03-01T10:00:06Z', msg: 'whole', status: 'success' },
+      { ts: T0 + 7, msg: 'stated', level: 'info', status: 'error' },
+    ]),
+  );
+  expect((await allRows(store)).map(({ time, level }) => [time - MS, level])).toEqual([
+    [900, 'error'],
+    [5000, 'none'],
+    [6000, 'none'],
+    [7000, 'info'],
+  ]);
+});
+
+test('a text line, a joined file and half an emoji keep their own times', async () => {
+  const store = await read(
+    [
+      `{"ts":${T0},"msg":"first"}`,
+      `{"ts":${T0},"msg":"second"}`,
+      '2025-03-01T10:00:01.5Z ERROR own time',
+      '[2025/03/01 11:00:02 +0100] with a zone',
+      '  at 2025-03-01T10:30:00Z',
+      `\uFEFF{"ts":${T0 + 3},"msg":"joined"}`,
+      String.raw`{"ts":${T0 + 4},"msg":"cut \ud83d"}`,
+      '',
+    ].join('\n'),
+  );
+  expect((await allRows(store)).map(({ time, text }) => [time - MS, text.slice(-6)])).toEqual([
+    [0, 'first'],
+    [0, 'second'],
+    [1500, 'n time'],
+    [2000, 'a zone'],
+    [2000, '30:00Z'],
+    [3000, 'joined'],
+    [4000, 'cut \uFFFD'],
+  ]);
+  expect(store.summary).toMatchObject({ format: 'json-logs', problemCount: 0 });
+});
+
+test('a list of entries with nested messages is a log', async () => {
+  const resource = { labels: { pod_name: 'cart-0', namespace_name: 'shop' } };
+  const entries = [{ protoPayload: {} }, { jsonPayload: { msg: 'one' } }, { textPayload: 'two' }];
+  const list = entries.map((entry) => ({ timestamp: ISO, resource, ...entry }));
+  const rows = await allRows(await read(JSON.stringify(list), 'entries.json'));
+  expect(rows.slice(1)).toMatchObject(
+    ['one', 'two'].map((text) => ({ text, pod: 'cart-0', namespace: 'shop' })),
+  );
+});
+
 test('every field is kept under its dotted path, with all its digits', async () => {
   const line = `{"time":"${ISO}","msg":"a","id":12345678901234567891,"http":{"status":500,"tags":[1,"b"]},"http.status":"x","no":null,"__proto__":1}`;
   const [{ attributes }] = await allRows(await read(line));

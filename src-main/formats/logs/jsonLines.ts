@@ -1,5 +1,7 @@
 import { fieldKey, LOG_FIELDS } from '../../store/ingest/logFields';
+import { itemsOf, membersOf } from '../../store/jsonShapes';
 import type { BulkQuery } from '../../store/rowSink';
+import { unpackTime } from '../../store/timeSql';
 import type { FileHead, Format, Reading } from '../format';
 import { documentsInHead, forEachJsonValue } from '../text/jsonValues';
 import { bulkLines } from '../text/lines';
@@ -17,12 +19,20 @@ const hasLogField = (json: string): boolean =>
     .matchAll(/"([^"\\]{1,40})"\s*:\s*[^[\s]/g)
     .some(([, key = '']) => TELLING_KEYS.has(fieldKey(key)));
 
+/** With the year first, which reads the same everywhere. */
+const LEADING_STAMP = String.raw`^\[?(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| UTC\b| ?[+-]\d\d:?\d\d\b)?)`;
+const OWN_TIME = unpackTime('packed');
+
 /** Other lines are rows too, so that a crash among them is not lost. */
 const LINES: Omit<BulkQuery, 'csv'> = {
   signal: 'logs',
   select: `
-    SELECT place, false AS rejected, if(is_object, c0, NULL) AS fields, if(is_object, NULL, c0) AS message
-    FROM (SELECT *, CASE WHEN prefix(c0, '{') THEN true ELSE regexp_matches(c0, '^\\s*\\{') END AS is_object FROM cells)
+    SELECT place, false AS rejected, if(is_object, c0, NULL) AS fields, if(is_object, NULL, c0) AS message,
+      ${OWN_TIME.time_us} AS time_us, ${OWN_TIME.time_lacks}::TINYINT AS time_lacks
+    FROM (
+      SELECT *, CASE WHEN NOT is_object THEN parse_time(regexp_extract(c0, '${LEADING_STAMP}', 1), '') END AS packed
+      FROM (SELECT *, CASE WHEN prefix(c0, '{') THEN true ELSE regexp_matches(c0, '^\\s*\\{') END AS is_object FROM cells)
+    )
     WHERE CASE WHEN is_object THEN true ELSE regexp_matches(c0, '\\S') END`,
   rowsPerRecord: null,
   hasAttributes: true,
@@ -52,14 +62,25 @@ function recogniseLines({ file, text, isWhole }: FileHead): Reading | null {
   };
 }
 
+function isRecord(entry: unknown): boolean {
+  const keys = Object.entries(membersOf(entry)).flatMap(([key, value]) => [
+    key,
+    ...Object.keys(membersOf(value)).map((inner) => `${key}.${inner}`),
+  ]);
+  const known = new Set(keys.map(fieldKey));
+  const has = (names: readonly string[]): boolean =>
+    names.some((name) => known.has(fieldKey(name)));
+  return has(LOG_FIELDS.time) && has([...LOG_FIELDS.message, ...LOG_FIELDS.template]);
+}
+
 /** The same rows as one list, or indented one after another, as `jq` prints them. */
 function recogniseObjects(head: FileHead): Reading | null {
-  const [document] = documentsInHead(head);
-  const list = Array.isArray(document);
-  const first: unknown = list ? document[0] : document;
-  const keys = new Set(Object.keys(first ?? {}).map(fieldKey));
-  const has = (names: readonly string[]): boolean => names.some((name) => keys.has(fieldKey(name)));
-  if (!has(LOG_FIELDS.time) || !has([...LOG_FIELDS.message, ...LOG_FIELDS.template])) return null;
+  const documents = documentsInHead(head);
+  const list = Array.isArray(documents[0]);
+  const entries = list ? itemsOf(documents[0]) : documents;
+  const records = entries.filter(isRecord);
+  if (records.length === 0 || (records[0] !== entries[0] && records.length < entries.length / 2))
+    return null;
   return {
     confidence: 'possible',
     signal: 'logs',

@@ -7,7 +7,7 @@ import { membersOf } from '../../store/jsonShapes';
 import { parseDocuments } from '../text/jsonValues';
 import { splitResourceSpans } from './outline';
 import { readShape } from './shapes';
-import { withWholeCharacters } from '../text/surrogates';
+import { withWholeCharacters } from '../../store/surrogates';
 import { DELIMITER, SPAN_QUERY } from './spanQuery';
 import { reporterSchema } from './values';
 

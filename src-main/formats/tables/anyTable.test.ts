@@ -66,6 +66,17 @@ describe('logs', () => {
 });
 
 describe('spans', () => {
+  test('without an origin belong to the pod that their file is named after', async () => {
+    const tableOf = (id) => `start_time,trace_id,span_id,duration_ms\n${ISO},t1,${id},5\n`;
+    const files = { 'cart-0.csv': tableOf('a'), 'pay-1/spans.csv': tableOf('b') };
+    expect(
+      await rowsOf(await storeOf({ files }), 'SELECT service, pod FROM spans ORDER BY span_id'),
+    ).toEqual([
+      { service: 'cart', pod: 'cart-0' },
+      { service: 'pay', pod: 'pay-1' },
+    ]);
+  });
+
   test.each([
     ['Duration (ms)', '2.5'],
     ['durationNanos', '2500000'],

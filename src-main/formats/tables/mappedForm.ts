@@ -70,6 +70,8 @@ export function mappedForm(
     cells.time(of('time'), { dayColumn: day && keyOf(day.title) });
   const origin = (cells: Cells): [string, string][] =>
     ORIGIN_ROLES.map((role) => [role, cells.optionalText(of(role))]);
+  // For a table that names no origin.
+  const fallback = (roles.service ?? roles.pod) ? undefined : originOfPath(file).pod;
   const common = {
     columns: { required: [], optional: [] },
     numberColumns: (['time', 'end', 'duration', 'value'] as const).map(of),
@@ -100,6 +102,7 @@ export function mappedForm(
         return {
           ...start,
           ...Object.fromEntries(origin(cells)),
+          ...(fallback !== undefined && { pod: sqlText(fallback) }),
           duration_us:
             durationUnit && roles.duration !== undefined
               ? cells.duration(of('duration'), MICROS_PER_UNIT[durationUnit])
@@ -130,7 +133,6 @@ export function mappedForm(
     ...ORIGIN_ROLES.flatMap((role) => roles[role] ?? []),
     ...labels.map(({ title }) => title),
   ];
-  const { pod: fallback } = originOfPath(file);
   return {
     ...common,
     signal: 'points',
@@ -153,7 +155,7 @@ export function mappedForm(
             'labels',
             jsonObjectSql(titles.map((title) => [title, cells.optionalText(keyOf(title))])),
           ],
-          ['fallback', sqlText((roles.service ?? roles.pod) ? 'unknown' : fallback)],
+          ['fallback', sqlText(fallback ?? 'unknown')],
         ])}::VARCHAR`,
       ),
       value: cells.measurement(isWide ? WIDE_VALUE : of('value')),

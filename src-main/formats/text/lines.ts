@@ -6,6 +6,7 @@ import type { SourceFile } from '../files';
 import { toUtf8 } from './decode';
 
 const LF = 0x0a;
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 
 function countLines(text: Buffer): number {
   let count = 0;
@@ -32,6 +33,10 @@ export async function* lineRuns(file: SourceFile, into: RowSink): AsyncGenerator
     }
     if (text.includes('\r')) {
       text = Buffer.from(text.toString('latin1').replace(/\r\n?/g, '\n'), 'latin1');
+    }
+    // Files that were joined with `cat` each bring their own.
+    if (text.includes(BYTE_ORDER_MARK)) {
+      text = Buffer.from(text.toString().replace(/(?<![^\n])\uFEFF/g, ''));
     }
     const run = { text, first, count: countLines(text) };
     first += run.count;

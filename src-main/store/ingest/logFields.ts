@@ -1,6 +1,6 @@
 // The one rule for what the fields of a structured log line mean.
 import { sqlText, type RunSql } from '../database';
-import { LEVEL_FIELDS } from '../levels';
+import { LEVEL_FIELDS, STATUS_LEVEL } from '../levels';
 import { ORIGIN_FIELDS } from '../origin';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
 import type { Staging } from './staging';
@@ -15,7 +15,8 @@ export const LOG_FIELDS = {
   ],
   message: [
     'message', 'msg', '@m', '@message', 'RenderedMessage', 'short_message', 'textPayload',
-    'jsonPayload.message', 'fields.message', 'record.message', 'log', 'body', 'text', 'event', 'm',
+    'jsonPayload.message', 'jsonPayload.msg', 'fields.message', 'record.message', 'log', 'body',
+    'text', 'event', 'm',
   ],
   template: ['@mt', 'MessageTemplate'],
   level: LEVEL_FIELDS,
@@ -25,6 +26,11 @@ export const LOG_FIELDS = {
   // Pino and Bunyan name the program so, and give its process id.
   program: ['name'],
   processId: ['pid'],
+  status: ['status'],
+  // A time in two parts: the day beside a clock, and Log4j's seconds beside their fraction.
+  day: ['date'],
+  second: ['instant.epochSecond'],
+  nanos: ['instant.nanoOfSecond'],
   serilogTime: ['@t'],
   // `s` is a level only in MongoDB's lines, where debug is D1 to D5.
   mongoTime: ['t.$date'],
@@ -185,6 +191,12 @@ const filledSql = (template: string): string => String.raw`list_reduce(
     json_extract_string(fields, '/Properties/' || regexp_extract(hole, '\w+')), hole
   )), ${template})`;
 
+const WITH_DAY = String.raw`CASE
+  WHEN found_day IS NOT NULL AND regexp_matches(found_time, '^\d\d?:\d\d') THEN found_day || ' ' || found_time
+  ELSE found_time END`;
+/** In microseconds. */
+const FRACTION = `coalesce(CASE WHEN found_time = found_second THEN try_cast(found_nanos AS INTEGER) // 1000 END, 0)`;
+
 /** What a batch's `fields` hold. */
 interface Shape {
   keys: string[];
@@ -227,7 +239,8 @@ function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
       ) AS message,
       coalesce(
         level_word, found_level, if(found_serilogTime IS NULL, NULL, 'info'),
-        if(found_mongoTime IS NULL, NULL, left(found_mongoLevel, 1))
+        if(found_mongoTime IS NULL, NULL, left(found_mongoLevel, 1)),
+        CASE WHEN regexp_full_match(found_status, '${STATUS_LEVEL}', 'i') THEN found_status END
       ) AS level_word,
       coalesce(trace_id, ${id('traceId')}) AS trace_id,
       coalesce(span_id, ${id('spanId')}) AS span_id,
@@ -242,12 +255,15 @@ function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
       SELECT *, CASE
         WHEN time_us IS NOT NULL OR found_time IS NULL THEN NULL
         WHEN number IS NULL THEN ${packedDateSql('found_time', options.dateOrder)}
-        ELSE 4 * (${unixMicrosSql('number', 'found_time')})
+        ELSE 4 * (${unixMicrosSql('number', 'found_time')} + ${FRACTION})
       END AS packed
       FROM (
         -- A cast that fails is slow, since it words its error.
         SELECT *, CASE WHEN NOT contains(found_time, ':') THEN try_cast(found_time AS DOUBLE) END AS number
-        FROM (SELECT *, ${found.join(', ')} FROM ${fields.parsed('batch', isAllJson)})
+        FROM (
+          SELECT * REPLACE (${WITH_DAY} AS found_time)
+          FROM (SELECT *, ${found.join(', ')} FROM ${fields.parsed('batch', isAllJson)})
+        )
       )
     )`;
 }
@@ -260,6 +276,10 @@ const MAY_BE_ABSENT = `
       .join(', ')}
   WHERE false`;
 
+const MEND_FIELDS = String.raw`UPDATE given SET fields = with_whole_characters(fields, '')
+  WHERE CASE WHEN regexp_matches(fields, '\\u[dD]') AND NOT json_valid(fields)
+    THEN json_valid(with_whole_characters(fields, '')) END`;
+
 /** Stages log rows that have fields or attributes, and fills in what the fields state. */
 export async function stageStructuredLogs(staging: Staging, given: string): Promise<number> {
   const { database } = staging;
@@ -267,7 +287,9 @@ export async function stageStructuredLogs(staging: Staging, given: string): Prom
   return database.session(async (run) => {
     await run(`CREATE TEMP TABLE given AS ${given};
       CREATE TEMP VIEW batch AS FROM given UNION ALL BY NAME ${MAY_BE_ABSENT}`);
-    const shape = await shapeOfBatch(run);
+    let shape = await shapeOfBatch(run);
+    if (!shape.isAllJson && (await run(MEND_FIELDS)).rowsChanged > 0)
+      shape = await shapeOfBatch(run);
     await run(`INSERT INTO store.log_attributes SELECT place, fields, attributes FROM batch
       WHERE NOT rejected AND ${HAS_ATTRIBUTES}`);
     return (await run(`INSERT INTO staged.log_rows BY NAME ${liftedSql(shape, staging)}`))

@@ -8,6 +8,7 @@ import {
   type DuckDBValue,
 } from '@duckdb/node-api';
 import { isRounded, spelledNumber } from '../spreadsheetNumbers';
+import { withWholeCharacters } from '../surrogates';
 import { parseTime, type DateOrder } from '../times';
 import { packTime } from '../timeSql';
 
@@ -40,4 +41,5 @@ export const sqlFunctions = (): DuckDBScalarFunction[] => [
   ),
   cellFunction('spelled_number', DOUBLE, spelledNumber),
   cellFunction('is_rounded', BOOLEAN, isRounded),
+  cellFunction('with_whole_characters', VARCHAR, withWholeCharacters),
 ];
