@@ -69,7 +69,7 @@ function readWriters(store: Store, start: number): Promise<WriterBlock> {
 function readMessageIds(store: Store, start: number): Promise<Numbers> {
   return store.withConnection(undefined, async (connection) => {
     const result = await connection.run(`SELECT position, message_id FROM ${blockSql(start)}`);
-    const ids = new Uint32Array(rowsFrom(store, start));
+    const ids = new Uint32Array(8 * Math.ceil(rowsFrom(store, start) / 8));
     let highest = 0;
     for (const chunk of chunksOf(result)) {
       const positions = chunk.getColumnVector(0) as DuckDBIntegerVector;
@@ -92,7 +92,7 @@ function readOnce<Block>(read: ReadBlock<Block>): ReadBlock<Block> {
 }
 
 export const writerBlock = readOnce(readWriters);
-/** Each row's `message_id`. */
+/** Each row's `message_id`. The last block is padded to a whole byte of rows. */
 export const messageBlock = readOnce(readMessageIds);
 
 /**

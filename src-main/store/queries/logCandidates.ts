@@ -41,16 +41,17 @@ export async function prepareCandidates(store: Store, stretches: Stretch[]): Pro
   prepared.set(store, stretches);
 }
 
+/** The bits of four rows. Written out, they take half the time of a loop. */
+const fourHits = (messageOf: ArrayLike<number>, isHit: Uint8Array, row: number): number =>
+  ((isHit[messageOf[row] as number] as number) << 3) |
+  ((isHit[messageOf[row + 1] as number] as number) << 2) |
+  ((isHit[messageOf[row + 2] as number] as number) << 1) |
+  (isHit[messageOf[row + 3] as number] as number);
+
 /** Sets the bit of each row of a block for whose message `isHit` has a 1. */
 function markRows(bits: Uint8Array, messageOf: ArrayLike<number>, isHit: Uint8Array): void {
-  const rows = messageOf.length;
-  for (let first = 0; first < rows; first += 8) {
-    const end = Math.min(first + 8, rows);
-    let byte = 0;
-    for (let row = first; row < end; row++) {
-      byte = (byte << 1) | (isHit[messageOf[row] as number] as number);
-    }
-    bits[first >> 3] = byte << (first + 8 - end);
+  for (let row = 0; row < messageOf.length; row += 8) {
+    bits[row >> 3] = (fourHits(messageOf, isHit, row) << 4) | fourHits(messageOf, isHit, row + 4);
   }
 }
 
