@@ -73,6 +73,9 @@ const HEADER = String.raw`^\s*(?:${anyOf(
   String.raw`\w[\w$/-]*(?:\.[\w$]+)+(?::\d+)?${GAP}+`,
   String.raw`[\w.-]+ +[|-] +`,
   String.raw`[\w.-]+ [\w./-]+\[\d+\]: +`,
+  // Airflow's source line, and PostgreSQL's user and database.
+  String.raw`\{[\w.-]+:\d+\} +`,
+  String.raw`[\w.\[\]-]+@[\w.\[\]-]+ +`,
   '[DIWEF], ',
   '[|-] +',
 )})*?`;
@@ -85,6 +88,8 @@ const MARKED_LEVEL = anyOf(
   String.raw`(?i:${LEVEL_WORD})(?:\t|:\s|:$| +\|)`,
   String.raw`[\w-]+\.${CAPITALS}: `,
   '(?:fail|LOG|CONFIG): ',
+  // Celery's.
+  `${CAPITALS}/`,
   String.raw`[IWEF]\d{4}(?:\d{4})? \d\d:\d\d`,
   String.raw`(?i:severity|level):\s*[A-Za-z]+\s*,`,
   String.raw`(?:${PAIR})*?(?i:level|lvl|severity|log_?level)="?[A-Za-z]+`,

@@ -64,8 +64,9 @@ const AFTER_NAME = new RegExp(
   'i',
 );
 const STREAM_WORD = /[-_.](?:logs?|std(?:out|err)|access|errors?|previous|metrics|spans|traces)$/i;
+const NUMBERED_SCRAPE = /^(metrics|scrape)[-_.]?\d+$/i;
 const SAYS_NOTHING =
-  /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metrics?|spans|traces|var|tmp)$/i;
+  /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metrics?|scrape|spans|traces|var|tmp)$/i;
 
 /** For rows that state no origin: a kubelet's pod, or the nearest file or folder name that says something. */
 export function originOfPath(path: string): Origin & { pod: string } {
@@ -73,7 +74,11 @@ export function originOfPath(path: string): Origin & { pod: string } {
   if (named?.pod) return { pod: named.pod, namespace: named.namespace };
   const parts = path.split('/').reverse();
   const names = parts.map((part) =>
-    part.replace(LEADING_DATE, '').replace(AFTER_NAME, '').replace(STREAM_WORD, ''),
+    part
+      .replace(LEADING_DATE, '')
+      .replace(AFTER_NAME, '')
+      .replace(STREAM_WORD, '')
+      .replace(NUMBERED_SCRAPE, '$1'),
   );
   return { pod: names.find((name) => !SAYS_NOTHING.test(name)) ?? (names[0] || parts[0] || path) };
 }

@@ -19,7 +19,7 @@ interface TimeOptions {
   isOptional?: boolean;
 }
 
-const GAPS = ['', 'null', 'none', 'na', 'n/a', '#n/a', '-'];
+const GAPS = ['', 'null', 'none', 'undefined', 'na', 'n/a', '#n/a', '-'];
 export const isGap = (cell: string): boolean => GAPS.includes(cell.toLowerCase());
 
 export interface CellColumns {

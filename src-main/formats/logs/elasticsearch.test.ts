@@ -33,6 +33,18 @@ test('keeps the source exact, with the id and the index', async () => {
   ]);
 });
 
+test('takes the ids from a line that the shipper did not parse, unless a field has them', async () => {
+  const sources = [
+    { log: '{"msg":"paid","trace_id":"abc1","span_id":"d2"}\n' },
+    { message: 'retry of trace_id=abc2', trace: { id: 'own1' } },
+  ];
+  const { logs } = await readDocument(answer(sources.map((one, id) => hit(`${id}`, one))));
+  expect(logs.map(({ traceId, spanId }) => [traceId, spanId])).toEqual([
+    ['abc1', 'd2'],
+    [undefined, undefined],
+  ]);
+});
+
 test('reads `fields` beside the source or in its place, and rejects a hit with neither', async () => {
   const fields = { message: ['paid'], 'message.keyword': ['paid'], tags: ['a', 'b'] };
   const found = await readDocument(

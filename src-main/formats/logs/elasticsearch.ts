@@ -12,6 +12,7 @@ import {
   type JsonObject,
 } from '../../store/jsonShapes';
 import type { JsonPlace } from '../text/jsonValues';
+import { withIds } from './lineContent';
 
 /** The members of a hit that do not start with `_`. */
 const HIT_MEMBERS = [
@@ -47,6 +48,14 @@ function indexedTime(source: JsonObject, fields: JsonObject): Time | undefined {
     .find((time) => typeof time === 'number');
 }
 
+/** A shipper that does not parse a line leaves its ids in the text. */
+function idsInMessage(source: JsonObject): Pick<LogRow, 'traceId' | 'spanId'> {
+  const line = source.message ?? source.log;
+  if (typeof line !== 'string' || Object.keys(source).some((key) => /trace/i.test(key))) return {};
+  const { traceId, spanId } = withIds({ body: line });
+  return { traceId, spanId };
+}
+
 function toRow(hit: JsonObject): LogRow {
   const fields = unwrapFields(membersOf(hit.fields));
   const source = isObject(hit._source) ? hit._source : fields;
@@ -56,6 +65,7 @@ function toRow(hit: JsonObject): LogRow {
   const attributes: Attributes = Object.fromEntries(computed);
   if ('_index' in hit) attributes._index = hit._index;
   return {
+    ...idsInMessage(source),
     id: '_id' in hit ? textOf(hit._id) : undefined,
     time: indexedTime(source, fields),
     fields: JSON.stringify(source),

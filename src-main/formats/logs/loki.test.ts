@@ -25,6 +25,16 @@ const mixed = answer(
   },
 );
 
+test('a container or job is the owner where neither labels nor line name one', async () => {
+  const streams = [
+    { stream: { job: 'shop/a', container: 'cart' }, values: [[at(1000), 'x']] },
+    { stream: { job: 'shop/pay' }, values: [[at(2000), '{"msg":"x"}']] },
+    { stream: { job: 'varlogs' }, values: [[at(3000), '{"service":"mail"}']] },
+  ];
+  const { logs } = await readDocument(answer(...streams));
+  expect(logs.map(({ pod }) => pod)).toEqual(['cart', 'pay', undefined]);
+});
+
 test('takes origin, level and ids from labels and structured metadata', async () => {
   expect((await readDocument(mixed)).logs).toMatchObject([
     {

@@ -1,11 +1,19 @@
 import { micros } from '@contract/time';
-import type { Attributes, LogRow } from '../../store/model';
+import type { Attributes, LogRow, Origin } from '../../store/model';
 import { originOf } from '../../store/origin';
 import type { RowSink } from '../../store/rowSink';
 import { parseTime } from '../../store/times';
 import { hasResultType, NOTE_PATHS, noteReader, RESULT_PATHS } from '../metrics/prometheusAnswer';
 import { answerFormat, type AnswerOutput, type AnswerReader } from '../text/answerFormat';
-import { hasOnly, isList, isObject, itemsOf, membersOf, textOf } from '../../store/jsonShapes';
+import {
+  hasOnly,
+  isList,
+  isObject,
+  itemsOf,
+  membersOf,
+  parseJson,
+  textOf,
+} from '../../store/jsonShapes';
 import type { JsonPlace } from '../text/jsonValues';
 import { withContent, withIds } from './lineContent';
 
@@ -28,6 +36,8 @@ function nanosOf(time: unknown): bigint | null {
   return BigInt(parsed) * 1000n + BigInt(rest.padEnd(3, '0'));
 }
 
+const hasOwner = ({ service, pod }: Origin): boolean => Boolean(service ?? pod);
+
 /** Loki fills in `unknown` and `unknown_service` where it finds nothing. */
 export function lokiRow({ nanos, text, labels }: Omit<Entry, 'line'>): LogRow {
   const label = (names: string[]): string | undefined =>
@@ -35,13 +45,17 @@ export function lokiRow({ nanos, text, labels }: Omit<Entry, 'line'>): LogRow {
       .map((name) => labels[name])
       .find((value): value is string => typeof value === 'string' && !/^(unknown)?$/.test(value));
   const isNameless = labels.service_name === 'unknown_service';
+  const origin = originOf(isNameless ? { ...labels, service_name: '' } : labels);
   const wrapper = {
-    ...originOf(isNameless ? { ...labels, service_name: '' } : labels),
+    ...origin,
     time: micros(Number(nanos / 1000n)),
     level: label(['level', 'severity_text', 'detected_level']),
     attributes: labels,
   };
   const row = withIds(withContent(wrapper, text));
+  if (!hasOwner(origin) && !hasOwner(originOf(membersOf(parseJson(row.fields ?? '{}'))))) {
+    row.pod = label(['container', 'job'])?.split('/').at(-1);
+  }
   row.traceId = label(['trace_id', 'traceID', 'traceId']) ?? row.traceId;
   row.spanId = label(['span_id', 'spanID', 'spanId']) ?? row.spanId;
   return row;

@@ -124,6 +124,37 @@ describe('metrics', () => {
     ).rejects.toThrow('No column holds plain numbers');
   });
 
+  test.each(['10 ms', '512 MiB', '12%'])(
+    'a column of %s is no message and, unless confirmed, no label',
+    async (cell) => {
+      const path = await fileOf(`Time,requests,cost\n${ISO},1,${cell}\n`);
+      await expect(testLibrary().import([path])).rejects.toThrow(
+        'The values of "cost" have a unit',
+      );
+      const { summary } = await testLibrary().import(
+        [path],
+        {},
+        { mapping: { signal: 'metrics' } },
+      );
+      expect(summary.metrics.kept).toBe(1);
+    },
+  );
+
+  test.each([
+    ['cart-0,pay-0', ['CPU{pod="cart-0"} cart-0 cart 1', 'CPU{pod="pay-0"} pay-0 pay null']],
+    [
+      'cart-x2k4p,cart-b2k4p',
+      ['CPU{pod="cart-b2k4p"} cart-b2k4p cart null', 'CPU{pod="cart-x2k4p"} cart-x2k4p cart 1'],
+    ],
+    ['cpu-0,cpu-1', ['cpu-0 CPU-data CPU-data 1', 'cpu-1 CPU-data CPU-data null']],
+    ['200,500', ['200 CPU-data CPU-data 1', '500 CPU-data CPU-data null']],
+  ])("a panel's export with the titles %s", async (titles, series) => {
+    const name = 'CPU-data-2025-03-01 10_30_00.csv';
+    expect(seriesOf(await importFile(`Time,${titles}\n${ISO},1,undefined\n`, name))).toEqual(
+      series,
+    );
+  });
+
   test('numbers are labels where they are codes that tell rows apart', async () => {
     const table = (titles, rows) =>
       [

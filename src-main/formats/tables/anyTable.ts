@@ -8,9 +8,11 @@ import { tableReading } from '../csv/table';
 import type { FileHead, Format } from '../format';
 import {
   columnsOf,
+  columnWithUnits,
   guessColumns,
   holdsTimes,
   isDate,
+  isKnownTime,
   isKnownTitle,
   isNumber,
   lacksValues,
@@ -29,11 +31,14 @@ const NO_NUMBERS = {
   zh: '没有一列是纯数字。带单位的值（如 12.5% 或 1.5 GiB）无法读取，请导出未格式化的数据。',
 };
 
-/** No title is a number, a time, a piece of JSON or a line of a log. */
+/** No title is a time, a piece of JSON or a line of a log. Only after the time may one be a number. */
 function isHeader(titles: string[]): boolean {
   const named = titles.filter(Boolean);
+  const mayBeCodes = isKnownTime({ title: named[0] ?? '' });
   const isTitle = (title: string): boolean =>
-    !isNumber(title) && !isDate(title) && !/^[[{]"|\d\d:\d\d:\d\d/.test(title);
+    (!isNumber(title) || (mayBeCodes && /^\d{1,5}$/.test(title))) &&
+    !isDate(title) &&
+    !/^[[{]"|\d\d:\d\d:\d\d/.test(title);
   return named.length >= 2 && named.every(isTitle);
 }
 
@@ -105,7 +110,14 @@ export const anyTable: Format = {
       .slice(0, PREVIEW_ROWS)
       .map((row) => titles.map((_, place) => row[place]?.slice(0, PREVIEW_CHARACTERS) ?? ''));
     const table: TablePreview = { key, file, titles, rows, map, isChosen, doubt: null };
-    if (unclear.length === 0 && !lacksValues(map, layout)) {
+    const withUnits = isChosen ? undefined : columnWithUnits(map, layout);
+    const doubt =
+      unclear.length > 0
+        ? describeDoubt(unclear)
+        : lacksValues(map, layout)
+          ? NO_NUMBERS
+          : withUnits && describeUnits(withUnits);
+    if (!doubt) {
       return {
         ...tableReading({ form: mappedForm(map, layout, file), layout }, head, 'likely'),
         table,
@@ -113,7 +125,6 @@ export const anyTable: Format = {
     }
     const listed = titles.filter(Boolean).slice(0, LISTED_TITLES).join(', ');
     const columns = titles.length > LISTED_TITLES ? `${listed}, …` : listed;
-    const doubt = unclear.length > 0 ? describeDoubt(unclear) : NO_NUMBERS;
     return {
       confidence: 'likely',
       signal: null,
@@ -124,6 +135,11 @@ export const anyTable: Format = {
     };
   },
 };
+
+const describeUnits = (title: string): NonNullable<TablePreview['doubt']> => ({
+  en: `The values of "${title}" have a unit, and cannot be read as numbers. Export them unformatted, or confirm that the table holds metrics to keep that column as a label.`,
+  zh: `“${title}”列的值带有单位，无法作为数字读取。请导出未格式化的数据，或确认该表是指标表，把这一列当作标签。`,
+});
 
 function describeDoubt(unclear: string[]): NonNullable<TablePreview['doubt']> {
   if (unclear.includes('signal')) {

@@ -68,6 +68,9 @@ const mostly = ({ values }: Column, test: (value: string) => boolean): boolean =
 
 const NUMBER =
   /^[(+\-−]?(?:[\d０-９][\d０-９\s'.,．]*|[.,]\d+|inf(?:inity)?|nan)(?:e[+-]?\d+)?[)-]?$/i;
+/** A number with its unit, as a dashboard formats it. */
+const QUANTITY =
+  /^-?\d[\d.,]*(?:%| (?:%|[nµμum]?s|mins?|hours?|days?|[kKMGTP]?i?[Bb]|K|Mil|Bil|\w+\/s))$/;
 const ADDRESS = /^\d+(\.\d+){3}$/;
 const UNIX_TIME = /^[12]\d{9}(?:\d{3}){0,3}(?:[.,]\d+)?$/;
 const CLOCK = /^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?$/i;
@@ -81,8 +84,11 @@ export const holdsNumbers = (column: Column): boolean =>
 export const holdsTimes = (column: Column): boolean =>
   mostly(column, (value) => UNIX_TIME.test(value) || isDate(value));
 const holdsClocks = (column: Column): boolean => mostly(column, (value) => CLOCK.test(value));
+const holdsQuantities = (column: Column): boolean =>
+  mostly(column, (value) => QUANTITY.test(value));
 const holdsSentences = (column: Column): boolean =>
   !holdsNumbers(column) &&
+  !holdsQuantities(column) &&
   !holdsTimes(column) &&
   mostly(column, (value) => /\s|\p{Script=Han}/u.test(value));
 
@@ -138,7 +144,7 @@ function guessFor(signal: TableSignal, columns: Column[], chosen: ColumnMap['col
 /** Of the columns that have no role. */
 export const isMetricColumn = (column: Column): boolean =>
   !ROW_NUMBER.test(column.title) && holdsNumbers(column) && !isKnownTime(column);
-const isKnownTime = ({ title }: Column): boolean =>
+export const isKnownTime = ({ title }: Pick<Column, 'title'>): boolean =>
   TITLES.time.some((name) => fieldKey(name) === keyOf(title));
 
 /** Whether a table of metrics has nothing to take its values from. */
@@ -148,6 +154,17 @@ export const lacksValues = ({ signal, columns: roles }: ColumnMap, layout: CsvLa
   !columnsOf(layout).some(
     (column) => !Object.values(roles).includes(column.title) && isMetricColumn(column),
   );
+
+/** A column of a table of metrics that has units in its values, and would pass for a label. */
+export const columnWithUnits = (
+  { signal, columns: roles }: ColumnMap,
+  layout: CsvLayout,
+): string | undefined =>
+  signal === 'metrics' && roles.value === undefined
+    ? columnsOf(layout).find(
+        (column) => !Object.values(roles).includes(column.title) && holdsQuantities(column),
+      )?.title
+    : undefined;
 
 const countDistinct = ({ sample }: CsvLayout, places: number[]): number =>
   new Set(sample.map((row) => JSON.stringify(places.map((place) => row[place])))).size;
@@ -194,8 +211,10 @@ function readsAsMetrics(
 ): boolean {
   if (roles.value !== undefined) return true;
   const rest = columns.filter(({ title }) => !Object.values(roles).includes(title));
-  if (!rest.some(isMetricColumn)) return false;
-  const labels = rest.filter((column) => !holdsNumbers(column) && !holdsTimes(column));
+  if (!rest.some((column) => isMetricColumn(column) || holdsQuantities(column))) return false;
+  const labels = rest.filter(
+    (column) => !holdsNumbers(column) && !holdsQuantities(column) && !holdsTimes(column),
+  );
   if (labels.length === 0) return true;
   labels.push(...findCodeColumns(layout, columns, rest));
   const places = columns.flatMap((column, place) =>

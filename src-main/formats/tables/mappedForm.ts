@@ -26,6 +26,8 @@ interface Owner {
   labels: Record<string, string | null>;
   /** The file's name, for a table that names no origin. */
   fallback?: string;
+  /** The metric, in a table whose columns are titled with pods. */
+  metric?: string | null;
 }
 
 const withoutNulls = (values: Record<string, string | null>): Record<string, string> =>
@@ -33,9 +35,22 @@ const withoutNulls = (values: Record<string, string | null>): Record<string, str
     Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== null),
   );
 
-function seriesOf(metric: string, owner: string): Series {
-  const { origin, labels, fallback = 'unknown' } = JSON.parse(owner) as Owner;
-  const { name, labels: ownLabels } = parseSelector(metric) ?? { name: metric, labels: {} };
+/** What Grafana adds to a panel's title in the name of its export. */
+const EXPORT_ENDING = /-data(?:-as-\w+)?$/;
+
+/** Numbered titles of one stem, such as `cpu-0` and `cpu-1`, are more likely metrics. */
+function arePods(titles: string[]): boolean {
+  const stems = new Set(titles.map(serviceOf));
+  const isPod = (title: string): boolean =>
+    /^[a-z\d.-]+$/.test(title) && serviceOf(title) !== title;
+  return titles.every(isPod) && (stems.size > 1 || titles.some((title) => !/-\d+$/.test(title)));
+}
+
+function seriesOf(title: string, owner: string): Series {
+  const { origin, labels, fallback = 'unknown', metric } = JSON.parse(owner) as Owner;
+  const { name, labels: ownLabels } = metric
+    ? { name: metric, labels: { pod: title } }
+    : (parseSelector(title) ?? { name: title, labels: {} });
   const series = {
     name,
     labels: { ...withoutNulls(labels), ...ownLabels },
@@ -133,14 +148,12 @@ export function mappedForm(
     ...ORIGIN_ROLES.flatMap((role) => roles[role] ?? []),
     ...labels.map(({ title }) => title),
   ];
+  const wide = isWide ? rest.filter((one) => isMetricColumn(one) && !codes.includes(one)) : [];
+  const ofPods = arePods(wide.map(({ title }) => title)) && fallback?.replace(EXPORT_ENDING, '');
   return {
     ...common,
     signal: 'points',
-    isMetricColumn: (_, place) =>
-      isWide &&
-      rest.some(
-        (column) => column === columns[place] && isMetricColumn(column) && !codes.includes(column),
-      ),
+    isMetricColumn: (_, place) => wide.some((column) => column === columns[place]),
     select: (cells) => ({
       ...time(cells),
       metric: isWide
@@ -156,6 +169,7 @@ export function mappedForm(
             jsonObjectSql(titles.map((title) => [title, cells.optionalText(keyOf(title))])),
           ],
           ['fallback', sqlText(fallback ?? 'unknown')],
+          ['metric', ofPods ? sqlText(ofPods) : 'NULL'],
         ])}::VARCHAR`,
       ),
       value: cells.measurement(isWide ? WIDE_VALUE : of('value')),

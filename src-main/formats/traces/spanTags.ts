@@ -9,7 +9,10 @@ export function kindOf(word: unknown): SpanKind | undefined {
 
 /** Jaeger's `error` tag is true. Zipkin's holds a message, which may be empty. */
 export function outcomeOf(tags: Attributes): Pick<SpanRow, 'status' | 'failed'> {
-  const codes = STATUS_ATTRIBUTES.map((name) => textOf(tags[name] ?? ''))
+  // Spring names the HTTP status so, beside its `outcome`.
+  const names = 'outcome' in tags ? [...STATUS_ATTRIBUTES, 'status'] : STATUS_ATTRIBUTES;
+  const codes = names
+    .map((name) => textOf(tags[name] ?? ''))
     .filter((code) => /^\d{1,3}$/.test(code))
     .map(Number);
   const stated = textOf(tags['otel.status_code'] ?? '').toUpperCase();

@@ -24,6 +24,15 @@ const call = [
   span('A', { parentId: 'R', shared: true, localEndpoint: { serviceName: 'cart' } }),
 ];
 
+test("Spring's status counts beside its outcome, and no other `status` does", async () => {
+  const tags = [{ status: '500', outcome: 'SERVER_ERROR' }, { status: '500' }];
+  const { spans } = await readDocument(tags.map((own, id) => span(`S${id}`, { tags: own })));
+  expect(spans.map(({ status, failed }) => [status, failed])).toEqual([
+    [500, true],
+    [undefined, false],
+  ]);
+});
+
 test('keeps both halves of a call, and every part of each', async () => {
   const { spans } = await readDocument(call);
   expect(spans[0]).toEqual({

@@ -16,3 +16,17 @@ test.each([
   };
   expect(originOfSeries({ name: 'requests_total', labels }).service).toBe(service);
 });
+
+test('a series belongs to the pod that its exporter names, and not to the scraped one', () => {
+  const labels = {
+    pod: 'exporter-0',
+    namespace: 'ops',
+    exported_pod: 'cart-0',
+    exported_namespace: 'shop',
+  };
+  expect(originOfSeries({ name: 'kube_pod_restarts_total', labels })).toEqual({
+    service: 'cart',
+    pod: 'cart-0',
+    namespace: 'shop',
+  });
+});

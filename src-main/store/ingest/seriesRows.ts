@@ -57,7 +57,9 @@ const namesScrapedService = ({ labels }: Series, stated: string | undefined): bo
 /** `pod` is whatever reports the series. It is undefined only when nothing at all names that. */
 export function originOfSeries(series: Series): Origin {
   const { name, labels } = series;
-  const labelled = originOf(labels);
+  // Prometheus renames an exporter's own label where the scraped pod has one too.
+  const { exported_pod = labels.pod, exported_namespace = labels.namespace } = labels;
+  const labelled = originOf({ ...labels, pod: exported_pod, namespace: exported_namespace });
   const { side, caller, callee } = meshOf(series);
   const pod = series.pod ?? labelled.pod;
   const node = series.node ?? labelled.node;
