@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, hasCode } from '@contract/failure';
 import { MINUTE, SECOND } from '@contract/time';
+import type { Got } from 'got';
 import { MIB } from '../../store/limits';
 import { agentsOf, CONNECT_MILLIS } from './agents';
 import { answerOf, type Access, type Api, type ApiAnswer, type ApiRequest } from './api';
@@ -42,11 +43,13 @@ function urlOf(access: Access, { path, query }: ApiRequest): URL {
   return url;
 }
 
+/** Loaded when first needed, since it would slow the app's launch. */
+export const loadHttpClient = async (): Promise<Got> => (await import('got')).default;
+
 /** One try. got's errors hold the request's headers, and stop here. */
 async function exchange(access: Access, request: ApiRequest): Promise<ApiAnswer> {
   const { method = 'GET', json, form, signal, maxBytes = MAX_ANSWER_BYTES } = request;
-  // Loaded by the first request, since it would slow the app's launch.
-  const { default: got } = await import('got');
+  const got = await loadHttpClient();
   const url = urlOf(access, request);
   const body = form
     ? String(toParams(form))

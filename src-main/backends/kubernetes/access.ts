@@ -4,6 +4,7 @@ import type { ClusterService } from '@contract/targets/connection';
 import { namespaceSchema, type KubeconfigRef } from '@contract/targets/kubernetes';
 import { SECOND } from '@contract/time';
 import type { Access } from '../http/api';
+import type { credentialsFor } from './credentials';
 import { commandOf, readContext } from './kubeconfig';
 
 export interface Place {
@@ -15,6 +16,10 @@ export interface Place {
 
 /** Spares a plugin that states no expiry from running for every request. */
 const REUSE_MILLIS = 5 * SECOND;
+
+/** Loaded when first needed, since its library is large. */
+export const loadCredentialsModule = async (): Promise<typeof credentialsFor> =>
+  (await import('./credentials')).credentialsFor;
 
 /** The kubeconfig is read once, so a change of its current context cannot redirect a fault. */
 export function clusterAccess(ref: KubeconfigRef, place: Place): () => Promise<Access> {
@@ -29,7 +34,7 @@ export function clusterAccess(ref: KubeconfigRef, place: Place): () => Promise<A
     if (context.user.exec && isApproved === false) {
       throw new Failure('kubeconfig-command-changed', { program: context.user.exec.command });
     }
-    return (await import('./credentials')).credentialsFor(context);
+    return (await loadCredentialsModule())(context);
   }
 
   async function renew(): Promise<Access> {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import { probeSchema } from '@contract/targets/probes';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../../testing/files';
@@ -53,6 +54,16 @@ test('a stated status is the only healthy one', async () => {
 test('an answer that never ends is a time-out', async () => {
   const { monitor } = await httpMonitor((answer) => answer.write('…'), { timeout: '100ms' });
   expect(await monitor.check()).toMatchObject([{ failure: { code: 'probe-timeout' } }]);
+});
+
+test("a probe's clock starts once the modules are loaded", async () => {
+  let time = 0;
+  const probe = { name: 'errors', kind: 'promql', query: 'errors', below: 1 };
+  const loadModules = () => setImmediate().then(() => (time = 5000));
+  const context = { loadModules, query: async () => [0], now: () => time };
+  expect(await createProbeMonitor([probe], context).check()).toMatchObject([
+    { ok: true, time: 5000 },
+  ]);
 });
 
 test('waiting ends when the probes pass, or names the one that does not', async () => {

@@ -3,6 +3,7 @@ import { Failure, toFailureData, type FailureData } from '@contract/failure';
 import { PROBE_DEFAULTS, type Probe, type ProbeSample } from '@contract/targets/probes';
 import type { Clock } from '@contract/time';
 import type { Api } from '../http/api';
+import { loadHttpClient } from '../http/createApi';
 import type { MetricSource, SectionContext } from '../parts';
 import { unlessAborted } from './pause';
 
@@ -10,6 +11,8 @@ export interface ProbeContext {
   connect: SectionContext['connect'];
   /** Absent for a target without metrics. */
   query?: MetricSource['query'];
+  /** Loads what the target's first request would, beyond the HTTP client. */
+  loadModules?: () => Promise<unknown>;
   now: Clock;
 }
 
@@ -20,9 +23,11 @@ export const probeMillis = (probe: Probe, setting: 'every' | 'timeout'): number 
   parseDuration(probe[setting] ?? PROBE_DEFAULTS[setting]) ?? 0;
 
 /** A probe that cannot be read has failed: nothing then says that the system is healthy. */
-export function createSampler(probe: Probe, { connect, query, now }: ProbeContext): Sampler {
+export function createSampler(probe: Probe, context: ProbeContext): Sampler {
+  const { connect, query, loadModules, now } = context;
   const { name, timeout = PROBE_DEFAULTS.timeout } = probe;
   let api: Api | undefined;
+  let loading: Promise<unknown> | undefined;
 
   async function read(signal: AbortSignal): Promise<Reading> {
     if (probe.kind === 'http') return request(probe, (api ??= connect(probe)), signal);
@@ -31,6 +36,8 @@ export function createSampler(probe: Probe, { connect, query, now }: ProbeContex
   }
 
   return async (cancel) => {
+    // Our own loading must not count against the system. If it fails, the read says so.
+    await (loading ??= Promise.allSettled([loadHttpClient(), loadModules?.()]));
     const time = now();
     const limit = AbortSignal.timeout(probeMillis(probe, 'timeout'));
     const signal = cancel ? AbortSignal.any([cancel, limit]) : limit;
