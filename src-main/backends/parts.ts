@@ -38,8 +38,11 @@ export interface SectionContext {
   namespaces?: string[];
   now: Clock;
   connect(connection: Connection): Api;
-  /** For defaults that follow the target's services. A `discover` must not call it. */
-  inventory(): Promise<Inventory>;
+  /**
+   * For defaults that follow the target's services. A `discover` must not call it.
+   * `onOutage` is told why the cluster's or the driver's list is missing or out of date.
+   */
+  inventory(onOutage?: (failure: FailureData) => void): Promise<Inventory>;
 }
 
 export interface Checkable {

@@ -1,4 +1,5 @@
 // Which of a server's series are the target's, and whose each one is.
+import { describeFailure, type FailureData } from '@contract/failure';
 import type { InventoryService } from '@contract/faults/inventory';
 import type { PrometheusSection } from '@contract/targets/metrics';
 import { serviceOf } from '@contract/telemetry/serviceName';
@@ -7,6 +8,7 @@ import { originOfSeries } from '../../store/ingest/seriesRows';
 import type { Origin, Series } from '../../store/model';
 import { ORIGIN_FIELDS } from '../../store/origin';
 import type { RowFilter } from '../backend';
+import type { ReportGap } from '../gaps';
 import type { SectionContext } from '../parts';
 import { oneOf } from '../queryText';
 import type { PrometheusClient } from './client';
@@ -108,17 +110,28 @@ export interface Scope {
   seriesOf(labels: Record<string, string>): Series | null;
 }
 
+const unlisted = (failure: FailureData): FailureData => ({
+  code: 'metrics-services-unlisted',
+  params: { en: describeFailure(failure, 'en'), zh: describeFailure(failure, 'zh') },
+});
+
 export async function findScope(
   client: PrometheusClient,
   section: PrometheusSection,
   context: SectionContext,
   range: TimeRange,
   { services, pods }: RowFilter = {},
+  reportGap?: ReportGap,
 ): Promise<Scope> {
   const { match, labels: mapping = {} } = section;
   const { namespaces } = context;
   const names = pods ?? services;
-  const listed = namespaces ? (await context.inventory()).services : [];
+  // Pods and `match` choose their series without the cluster's list.
+  const needsList = services !== undefined || !(pods ?? match);
+  const onOutage = (failure: FailureData): void => {
+    if (needsList) reportGap?.(unlisted(failure));
+  };
+  const listed = namespaces ? (await context.inventory(onOutage)).services : [];
   const present = new Set(names || namespaces ? await client.labelNames(range) : []);
   const usable = (conditions: Condition[]): Condition[] =>
     conditions.filter(({ label }) => present.has(label));

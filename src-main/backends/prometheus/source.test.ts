@@ -1,3 +1,4 @@
+import { Failure } from '@contract/failure';
 import { prometheusSchema } from '@contract/targets/metrics';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { buffer } from 'node:stream/consumers';
@@ -6,6 +7,7 @@ import { forward, reply, sectionContext, serve, startServer } from '../http/test
 import { describeMetricSource } from '../testing/metricBehaviour';
 import { STACK_START_MILLIS, whyNoStack } from '../testing/realStack';
 import { all, expectAbout } from '../testing/signalBehaviour';
+import { cachedInventory } from '../target/inventory';
 import { telemetryOf } from '../target/telemetry';
 import { prometheusSource } from './source';
 import { startPrometheus } from './testing/server';
@@ -190,6 +192,28 @@ describe.skipIf(skip)('on a server with many kinds of series', () => {
       services: [],
       calls: [{ caller: 'web', callee: 'cart' }],
     });
+  });
+
+  test.each(['cluster', 'driver'])('a %s that cannot list its services is a gap', async (part) => {
+    const down = () => Promise.reject(new Failure('server-timeout', { host: 'kube' }));
+    const unlisted = cachedInventory({ [part]: down, sources: [] }, Date.now);
+    const open = (section) => sourceAt(server.url, section, { ...inCluster, inventory: unlisted });
+    async function gapsOf(filter, section = {}) {
+      const gaps = [];
+      const onGap = (gap) => gaps.push(gap);
+      const rows = await all(open(section).readAll(range, { step: 1, ...filter }, { onGap }));
+      expect(rows).not.toEqual([]);
+      return gaps;
+    }
+    const reason = expect.stringContaining('kube');
+    const gap = { code: 'metrics-services-unlisted', params: { en: reason, zh: reason } };
+    expect(await gapsOf({})).toEqual([gap]);
+    expect(await gapsOf({ services: ['route'] }, { match: ['odd'] })).toEqual([gap]);
+    await expect(open().metrics.names(range)).rejects.toMatchObject(gap);
+
+    expect(await gapsOf({ pods: [cart.pod] })).toEqual([]);
+    expect(await gapsOf({}, { match: ['odd'] })).toEqual([]);
+    expect(await open().podMetrics.names()).toContain('container_cpu_seconds_total');
   });
 
   test('a filter keeps the other series on the server', async () => {

@@ -8,7 +8,7 @@ import { sampleValue } from '../../formats/metrics/samples';
 import type { Sample } from '../../formats/rows';
 import { paced, type Batches } from '../../jobs/streams';
 import type { MetricFilter, ReadContext } from '../backend';
-import { gapReporter } from '../gaps';
+import { gapReporter, type ReportGap } from '../gaps';
 import type { Discovery, MetricsFilter, MetricSource, SectionContext } from '../parts';
 import { PrometheusClient, scalarSchema, vectorSchema } from './client';
 import { discover } from './discover';
@@ -68,7 +68,7 @@ export function prometheusSource(
       signal,
       onPartial: (reason) => reportGap(partial(reason)),
     });
-    const all = await findScope(client, section, context, range, filter);
+    const all = await findScope(client, section, context, range, filter, reportGap);
     const describe = await describer(signal);
     const scope: Scope = {
       selectors: named(all.selectors, filter),
@@ -96,8 +96,12 @@ export function prometheusSource(
     }
   }
 
-  async function namesIn(range: TimeRange, client = new PrometheusClient(api)): Promise<string[]> {
-    const { selectors } = await findScope(client, section, context, range);
+  async function namesIn(
+    range: TimeRange,
+    client = new PrometheusClient(api),
+    reportGap?: ReportGap,
+  ): Promise<string[]> {
+    const { selectors } = await findScope(client, section, context, range, {}, reportGap);
     const lists = await Promise.all(
       selectors.map((selector) => client.labelValues('__name__', toPromql(selector), range)),
     );
@@ -107,7 +111,7 @@ export function prometheusSource(
   /** A range is about to be read name by name, so its list must be whole. */
   const names = (range?: TimeRange): Promise<string[]> =>
     range
-      ? namesIn(range, new PrometheusClient(api, { onPartial: refusePartial }))
+      ? namesIn(range, new PrometheusClient(api, { onPartial: refusePartial }), gapReporter())
       : namesIn(last(DAY));
 
   async function query(promql: string, signal?: AbortSignal): Promise<number[]> {

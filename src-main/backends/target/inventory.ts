@@ -1,7 +1,7 @@
-import { toFailureData } from '@contract/failure';
+import { toFailureData, type FailureData } from '@contract/failure';
 import type { Inventory, InventoryService } from '@contract/faults/inventory';
 import { SECOND, type Clock, type Millis } from '@contract/time';
-import type { Discovery } from '../parts';
+import type { Discovery, SectionContext } from '../parts';
 
 const FRESH_FOR = 10 * SECOND;
 /** No form waits longer for a source that hangs. */
@@ -55,12 +55,12 @@ export function mergeInventory(
   };
 }
 
-/** Gives the last answer of a part that is down. Its own reads and its check say what is wrong. */
-function remembering<T>(ask: Ask<T> | undefined): () => Promise<T | undefined> {
+/** Gives the last answer of a source that is down. Its own reads and its check say what is wrong. */
+function remembering<T>(ask: Ask<T>): () => Promise<T | undefined> {
   let last: T | undefined;
   return async () => {
     try {
-      last = await ask?.(AbortSignal.timeout(TIMEOUT));
+      last = await ask(AbortSignal.timeout(TIMEOUT));
       return last;
     } catch {
       return last;
@@ -68,8 +68,8 @@ function remembering<T>(ask: Ask<T> | undefined): () => Promise<T | undefined> {
   };
 }
 
-/** Forms choose from the driver's list, so they are told when it is out of date, and why. */
-function rememberingDriver(
+/** Forms and reads choose from these lists, so they are told when one is out of date, and why. */
+function rememberingList(
   ask: Ask<Inventory> | undefined,
   now: Clock,
 ): () => Promise<Inventory | undefined> {
@@ -87,14 +87,21 @@ function rememberingDriver(
   };
 }
 
+interface Loaded {
+  inventory: Inventory;
+  /** Why the cluster's or the driver's list is missing or out of date. */
+  failure?: FailureData;
+}
+
 /** Asks all parts side by side, and at most once in ten seconds. */
-export function cachedInventory(parts: InventoryParts, now: Clock): () => Promise<Inventory> {
-  const [driver, cluster] = [rememberingDriver(parts.driver, now), remembering(parts.cluster)];
+export function cachedInventory(parts: InventoryParts, now: Clock): SectionContext['inventory'] {
+  const driver = rememberingList(parts.driver, now);
+  const cluster = rememberingList(parts.cluster, now);
   const sources = parts.sources.map(remembering);
-  let cached: Promise<Inventory> | undefined;
+  let cached: Promise<Loaded> | undefined;
   let freshUntil = Infinity;
 
-  async function load(): Promise<Inventory> {
+  async function load(): Promise<Loaded> {
     freshUntil = Infinity;
     const [hittable, listed, ...found] = await Promise.all([
       driver(),
@@ -102,12 +109,18 @@ export function cachedInventory(parts: InventoryParts, now: Clock): () => Promis
       ...sources.map((discover) => discover()),
     ]);
     freshUntil = now() + FRESH_FOR;
-    return mergeInventory(
+    const inventory = mergeInventory(
       hittable,
       listed,
       found.filter((discovery) => discovery !== undefined),
     );
+    return { inventory, failure: (listed?.outage ?? hittable?.outage)?.failure };
   }
 
-  return () => (cached = cached && now() < freshUntil ? cached : load());
+  return async (onOutage) => {
+    cached = cached && now() < freshUntil ? cached : load();
+    const { inventory, failure } = await cached;
+    if (failure) onOutage?.(failure);
+    return inventory;
+  };
 }

@@ -6,6 +6,7 @@ import { systemClock, type Clock } from '@contract/time';
 import { findHome, type Home } from '../../storage/home';
 import type { Secrets } from '../http/api';
 import { openCluster, type Cluster } from '../kubernetes';
+import { loadCredentialsModule } from '../kubernetes/access';
 import { readContext } from '../kubernetes/kubeconfig';
 import { createProbeMonitor, faultsFolder, type ProbeMonitor } from '../safety';
 import { connect } from './connections';
@@ -79,7 +80,7 @@ export function openTarget(
     namespaces: clusterSection?.namespaces,
     now,
     connect: (connection) => connect(connection, { folder, secrets, cluster }),
-    inventory: () => inventory(),
+    inventory: (onOutage) => inventory(onOutage),
   };
   const driver = openSection(FAULT_KINDS, target.faults, context) ?? null;
   const logs = openSection(LOG_KINDS, target.logs, context);
@@ -99,6 +100,7 @@ export function openTarget(
   const probes = createProbeMonitor(target.probes ?? [], {
     connect: (connection) => context.connect(connection),
     query: metrics?.query.bind(metrics),
+    loadModules: cluster ? loadCredentialsModule : undefined,
     now,
   });
   return {

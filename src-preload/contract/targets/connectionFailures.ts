@@ -72,6 +72,10 @@ const metrics = {
     en: '{address} gave only a part of the metrics: {reason}',
     zh: '{address} 只返回了部分指标：{reason}',
   },
+  'metrics-services-unlisted': {
+    en: 'Series may be missing, because the cluster’s services could not be listed. {en}',
+    zh: '无法列出集群中的服务，指标序列可能不完整。{zh}',
+  },
   'metrics-none': {
     en: '{address} has no metrics of this target from the last hour. Check match and the namespaces, and that the services are scraped.',
     zh: '{address} 中没有该目标系统最近一小时的指标。请检查 match 和命名空间，并确认这些服务已被采集。',
