@@ -1,8 +1,9 @@
+import { URL_CREDENTIALS } from '../backends/http/redact';
+
 const HIDDEN = '[hidden]';
 
 const SECRET_FORMS: [RegExp, string][] = [
-  // The user and password in an address.
-  [/(?<=:\/\/)[^\s/]*@/g, `${HIDDEN}@`],
+  [URL_CREDENTIALS, `${HIDDEN}@`],
   // A JSON web token.
   [/\beyJ[\w-]+\.[\w.-]+/g, HIDDEN],
   // An Authorization header's value.

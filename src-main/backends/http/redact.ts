@@ -60,3 +60,6 @@ export function redact(text: string, secrets: Iterable<string>): string {
     !hidden[at] ? unit : hidden[at - 1] ? '' : MARK,
   );
 }
+
+/** The user and password in an address, with their `@`. */
+export const URL_CREDENTIALS = /(?<=:\/\/)[^\s/]*@/g;

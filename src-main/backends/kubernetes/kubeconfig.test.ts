@@ -281,6 +281,27 @@ describe.skipIf(IS_WINDOWS)('an exec plugin', () => {
     ]);
   });
 
+  test('hides the credentials in an address, unless they could run', async () => {
+    const args = ['--proxy=http://me:p@ss@proxy:3128', 'curl https://key@sso/a@b', 'x://a;b;@c'];
+    const env = [
+      { name: 'HTTPS_PROXY', value: 'http://me:p&w@proxy' },
+      { name: 'http_proxy', value: 'me:pw@proxy:3128' },
+      { name: 'ACCOUNT', value: 'me@shop.test' },
+      { name: 'BASH_ENV', value: 'x://a:$(b)@c' },
+    ];
+    write('config', kubeconfigOf({}, { exec: { command: 'login', args, env } }));
+    expect(await credentialCommand({ kubeconfig: 'kube/config' }, folder)).toEqual([
+      'HTTPS_PROXY=http://[secret]@proxy',
+      'http_proxy=[secret]@proxy:3128',
+      'ACCOUNT=me@shop.test',
+      'BASH_ENV=x://a:$(b)@c',
+      'login',
+      '--proxy=http://[secret]@proxy:3128',
+      'curl https://[secret]@sso/a@b',
+      'x://a;b;@c',
+    ]);
+  });
+
   test('runs again once its token has expired', async () => {
     plugin(tokenUntil('2001-01-01T00:00:00Z'));
     const { open, sent } = await setUp({ exec });

@@ -8,6 +8,7 @@ import type { KubeconfigRef, KubeconfigSummary } from '@contract/targets/kuberne
 import { parse, YAMLError } from 'yaml';
 import { z } from 'zod';
 import { listSchema } from '../../store/jsonShapes';
+import { URL_CREDENTIALS } from '../http/redact';
 
 const text = z.string().nullish();
 
@@ -159,21 +160,32 @@ const SECRET_NAME =
 /** A path, or code for a shell. The user must see such an argument, whatever its name. */
 const RUNNABLE = /^(\.{0,2}|~)[/\\]|^[a-z]:[/\\]|[\s;&|<>()`]|\$[{[]/i;
 
+/** A shell runs this even from some variables, such as `BASH_ENV`. */
+const SUBSTITUTION = /\$\(|`/;
+/** A proxy's address may leave out its scheme. */
+const LEADING_CREDENTIALS = /^[^\s/]*@/;
+
+function variableWithoutSecret(name: string, value: string): string {
+  if (SECRET_NAME.test(name)) return '[secret]';
+  const hide = (found: string): string => (SUBSTITUTION.test(found) ? found : '[secret]@');
+  const shown = value.replace(URL_CREDENTIALS, hide);
+  return /proxy$/i.test(name) ? shown.replace(LEADING_CREDENTIALS, hide) : shown;
+}
+
 function withoutSecret(word: string, before = ''): string {
   const hides = (key: string, value: string): boolean =>
     SECRET_NAME.test(key) && !RUNNABLE.test(value);
   if (before.startsWith('--') && !word.startsWith('-') && hides(before, word)) return '[secret]';
   const [, key = '', value = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-  return hides(key, value) ? `${key}=[secret]` : word;
+  if (hides(key, value)) return `${key}=[secret]`;
+  return word.replace(URL_CREDENTIALS, (found) => (RUNNABLE.test(found) ? found : '[secret]@'));
 }
 
 /** The plugin's command line, as the user is shown it. */
 export const commandOf = ({ exec }: User): string[] | null =>
   exec
     ? [
-        ...exec.env.map(
-          ({ name, value }) => `${name}=${SECRET_NAME.test(name) ? '[secret]' : value}`,
-        ),
+        ...exec.env.map(({ name, value }) => `${name}=${variableWithoutSecret(name, value)}`),
         exec.command,
         ...exec.args.map((word, at) => withoutSecret(word, exec.args[at - 1])),
       ]
