@@ -11,6 +11,7 @@ import type { LogFilter } from '../backend';
 import { gapReporter, type ReportGap } from '../gaps';
 import { lastHour, ownerOf, passes, passesNothing, discoveryOfLogs } from '../log-rows/owners';
 import { fieldReader, USUAL_NAMES } from '../log-rows/usualFields';
+import { unlessPartFails } from '../paging/partFailure';
 import type { LogSource, SectionContext } from '../parts';
 import { entriesOf } from './entries';
 import { narrowed, streamSelectorOf } from './logql';
@@ -18,6 +19,10 @@ import { LokiApi, type Entry, type Window } from './lokiApi';
 
 /** A selector must demand some label. Loki 3 gives the first to every stream. */
 const COMMON_LABELS = ['service_name', 'job', 'namespace', 'app', 'container', 'host', 'instance'];
+
+/** Loki's own labels begin with two underscores. */
+const ownLabels = (labels: string[]): string[] =>
+  [...new Set(labels)].filter((name) => !name.startsWith('__'));
 
 const readFields = fieldReader(USUAL_NAMES);
 
@@ -54,31 +59,41 @@ function toRow(entry: Entry, mapped: LokiSection['labels'] = {}): TimedLog {
 export function lokiSource(section: LokiSection, context: SectionContext): LogSource {
   const api = new LokiApi(context.connect(section), section.tenant);
 
+  const commonLabel = (labels: string[]): string | undefined =>
+    [...COMMON_LABELS, section.labels?.service ?? ''].find((name) => labels.includes(name));
+
   /** Null where there is no stream at all. */
   function selectorFor(labels: string[]): string | null {
     if (section.selector !== undefined) return section.selector;
-    const own = [...new Set(labels)].filter((name) => !name.startsWith('__'));
+    const own = ownLabels(labels);
     if (own.length === 0) return null;
-    const common = [...COMMON_LABELS, section.labels?.service ?? ''].find((name) =>
-      own.includes(name),
-    );
+    const common = commonLabel(own);
     if (common !== undefined) return `{${common}=~".+"}`;
     throw new Failure('loki-needs-selector', { address: api.http.address, labels: own.join(', ') });
   }
 
-  async function queryFor(
-    window: Window,
-    filter: LogFilter,
-    signal?: AbortSignal,
-  ): Promise<string | null> {
-    if (passesNothing(filter)) return null;
-    const labels = await api.labelNames(window, signal);
+  function filtered(selector: string, labels: string[], filter: LogFilter): string {
     const labelOf = (role: 'service' | 'pod'): string | undefined =>
       section.labels?.[role] ?? ORIGIN_FIELDS[role].find((name) => labels.includes(name));
-    const selector = selectorFor(labels);
-    return (
-      selector && narrowed(selector, { service: labelOf('service'), pod: labelOf('pod') }, filter)
-    );
+    return narrowed(selector, { service: labelOf('service'), pod: labelOf('pod') }, filter);
+  }
+
+  /** Whether the default selector misses a stream that the filter may let through. */
+  async function missesStreams(
+    labels: string[],
+    window: Window,
+    { services, pods }: LogFilter,
+    signal?: AbortSignal,
+  ): Promise<boolean> {
+    const common = commonLabel(labels);
+    if (section.selector !== undefined || common === undefined) return false;
+    const missed = ownLabels(labels)
+      .filter((name) => name !== common)
+      .map((name) => filtered(`{${name}=~".+", ${common}=""}`, labels, { services, pods }));
+    if (missed.length === 0) return false;
+    const isAny = api.series(missed, window, signal).then((streams) => streams.length > 0);
+    // Where Loki will not say, only the label that it gives to every stream is trusted.
+    return unlessPartFails(isAny, common !== 'service_name');
   }
 
   async function count(
@@ -87,16 +102,19 @@ export function lokiSource(section: LokiSection, context: SectionContext): LogSo
     reportGap: ReportGap,
     signal?: AbortSignal,
   ): Promise<number> {
+    if (passesNothing(filter)) return 0;
     const window = windowOf(range);
-    const query = await queryFor(window, filter, signal);
-    return query === null ? 0 : api.count(query, window, reportGap, signal);
+    const labels = await api.labelNames(window, signal);
+    const selector = selectorFor(labels);
+    if (selector === null) return 0;
+    return api.count(filtered(selector, labels, filter), window, reportGap, signal);
   }
 
   /** A row for each stream of the last hour, and the newest lines for what only lines state. */
   async function recentRows(selector: string | null, signal?: AbortSignal): Promise<TimedLog[]> {
     if (selector === null) return [];
     const window = windowOf(lastHour(context.now));
-    const streams = await api.series(streamSelectorOf(selector), window, signal);
+    const streams = await api.series([streamSelectorOf(selector)], window, signal);
     const entries = await api.latest(selector, window, signal);
     const blanks = streams.map((labels) => ({ nanos: 0n, text: '', labels }));
     return [...entries, ...blanks].map((entry) => toRow(entry, section.labels));
@@ -107,10 +125,17 @@ export function lokiSource(section: LokiSection, context: SectionContext): LogSo
 
   return {
     async *read(range, filter = {}, { signal, onGap } = {}) {
+      if (passesNothing(filter)) return;
       const window = windowOf(range);
-      const query = await queryFor(window, filter, signal);
-      if (query === null) return;
-      for await (const entries of entriesOf(api, query, window, gapReporter({ onGap }), signal)) {
+      const labels = await api.labelNames(window, signal);
+      const selector = selectorFor(labels);
+      if (selector === null) return;
+      const reportGap = gapReporter({ onGap });
+      if (await missesStreams(labels, window, filter, signal)) {
+        reportGap({ code: 'loki-default-selector', params: { selector } });
+      }
+      const query = filtered(selector, labels, filter);
+      for await (const entries of entriesOf(api, query, window, reportGap, signal)) {
         const rows = entries
           .map((entry) => toRow(entry, section.labels))
           .filter((row) => passes(row, filter));

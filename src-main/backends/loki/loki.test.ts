@@ -133,6 +133,38 @@ test('says which streams it reads without a selector, or asks for one', async ()
   expect(await (await sourceOf([])).check()).toMatchObject([{ code: 'logs-none-lately' }]);
 });
 
+test.each(['job', 'service_name'])(
+  'a stream without the default label %s is a gap',
+  async (label) => {
+    const entries = [
+      entry('paid', { [label]: 'cart', pod: 'cart-0' }),
+      entry('sent', { pod: 'mail-0' }, 5_000_000),
+    ];
+    async function read(filter, range = MINUTE, section = {}) {
+      const gaps = [];
+      const source = await sourceOf(entries, {}, section);
+      const rows = await all(source.read(range, filter, { onGap: (gap) => gaps.push(gap) }));
+      expect(rows.map(({ body }) => body)).toEqual(['paid']);
+      return gaps;
+    }
+    const selector = `{${label}=~".+"}`;
+    expect(await read({ text: 'paid' })).toEqual([
+      { code: 'loki-default-selector', params: { selector } },
+    ]);
+    expect(await read({ pods: ['cart-0'] })).toEqual([]);
+    expect(await read({}, { start: T0, end: T0 })).toEqual([]);
+    expect(await read({}, MINUTE, { selector })).toEqual([]);
+  },
+);
+
+test('halves a page whose answer is too large, as long as that can help', async () => {
+  const entries = Array.from({ length: 30 }, (_, at) => entry(`${at}`.padEnd(1000, '.'), CART, at));
+  const { url } = await serve(lokiStandIn(entries));
+  const within = (maxBytes) => lokiSource({ kind: 'loki', url }, sectionContext({ maxBytes }));
+  expect(await bodies(within(8000))).toEqual(entries.map(({ line }) => line));
+  await expect(bodies(within(900))).rejects.toMatchObject({ code: 'api-answer-too-large' });
+});
+
 test('names its tenant, and says what to fix', async () => {
   const limits = { tenant: 'team-a' };
   expect(await bodies(await sourceOf([entry('paid')], limits, limits))).toEqual(['paid']);

@@ -1,5 +1,5 @@
 // Loki's HTTP API, and the limits that a server states only when it refuses a request.
-import { Failure } from '@contract/failure';
+import { Failure, hasCode } from '@contract/failure';
 import { sum } from '@contract/sum';
 import { z } from 'zod';
 import { metadataOf } from '../../formats/logs/loki';
@@ -12,6 +12,8 @@ import type { ReportGap } from '../gaps';
 const PRODUCT = 'Loki';
 /** The default of `max_entries_limit_per_query`. */
 const PAGE_SIZE = 5000;
+/** A page of one entry could not show where its nanosecond ends. */
+const MIN_PAGE_SIZE = 2;
 const NANOS_PER_MILLI = 1_000_000n;
 const MIN_WINDOW = 1000n * NANOS_PER_MILLI;
 const PAGE_TOO_LARGE = /max entries limit per query exceeded.*\(\d+ > ([1-9]\d*)\)/;
@@ -71,6 +73,13 @@ const entriesIn = ({ result }: z.infer<typeof streamsSchema>['data']): Entry[] =
     })),
   );
 
+/** The size to try once a page of `size` has failed, or no less if its size was not at fault. */
+function pageSizeAfter(error: unknown, size: number): number {
+  if (hasCode(error, 'api-answer-too-large')) return Math.max(size >> 1, MIN_PAGE_SIZE);
+  const allowed = error instanceof Failure && PAGE_TOO_LARGE.exec(error.message)?.[1];
+  return allowed ? Number(allowed) : size;
+}
+
 export class LokiApi {
   pageSize = PAGE_SIZE;
 
@@ -93,9 +102,9 @@ export class LokiApi {
         try {
           return { ...(await this.get('query_range', { query, signal }, streamsSchema)), limit };
         } catch (error) {
-          const allowed = error instanceof Failure && PAGE_TOO_LARGE.exec(error.message)?.[1];
-          if (!allowed || Number(allowed) >= limit) throw error;
-          this.pageSize = Number(allowed);
+          const smaller = pageSizeAfter(error, limit);
+          if (smaller >= limit) throw error;
+          this.pageSize = smaller;
         }
       }
     });
@@ -141,10 +150,10 @@ export class LokiApi {
     });
   }
 
-  /** The labels of each stream. */
-  series(selector: string, window: Window, signal?: AbortSignal): Promise<JsonObject[]> {
+  /** The labels of each stream that any of the selectors matches. */
+  series(selectors: string[], window: Window, signal?: AbortSignal): Promise<JsonObject[]> {
     return this.inParts(window, async (part) => {
-      const request = { query: { 'match[]': selector, ...edgesOf(part) }, signal };
+      const request = { query: { 'match[]': selectors, ...edgesOf(part) }, signal };
       return (await this.get('series', request, listAnswer(labelsSchema))).data;
     });
   }

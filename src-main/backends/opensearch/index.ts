@@ -67,7 +67,8 @@ export function searchIndexSource(section: SearchIndexSection, context: SectionC
       mapping.gaps.forEach(reportGap);
       paging ??= await detectPaging(api, signal);
       const search = {
-        query: queryOf(mapping, range, filter),
+        queryFrom: (time: number = range.start) =>
+          queryOf(mapping, timeRange(Math.max(time, range.start), range.end), filter),
         sort: byTime(mapping, 'asc'),
         allowsPartial: onGap !== undefined,
       };

@@ -121,6 +121,23 @@ describe.skipIf(skip)('a real OpenSearch', () => {
     },
   );
 
+  test.each(Object.keys(FRONTS))('halves a page whose answer is too large: %s', async (name) => {
+    // The long lines begin after the first page, within a millisecond that it has started.
+    const documents = Array.from({ length: 40 }, (_, at) => ({
+      '@timestamp': iso(T0 + Math.floor(at / 7)),
+      message: `line ${at}`.padEnd(at < 16 ? 0 : 4000, '.'),
+    }));
+    const settings = { max_result_window: 16 };
+    const index = await indices.create(`long-${name.length}`, documents, { settings });
+    const server = await serve(FRONTS[name]((request) => forward(url, request)));
+    const section = { kind: 'opensearch', url: server.url, index };
+    const within = (maxBytes) => searchIndexSource(section, sectionContext({ maxBytes }));
+    expect((await bodies(within(20_000))).sort()).toEqual(
+      documents.map(({ message }) => message).sort(),
+    );
+    await expect(bodies(within(3900))).rejects.toMatchObject({ code: 'api-answer-too-large' });
+  });
+
   const pod = 'cart-5d8f7c9b64-x2k7q';
   const otel = { 'service.name': 'cart', 'k8s.pod.name': pod };
   test.each(

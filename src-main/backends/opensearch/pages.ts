@@ -1,5 +1,5 @@
 // Every hit of a search, from one view of the indices that later writes do not change.
-import type { FailureData } from '@contract/failure';
+import { Failure, hasCode, type FailureData } from '@contract/failure';
 import { SECOND } from '@contract/time';
 import { z } from 'zod';
 import { isList, isObject, parseJson, type JsonObject } from '../../store/jsonShapes';
@@ -58,7 +58,8 @@ export async function detectPaging(api: SearchApi, signal?: AbortSignal): Promis
 }
 
 export interface Search {
-  query: object;
+  /** For the whole range, or for what is left of it from a hit's time on. */
+  queryFrom: (time?: number) => object;
   sort: object;
   /** Whether to go on without the shards that fail. */
   allowsPartial: boolean;
@@ -68,15 +69,23 @@ interface Cursor {
   /** What it lacked from the start. */
   gaps: FailureData[];
   send(size: number, after: Hit | undefined, signal: AbortSignal): Promise<ApiAnswer>;
-  /** Takes the id that a page gives for the next. */
-  follow(page: Page): void;
+  /** Takes the id that a page gives for the next, and gives the hits that no earlier page had. */
+  follow(page: Page): Hit[];
+  /** Lets a page that was lost be asked for again, in another size. */
+  rewind?(): Promise<void>;
   closing(): ApiRequest | null;
+}
+
+/** If this fails, the view expires by itself. */
+async function close(api: SearchApi, closing: ApiRequest | null): Promise<void> {
+  const once = { retries: 0, timeoutMillis: CLOSE_MILLIS };
+  if (closing) await api.send({ ...closing, ...once }).catch(() => undefined);
 }
 
 async function pointInTime(
   api: SearchApi,
   isOpenSearch: boolean,
-  { query, sort, allowsPartial }: Search,
+  { queryFrom, sort, allowsPartial }: Search,
 ): Promise<Cursor> {
   const path = isOpenSearch ? '/_search/point_in_time' : '/_pit';
   // Not cancelled, since only its answer has the id with which to close it.
@@ -99,7 +108,7 @@ async function pointInTime(
         query: { allow_partial_search_results: String(allowsPartial) },
         json: {
           size,
-          query,
+          query: queryFrom(),
           sort: [sort, { _shard_doc: 'asc' }],
           search_after: after?.sort,
           pit: { id, keep_alive: KEEP_ALIVE },
@@ -107,24 +116,41 @@ async function pointInTime(
         },
         signal,
       }),
-    follow: (page) => (id = page.pit_id ?? id),
+    follow(page) {
+      id = page.pit_id ?? id;
+      return page.hits.hits;
+    },
     closing: () => ({ method: 'DELETE', path, json: isOpenSearch ? { pit_id: [id] } : { id } }),
   };
 }
 
-function scroll(api: SearchApi, { query, sort, allowsPartial }: Search): Cursor {
+function scroll(api: SearchApi, { queryFrom, sort, allowsPartial }: Search): Cursor {
   let id: string | undefined;
   const path = '/_search/scroll';
   const partial = { allow_partial_search_results: String(allowsPartial) };
+  const closing = (): ApiRequest | null =>
+    id === undefined ? null : { method: 'DELETE', path, json: { scroll_id: id } };
+  let isReopened = false;
+  /** The time of the last hit so far, and the hits that have it. */
+  let latest = { time: -Infinity, keys: new Set<string>() };
+
+  function isNew({ _index: index, _id: name = '', sort: [time] }: Hit): boolean {
+    const key = `${index}/${name}`;
+    if (time > latest.time) latest = { time, keys: new Set() };
+    else if (isReopened && (time < latest.time || latest.keys.has(key))) return false;
+    latest.keys.add(key);
+    return true;
+  }
+
   return {
     gaps: [],
-    send: (size, _after, signal) =>
+    send: (size, after, signal) =>
       id === undefined
         ? api.send({
             method: 'POST',
             path: `${api.indexPath}/_search`,
             query: { ...MUST_MATCH, ...partial, scroll: KEEP_ALIVE },
-            json: { size, query, sort: [sort] },
+            json: { size, query: queryFrom(after && latest.time), sort: [sort] },
           })
         : api.send({
             method: 'POST',
@@ -134,8 +160,17 @@ function scroll(api: SearchApi, { query, sort, allowsPartial }: Search): Cursor 
             isRead: false,
             signal,
           }),
-    follow: (page) => (id = page._scroll_id ?? id),
-    closing: () => (id === undefined ? null : { method: 'DELETE', path, json: { scroll_id: id } }),
+    follow(page) {
+      id = page._scroll_id ?? id;
+      return page.hits.hits.filter(isNew);
+    },
+    // A scroll keeps its size and cannot go back, so another one takes over.
+    async rewind() {
+      await close(api, closing());
+      id = undefined;
+      isReopened = true;
+    },
+    closing,
   };
 }
 
@@ -156,11 +191,19 @@ export async function* pagesOf(
   let size = PAGE_SIZE;
 
   async function fetchPage(after?: Hit): Promise<Page> {
-    const sent = await sendSized(size, (fitting) => cursor.send(fitting, after, either));
-    ({ size } = sent);
-    const page = api.parse(sent.answer, pageSchema);
-    cursor.follow(page);
-    return page;
+    try {
+      const answer = await sendSized(size, (fitting) => {
+        size = fitting;
+        return cursor.send(size, after, either);
+      });
+      return api.parse(answer, pageSchema);
+    } catch (error) {
+      if (!hasCode(error, 'api-answer-too-large') || size === 1) throw error;
+      size >>= 1;
+      await cursor.rewind?.();
+      if (either.aborted) throw new Failure('cancelled');
+      return fetchPage(after);
+    }
   }
 
   try {
@@ -168,17 +211,15 @@ export async function* pagesOf(
     for (let next: Promise<Page> | null = fetchPage(); next;) {
       const page: Page = await next;
       const { hits } = page.hits;
+      const fresh = cursor.follow(page);
       api.gapsOf(page).forEach(reportGap);
       next = hits.length < size ? null : fetchPage(hits.at(-1));
       // Its failure is raised when its turn comes.
       next?.catch(() => undefined);
-      yield hits;
+      yield fresh;
     }
   } finally {
     ending.abort();
-    const closing = cursor.closing();
-    // If this fails, it expires by itself.
-    const once = { retries: 0, timeoutMillis: CLOSE_MILLIS };
-    if (closing) await api.send({ ...closing, ...once }).catch(() => undefined);
+    await close(api, cursor.closing());
   }
 }

@@ -27,14 +27,14 @@ function parseExactly(body: string): unknown {
 
 const WINDOW_TOO_LARGE = /is too large, [\w +]+ less than or equal to: \[([1-9]\d*)\]/;
 
-/** Asks for fewer hits where an index allows fewer, and tells for how many. */
+/** Asks for fewer hits where an index allows fewer. */
 export async function sendSized(
   size: number,
   send: (size: number) => Promise<ApiAnswer>,
-): Promise<{ answer: ApiAnswer; size: number }> {
+): Promise<ApiAnswer> {
   const answer = await send(size);
   const allowed = answer.status === 400 ? Number(WINDOW_TOO_LARGE.exec(answer.body)?.[1]) : NaN;
-  return allowed < size ? sendSized(allowed, send) : { answer, size };
+  return allowed < size ? sendSized(allowed, send) : answer;
 }
 
 export const progressSchema = z.object({
@@ -92,7 +92,7 @@ export class SearchApi {
     signal?: AbortSignal,
   ): Promise<T> {
     const path = `${this.indexPath}/_search`;
-    const { answer } = await sendSized(search.size, (size) =>
+    const answer = await sendSized(search.size, (size) =>
       this.send({ method: 'POST', path, query: MUST_MATCH, json: { ...search, size }, signal }),
     );
     return this.parse(answer, schema);

@@ -1,50 +1,11 @@
-import { once } from 'node:events';
-import http from 'node:http';
-import https from 'node:https';
-import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { accessOf } from '../access';
 import { createApi } from '../createApi';
+import { reply, startServer } from './startServer';
 
-const REPLY = Symbol('reply');
+export { reply, startServer };
 
-export const reply = (status, body = '', headers = {}) => ({
-  [REPLY]: true,
-  status,
-  body,
-  headers,
-});
-
-/** A server on loopback. The handler returns JSON or a `reply`, or nothing if it answers itself. */
-export async function startServer(handler, tls = undefined) {
-  const requests = [];
-  const listener = async (incoming, response) => {
-    const { method, headers } = incoming;
-    const url = new URL(incoming.url, 'http://server.test');
-    const request = { method, url, headers, body: await text(incoming).catch(() => '') };
-    requests.push(request);
-    const result = await handler(request, response);
-    if (result === undefined) return;
-    const { status, body, headers: more } = result[REPLY] ? result : reply(200, result);
-    const isJson = typeof body !== 'string' && !Buffer.isBuffer(body);
-    response.writeHead(status, {
-      'content-type': isJson ? 'application/json' : 'text/plain',
-      ...more,
-    });
-    response.end(isJson ? JSON.stringify(body) : body);
-  };
-  const server = tls ? https.createServer(tls, listener) : http.createServer(listener);
-  // A busy test would close an idle connection on which a client has just sent its next request.
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => {
-    server.close();
-    server.closeAllConnections();
-  };
-  return { url: `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`, requests, close };
-}
-
-/** The same, until the end of the test. */
+/** A server until the end of the test. */
 export async function serve(handler, tls = undefined) {
   const server = await startServer(handler, tls);
   onTestFinished(server.close);
@@ -70,9 +31,14 @@ export const sectionContext = ({
   secrets = {},
   now = Date.now,
   inventory = { services: [], calls: [], templates: [] },
+  maxBytes = undefined,
 } = {}) => ({
   folder,
   now,
-  connect: (connection) => createApi(accessOf(connection, { folder, secrets })),
+  connect(connection) {
+    const api = createApi(accessOf(connection, { folder, secrets }));
+    const { send } = api;
+    return Object.assign(api, { send: (request) => send({ maxBytes, ...request }) });
+  },
   inventory: async () => inventory,
 });

@@ -107,10 +107,12 @@ export function lokiStandIn(
       const names = distinct(inRange(params).flatMap(({ labels }) => Object.keys(labels)));
       return names.length > 0 ? names.sort() : undefined;
     },
-    series(params) {
-      if (parseQuery(params['match[]']).hasPipeline)
+    series(params, search) {
+      const selectors = search.getAll('match[]');
+      if (selectors.some((selector) => parseQuery(selector).hasPipeline))
         throw new Error('only label matchers are supported');
-      return distinct(inRange(params, params['match[]']).map(({ labels }) => labels));
+      const found = selectors.flatMap((selector) => inRange(params, selector));
+      return distinct(found.map(({ labels }) => labels));
     },
   };
 
@@ -120,7 +122,11 @@ export function lokiStandIn(
     if (tenant && !headers['x-scope-orgid']) return reply(401, 'no org id\n');
     if (tenant && headers['x-scope-orgid'] !== tenant) return { status: 'success' };
     try {
-      return { status: 'success', warnings, data: route(Object.fromEntries(url.searchParams)) };
+      return {
+        status: 'success',
+        warnings,
+        data: route(Object.fromEntries(url.searchParams), url.searchParams),
+      };
     } catch (error) {
       return reply(400, error.message);
     }

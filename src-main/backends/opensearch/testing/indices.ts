@@ -48,7 +48,8 @@ const refusal = (status, type, reason) =>
  */
 export function asElasticsearch(forward) {
   const views = new Map();
-  const outdated = new Set();
+  /** An id is good for one page, which a client that lost the answer may ask for again. */
+  const pages = new Map();
   const issue = (real) => {
     const id = randomBytes(8).toString('hex');
     views.set(id, real);
@@ -80,12 +81,13 @@ export function asElasticsearch(forward) {
     if (!json.pit) return forward(request);
 
     const real = views.get(json.pit.id);
-    if (!real || outdated.has(json.pit.id))
+    const page = JSON.stringify(json.search_after ?? null);
+    if (!real || (pages.get(json.pit.id) ?? page) !== page)
       return refusal(404, 'search_context_missing_exception', 'No search context found');
     const body = JSON.stringify({ ...json, pit: { ...json.pit, id: real } });
     const answer = await forward({ ...request, body });
     if (answer.status !== 200) return answer;
-    outdated.add(json.pit.id);
+    pages.set(json.pit.id, page);
     return { ...JSON.parse(answer.body), pit_id: issue(real) };
   };
 }
