@@ -145,19 +145,21 @@ test.each([
   expect(read('log')).toBe('stop\n');
 });
 
+const NOTE_IF_START_RUNS = sh('ps -o state= -p "$(cat pid)" | grep -v Z > alive; true');
+
 test('the undo never overtakes a slow start', async () => {
-  const start = sh('echo begun >> log; sleep 0.3; echo start >> log');
-  const { driver, begin, read } = setUp({ ...LOGGED, start });
+  // It outlasts its grace, so an undo that did not wait would find it running.
+  const start = sh('echo $$ > pid; sleep 60');
+  const { driver, begin, read, folder } = setUp({ start, stop: NOTE_IF_START_RUNS });
   const plan = await begin();
-  await until(() => read('log'));
+  await until(() => read('pid'));
   await driver.stop(plan);
-  expect(read('log')).toMatch(/^begun\n(start\n)?stop\n$/);
+  expect([existsSync(join(folder, 'alive')), read('alive')]).toEqual([true, '']);
 });
 
 test('nor does the undo of a guard that replaces a killed one', async () => {
   const start = sh('echo $$ > pid; sleep 60');
-  const stop = sh('ps -o state= -p "$(cat pid)" | grep -v Z > alive; true');
-  const { driver, begin, read, killGuard, folder } = setUp({ start, stop });
+  const { driver, begin, read, killGuard, folder } = setUp({ start, stop: NOTE_IF_START_RUNS });
   const plan = await begin();
   await until(
     () => read('pid') && new GuardFolder(join(folder, 'guards', plan.id)).progress.starter,
