@@ -47,6 +47,7 @@ export default defineConfig({
     // These only end a hung test. Speed is not asserted.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 } },
     // Far from UTC, so that a time read as local by mistake fails a test.
     env: { TZ: 'America/Los_Angeles' },
   },

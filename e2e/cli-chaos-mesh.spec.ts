@@ -6,8 +6,9 @@ import {
   startController,
 } from '../src-main/backends/chaos-mesh/testing/controller';
 import { createShop } from '../src-main/backends/chaos-mesh/testing/shop';
-import { clusterAdmin } from '../src-main/backends/kubernetes/testing/cluster';
+import { clusterAdmin, until } from '../src-main/backends/kubernetes/testing/cluster';
 import { isolatedCluster } from '../src-main/backends/kubernetes/testing/isolatedCluster';
+import { startRelay } from '../src-main/backends/kubernetes/testing/startRelay';
 import { realStack, STACK_START_MILLIS, whyNoStack } from '../src-main/backends/testing/realStack';
 import { expect, test as base } from './support/app';
 import { commandLineFor } from './support/experiment';
@@ -26,7 +27,13 @@ const test = base.extend({
       };
       const objects = () => listChaos(admin, [shop, other]);
       const done = (operation) => controller.log.filter((one) => one.operation === operation);
-      await use({ admin, shop, other, controller, faults, objects, done });
+      // A deleted object can be gone between two looks, and its time of recovery with it.
+      const deletingLate = await startRelay(admin, async ({ method }, pass) => {
+        if (method === 'DELETE') await until(() => done('Recover').length > 0);
+        return pass();
+      });
+      await use({ admin, shop, other, controller, faults, objects, done, deletingLate });
+      deletingLate.close();
       await controller.stop();
       await admin.close();
     },
@@ -42,13 +49,15 @@ test('an experiment is labelled with what the controller confirmed', async ({
   scratch,
   cluster,
 }) => {
-  const { admin, controller, faults, objects, done } = cluster;
+  const { admin, controller, faults, objects, done, deletingLate } = cluster;
   const credential = JSON.stringify({ status: { token: admin.token } });
-  const kubeconfig = admin.writeKubeconfig({ exec: { command: 'echo', args: [credential] } });
+  const exec = { command: 'echo', args: [credential] };
+  const kubeconfig = admin.writeKubeconfig({ exec }, deletingLate.cluster);
   const cli = commandLineFor(scratch, { faults: { ...faults, kubeconfig } });
   const checked = await cli.run('target', 'check', cli.file, '--json');
   expect(checked).toMatchObject({ code: 0, stderr: '' });
   expect(JSON.parse(checked.stdout).services).toEqual(['cart', 'redis']);
+  expect(deletingLate.requests[0].headers.authorization).toBe(`Bearer ${admin.token}`);
 
   controller.fails = (_, id) => id.endsWith('cart-0') && 'the pod is being evicted';
   const { code, json, stderr } = await cli.experiment({ ...POD_FAILURE, duration: '4s' }).ended;

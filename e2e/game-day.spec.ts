@@ -1,7 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { freezeForm, startProcessTarget } from '../src-main/server/testing/processTarget';
+import {
+  freezeForm,
+  IMPATIENT,
+  startProcessTarget,
+} from '../src-main/server/testing/processTarget';
 import { ON_WINDOWS } from '../src-main/testing/systems';
 import { expect, test } from './support/app';
 import { runLab } from './support/lab';
@@ -118,7 +122,7 @@ test('the window tells what a probe did, what cannot be undone, and what a crash
   scratch,
 }) => {
   test.skip(...ON_WINDOWS);
-  const system = await startProcessTarget(scratch);
+  const system = await startProcessTarget(scratch, IMPATIENT);
   const options = { home: join(scratch, 'lab-home'), args: ['--target', system.path] };
   let lab = await runLab(options);
   try {

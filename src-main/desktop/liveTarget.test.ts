@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { PERMISSIONS } from '@contract/accounts/capabilities';
 import { unpackSpans } from '@contract/telemetry/packedSpans';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import {
   DOWN,
   NOW,
@@ -176,6 +176,6 @@ test("a client that leaves ends the source's work", async () => {
   const path = join(scratchFolder(), 'rows');
   const saving = client.live.saveSignal('logs', RANGE, path, { signal: cancel.signal });
   await expect(saving).rejects.toMatchObject({ code: 'cancelled' });
-  await vi.waitFor(() => expect(sources.logs.estimate.mock.calls[0][2].aborted).toBe(true));
+  await expect.poll(() => sources.logs.estimate.mock.calls[0][2].aborted).toBe(true);
   expect(sources.logs.read).not.toHaveBeenCalled();
 });

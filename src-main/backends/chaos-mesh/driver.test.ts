@@ -91,7 +91,7 @@ describe.skipIf(whyNoStack('chaos-mesh'))('Chaos Mesh, on a real API server', ()
         expect(spec.selector).toEqual({ pods: { [shop]: CART_PODS } });
         if (/Stress|DNS|IO|Time/.test(kind)) expect(spec.containerNames).toEqual(['cart']);
       }
-      for (const state of await Promise.all(handles.map((one) => driver.stop(one)))) {
+      for (const state of await pLimit(4).map(handles, (one) => driver.stop(one))) {
         expect(state).toMatchObject({ phase: 'ended', pods: CART_PODS });
       }
       expect(await objects()).toEqual([]);
@@ -138,6 +138,7 @@ describe.skipIf(whyNoStack('chaos-mesh'))('Chaos Mesh, on a real API server', ()
       const both = open({ namespaces: [shop, other] });
       const handle = await begin({ service: `cart.${other}`, pods: ['cart-0'] }, both);
       await reach(handle, isActive, both);
+      await until(() => controller.log.length > 0);
       expect(controller.log.map(({ id }) => id)).toEqual([`${other}/cart-0`]);
     });
 
@@ -235,7 +236,7 @@ describe.skipIf(whyNoStack('chaos-mesh'))('Chaos Mesh, on a real API server', ()
         end: state.start + 1500,
       });
       await reach(long, isActive);
-      expect(loggedTimes('Apply')).toContain(state.start);
+      await expect.poll(() => loggedTimes('Apply')).toContain(state.start);
       expect((await driver.stop(long)).end).toBeLessThanOrEqual(Date.now());
     });
 

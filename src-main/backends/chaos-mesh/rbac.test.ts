@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { toResult } from '@contract/failure';
 import { CHAOS_RESOURCES } from '@contract/faults/chaosManifest';
 import { defaultEffect } from '@contract/faults/defaultEffect';
+import pLimit from 'p-limit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { clusterAdmin, until } from '../kubernetes/testing/cluster';
@@ -89,12 +90,11 @@ describe.skipIf(whyNoStack('chaos-mesh'))('the role, on a real API server', () =
 
     expect(await driver.check()).toEqual([]);
     const inventory = await driver.inventory();
-    await Promise.all(
-      inventory.templates.map(async (template) => {
-        const handle = await driver.prepare(orderOf(defaultEffect(inventory, template, 'cart')));
-        expect(await liveThrough(driver, handle)).toBeUndefined();
-      }),
-    );
+    // A few at a time: on a busy machine a hundred TLS handshakes at once outlast their limit.
+    await pLimit(4).map(inventory.templates, async (template) => {
+      const handle = await driver.prepare(orderOf(defaultEffect(inventory, template, 'cart')));
+      expect(await liveThrough(driver, handle)).toBeUndefined();
+    });
     controller.selects = false;
     expect(await liveThrough(driver, await driver.prepare(orderOf()))).toMatch(/no target/);
     controller.selects = true;

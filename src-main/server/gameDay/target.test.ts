@@ -4,6 +4,7 @@ import { toCron } from '@contract/faults/schedule';
 import { DAY, HOUR, MINUTE } from '@contract/time';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startTestLab } from '../testing/lab';
+import { IMPATIENT } from '../testing/processTarget';
 import { eventually, targetBench } from '../testing/targetLab';
 
 const ON_WEB = { name: 'freeze-web', app: 'web', pods: ['web'] };
@@ -84,7 +85,7 @@ describe.skipIf(process.platform === 'win32')('a lab on real processes', () => {
   });
 
   test('a probe refuses one fault and aborts another, and its samples outlast the lab', async () => {
-    const { startLab, web } = await targetBench();
+    const { startLab, web } = await targetBench(IMPATIENT);
     const lab = await startLab();
     const start = Date.now();
     await web.answer(503);

@@ -28,8 +28,11 @@ async function startService() {
   };
 }
 
-/** Two real processes that can be frozen. Only `web` has a probe. */
-export async function startProcessTarget(folder) {
+/** For a test in which the probe must notice that `web` is frozen. */
+export const IMPATIENT = { probeTimeout: '5s' };
+
+/** Two real processes that can be frozen. Only `web` has a probe, which outwaits a busy machine. */
+export async function startProcessTarget(folder, { probeTimeout = '2m' } = {}) {
   const [web, worker] = await Promise.all([startService(), startService()]);
   const path = join(folder, 'target.yaml');
   const target = {
@@ -50,7 +53,7 @@ export async function startProcessTarget(folder) {
         kind: 'http',
         url: web.url,
         every: '200ms',
-        timeout: '2s',
+        timeout: probeTimeout,
         failures: 1,
       },
     ],

@@ -14,9 +14,9 @@ export async function ownerClient({ url: baseUrl, apiKey: secret }) {
 }
 
 /** Real processes, and a way to start labs on them. `skipTo` puts the schedule's clock ahead. */
-export async function targetBench() {
+export async function targetBench(probeOptions = {}) {
   const folder = scratchFolder();
-  const system = await startProcessTarget(folder);
+  const system = await startProcessTarget(folder, probeOptions);
   onTestFinished(system.end);
   const home = { data: scratchFolder() };
   let offset = 0;
