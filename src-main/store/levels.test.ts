@@ -25,8 +25,8 @@ test('words and numbers', () =>
     trace: ['TRACE', 'VRB', 'FINEST', '10', 'trace4'],
     debug: ['Debug', 'DBG', 'FINE', '20', '7', 'DEBUG-4'],
     info: [' info ', 'Information', 'INF', 'NOTICE', 'CONFIG', '30', '30.0', '6', 'INFO+2', 'I'],
-    warning: ['warn', 'WRN', '40', '4', 'W'],
-    error: ['ERR', 'SEVERE', 'dpanic', 'ERROR2', '50', '3'],
+    warning: ['warn', 'WRN', '40', '4', 'W', '警告'],
+    error: ['ERR', 'SEVERE', 'dpanic', 'ERROR2', '50', '3', '错误'],
     fatal: ['FTL', 'CRITICAL', 'panic', 'emerg', '60', '0', '2'],
     none: ['', 'purple', 'DEFAULT', '8', '300', 'v2'],
   }));

@@ -20,12 +20,12 @@ export const LEVEL_WORD = Object.values(WORDS)
 
 /** Levels only where one is expected: everyday words, klog's letters, syslog's and pino's numbers. */
 const STATED_ONLY: Record<Level, string[]> = {
-  info: ['i', 'log', 'note', 'config', 'success', '5', '6', '30'],
-  error: ['e', 'fail', '3', '50'],
-  warning: ['w', '4', '40'],
-  debug: ['d', 'fine', '7', '20'],
+  info: ['i', 'log', 'note', 'config', 'success', '5', '6', '30', '信息'],
+  error: ['e', 'fail', '3', '50', '错误'],
+  warning: ['w', '4', '40', '警告'],
+  debug: ['d', 'fine', '7', '20', '调试'],
   trace: ['t', 'v', '10'],
-  fatal: ['f', 'alert', 'emergency', '0', '1', '2', '60'],
+  fatal: ['f', 'alert', 'emergency', '0', '1', '2', '60', '致命'],
 };
 
 /** The fields in which a structured line states its level, the most telling first. */
@@ -53,8 +53,8 @@ export const levelOfWordSql = (word: string): string =>
 // where the header of a line ends.
 const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 const BRACKETED_WORD = `(?i:${LEVEL_WORD}|alert|emergency|note)`;
-/** What a field for any kind of status holds when it is a level. Datadog's is one. */
-export const STATUS_LEVEL = `${LEVEL_WORD}|alert|emergency`;
+/** Datadog's `status` is a level. An order's or a ticket's may be `critical`, and is none. */
+export const STATUS_LEVEL = 'error|warning|warn|notice|info|debug';
 const CAPITALS = `(?:${LEVEL_WORD.toUpperCase()}|ALERT|EMERGENCY|FINE)`;
 
 const STAMP_PART = anyOf(

@@ -7,7 +7,7 @@ export const ORIGIN_FIELDS: Record<keyof Origin, readonly string[]> = {
   service: [
     'service.name', 'service_name', 'serviceName', 'service', 'svc', 'dd.service', 'app',
     'app_name', 'appName', 'application', 'Application', 'kubernetes.labels.app',
-    'compose_service', 'container_label_com_docker_compose_service',
+    'compose_service', 'container_label_com_docker_compose_service', 'SYSLOG_IDENTIFIER',
   ],
   pod: [
     'k8s.pod.name', 'k8s_pod_name', 'kubernetes.pod.name', 'kubernetes.pod_name',
@@ -64,9 +64,8 @@ const AFTER_NAME = new RegExp(
   'i',
 );
 const STREAM_WORD = /[-_.](?:logs?|std(?:out|err)|access|errors?|previous|metrics|spans|traces)$/i;
-const NUMBERED_SCRAPE = /^(metrics|scrape)[-_.]?\d+$/i;
 const SAYS_NOTHING =
-  /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metrics?|scrape|spans|traces|var|tmp)$/i;
+  /^(?:\d*|txt|jsonl?|app|application|server|service|main|logs?|out|output|err|std(?:out|err)|access|errors?|combined|debug|current|data|metric|(?:metrics|scrape)(?:[-_.]?\d+)?|spans|traces|var|tmp)$/i;
 
 /** For rows that state no origin: a kubelet's pod, or the nearest file or folder name that says something. */
 export function originOfPath(path: string): Origin & { pod: string } {
@@ -74,11 +73,7 @@ export function originOfPath(path: string): Origin & { pod: string } {
   if (named?.pod) return { pod: named.pod, namespace: named.namespace };
   const parts = path.split('/').reverse();
   const names = parts.map((part) =>
-    part
-      .replace(LEADING_DATE, '')
-      .replace(AFTER_NAME, '')
-      .replace(STREAM_WORD, '')
-      .replace(NUMBERED_SCRAPE, '$1'),
+    part.replace(LEADING_DATE, '').replace(AFTER_NAME, '').replace(STREAM_WORD, ''),
   );
   return { pod: names.find((name) => !SAYS_NOTHING.test(name)) ?? (names[0] || parts[0] || path) };
 }

@@ -64,7 +64,7 @@ describe('services', () => {
     ['pay/logs/app.log', { pod: 'pay' }],
     ['pay-0_stderr.txt', { pod: 'pay-0' }],
     ['cart-0/metrics-2.txt', { pod: 'cart-0' }],
-    ['scrape_2.txt', { pod: 'scrape' }],
+    ['scrape_2.txt', { pod: 'scrape_2' }],
     [`pay-0_prod_app-${'a'.repeat(64)}.log`, { pod: 'pay-0', namespace: 'prod' }],
     [`prod_pay-0_${'b'.repeat(32)}/app/0.log`, { pod: 'pay-0', namespace: 'prod' }],
   ])('come from the path %s where rows name none', (path, origin) => {

@@ -36,7 +36,7 @@ test('keeps the source exact, with the id and the index', async () => {
 test('takes the ids from a line that the shipper did not parse, unless a field has them', async () => {
   const sources = [
     { log: '{"msg":"paid","trace_id":"abc1","span_id":"d2"}\n' },
-    { message: 'retry of trace_id=abc2', trace: { id: 'own1' } },
+    { message: 'retry of trace_id=abc2', dd: { trace_id: 'own1' } },
   ];
   const { logs } = await readDocument(answer(sources.map((one, id) => hit(`${id}`, one))));
   expect(logs.map(({ traceId, spanId }) => [traceId, spanId])).toEqual([

@@ -48,10 +48,13 @@ function indexedTime(source: JsonObject, fields: JsonObject): Time | undefined {
     .find((time) => typeof time === 'number');
 }
 
+const TRACE_KEY = /(?:trace[_.-]?id|"trace|"@tr)":/i;
+
 /** A shipper that does not parse a line leaves its ids in the text. */
 function idsInMessage(source: JsonObject): Pick<LogRow, 'traceId' | 'spanId'> {
-  const line = source.message ?? source.log;
-  if (typeof line !== 'string' || Object.keys(source).some((key) => /trace/i.test(key))) return {};
+  const { ['message' in source ? 'message' : 'log']: line, ...others } = source;
+  if (typeof line !== 'string' || !/trace/i.test(line)) return {};
+  if (TRACE_KEY.test(JSON.stringify(others))) return {};
   const { traceId, spanId } = withIds({ body: line });
   return { traceId, spanId };
 }

@@ -94,7 +94,7 @@ test('a time in two parts is joined, and a status is a level only if it is a lev
         status: 'Error',
       },
       { date: '2025-03-01', time: '10:00:05Z', msg: 'split', status: 3 },
-      { date: '2024-01-01', time: '2025-03-01T10:00:06Z', msg: 'whole', status: 'success' },
+      { date: '2024-01-01', time: '2025-03-01T10:00:06Z', msg: 'whole', status: 'critical' },
       { ts: T0 + 7, msg: 'stated', level: 'info', status: 'error' },
     ]),
   );
@@ -111,9 +111,10 @@ test('a text line, a joined file and half an emoji keep their own times', async 
     [
       `{"ts":${T0},"msg":"first"}`,
       `{"ts":${T0},"msg":"second"}`,
+      `{"ts":${T0},"msg":"third"}`,
       '2025-03-01T10:00:01.5Z ERROR own time',
       '[2025/03/01 11:00:02 +0100] with a zone',
-      '  at 2025-03-01T10:30:00Z',
+      '2025/03/01 18:00:02 no zone',
       `\uFEFF{"ts":${T0 + 3},"msg":"joined"}`,
       String.raw`{"ts":${T0 + 4},"msg":"cut \ud83d"}`,
       '',
@@ -122,9 +123,10 @@ test('a text line, a joined file and half an emoji keep their own times', async 
   expect((await allRows(store)).map(({ time, text }) => [time - MS, text.slice(-6)])).toEqual([
     [0, 'first'],
     [0, 'second'],
+    [0, 'third'],
     [1500, 'n time'],
     [2000, 'a zone'],
-    [2000, '30:00Z'],
+    [2000, 'o zone'],
     [3000, 'joined'],
     [4000, 'cut \uFFFD'],
   ]);

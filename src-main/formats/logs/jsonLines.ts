@@ -19,16 +19,15 @@ const hasLogField = (json: string): boolean =>
     .matchAll(/"([^"\\]{1,40})"\s*:\s*[^[\s]/g)
     .some(([, key = '']) => TELLING_KEYS.has(fieldKey(key)));
 
-/** With the year first, which reads the same everywhere. */
-const LEADING_STAMP = String.raw`^\[?(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| UTC\b| ?[+-]\d\d:?\d\d\b)?)`;
-const OWN_TIME = unpackTime('packed');
+/** With the year first and a zone. Without one, the time of the line before is the better guess. */
+const LEADING_STAMP = String.raw`^\[?(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| UTC\b| ?[+-]\d\d:?\d\d\b))`;
 
 /** Other lines are rows too, so that a crash among them is not lost. */
 const LINES: Omit<BulkQuery, 'csv'> = {
   signal: 'logs',
   select: `
     SELECT place, false AS rejected, if(is_object, c0, NULL) AS fields, if(is_object, NULL, c0) AS message,
-      ${OWN_TIME.time_us} AS time_us, ${OWN_TIME.time_lacks}::TINYINT AS time_lacks
+      ${unpackTime('packed').time_us} AS time_us
     FROM (
       SELECT *, CASE WHEN NOT is_object THEN parse_time(regexp_extract(c0, '${LEADING_STAMP}', 1), '') END AS packed
       FROM (SELECT *, CASE WHEN prefix(c0, '{') THEN true ELSE regexp_matches(c0, '^\\s*\\{') END AS is_object FROM cells)

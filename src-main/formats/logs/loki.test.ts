@@ -29,7 +29,7 @@ test('a container or job is the owner where neither labels nor line name one', a
   const streams = [
     { stream: { job: 'shop/a', container: 'cart' }, values: [[at(1000), 'x']] },
     { stream: { job: 'shop/pay' }, values: [[at(2000), '{"msg":"x"}']] },
-    { stream: { job: 'varlogs' }, values: [[at(3000), '{"service":"mail"}']] },
+    { stream: { job: 'varlogs' }, values: [[at(3000), '{"kubernetes":{"pod_name":"mail-0"}}']] },
   ];
   const { logs } = await readDocument(answer(...streams));
   expect(logs.map(({ pod }) => pod)).toEqual(['cart', 'pay', undefined]);

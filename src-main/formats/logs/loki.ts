@@ -1,19 +1,11 @@
 import { micros } from '@contract/time';
-import type { Attributes, LogRow, Origin } from '../../store/model';
+import type { Attributes, LogRow } from '../../store/model';
 import { originOf } from '../../store/origin';
 import type { RowSink } from '../../store/rowSink';
 import { parseTime } from '../../store/times';
 import { hasResultType, NOTE_PATHS, noteReader, RESULT_PATHS } from '../metrics/prometheusAnswer';
 import { answerFormat, type AnswerOutput, type AnswerReader } from '../text/answerFormat';
-import {
-  hasOnly,
-  isList,
-  isObject,
-  itemsOf,
-  membersOf,
-  parseJson,
-  textOf,
-} from '../../store/jsonShapes';
+import { hasOnly, isList, isObject, itemsOf, membersOf, textOf } from '../../store/jsonShapes';
 import type { JsonPlace } from '../text/jsonValues';
 import { withContent, withIds } from './lineContent';
 
@@ -36,7 +28,8 @@ function nanosOf(time: unknown): bigint | null {
   return BigInt(parsed) * 1000n + BigInt(rest.padEnd(3, '0'));
 }
 
-const hasOwner = ({ service, pod }: Origin): boolean => Boolean(service ?? pod);
+/** A key, at any depth, in which the store may find the line's own pod or service. */
+const OWNER_KEY = /"[^"]{0,60}(?:pod|service|svc|app|host|node|name|identifier)[^"]{0,60}"\s*:/i;
 
 /** Loki fills in `unknown` and `unknown_service` where it finds nothing. */
 export function lokiRow({ nanos, text, labels }: Omit<Entry, 'line'>): LogRow {
@@ -53,7 +46,7 @@ export function lokiRow({ nanos, text, labels }: Omit<Entry, 'line'>): LogRow {
     attributes: labels,
   };
   const row = withIds(withContent(wrapper, text));
-  if (!hasOwner(origin) && !hasOwner(originOf(membersOf(parseJson(row.fields ?? '{}'))))) {
+  if (!(origin.service ?? origin.pod) && !OWNER_KEY.test(row.fields ?? '')) {
     row.pod = label(['container', 'job'])?.split('/').at(-1);
   }
   row.traceId = label(['trace_id', 'traceID', 'traceId']) ?? row.traceId;

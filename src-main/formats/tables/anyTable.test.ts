@@ -141,18 +141,25 @@ describe('metrics', () => {
   );
 
   test.each([
-    ['cart-0,pay-0', ['CPU{pod="cart-0"} cart-0 cart 1', 'CPU{pod="pay-0"} pay-0 pay null']],
     [
       'cart-x2k4p,cart-b2k4p',
       ['CPU{pod="cart-b2k4p"} cart-b2k4p cart null', 'CPU{pod="cart-x2k4p"} cart-x2k4p cart 1'],
     ],
-    ['cpu-0,cpu-1', ['cpu-0 CPU-data CPU-data 1', 'cpu-1 CPU-data CPU-data null']],
+    ['cpu-0,load-1', ['cpu-0 CPU-data CPU-data 1', 'load-1 CPU-data CPU-data null']],
     ['200,500', ['200 CPU-data CPU-data 1', '500 CPU-data CPU-data null']],
   ])("a panel's export with the titles %s", async (titles, series) => {
     const name = 'CPU-data-2025-03-01 10_30_00.csv';
     expect(seriesOf(await importFile(`Time,${titles}\n${ISO},1,undefined\n`, name))).toEqual(
       series,
     );
+  });
+
+  test('values with units are labels where they tell rows apart', async () => {
+    const found = await importFile(`time,share,wait\n${ISO},50%,1\n${ISO},99%,7\n`, 'cart.csv');
+    expect(seriesOf(found)).toEqual([
+      'wait{share="50%"} cart cart 1',
+      'wait{share="99%"} cart cart 7',
+    ]);
   });
 
   test('numbers are labels where they are codes that tell rows apart', async () => {

@@ -155,19 +155,28 @@ export const lacksValues = ({ signal, columns: roles }: ColumnMap, layout: CsvLa
     (column) => !Object.values(roles).includes(column.title) && isMetricColumn(column),
   );
 
-/** A column of a table of metrics that has units in its values, and would pass for a label. */
-export const columnWithUnits = (
-  { signal, columns: roles }: ColumnMap,
-  layout: CsvLayout,
-): string | undefined =>
-  signal === 'metrics' && roles.value === undefined
-    ? columnsOf(layout).find(
-        (column) => !Object.values(roles).includes(column.title) && holdsQuantities(column),
-      )?.title
-    : undefined;
-
 const countDistinct = ({ sample }: CsvLayout, places: number[]): number =>
   new Set(sample.map((row) => JSON.stringify(places.map((place) => row[place])))).size;
+
+/** A column of readings with units, which would pass for a label although it tells no rows apart. */
+export function columnWithUnits(
+  { signal, columns: roles }: ColumnMap,
+  layout: CsvLayout,
+): string | undefined {
+  if (signal !== 'metrics' || roles.value !== undefined) return undefined;
+  const columns = columnsOf(layout);
+  const isFree = ({ title }: Column): boolean => !Object.values(roles).includes(title);
+  const places = columns.flatMap((column, place) =>
+    isFree(column) && (holdsNumbers(column) || holdsQuantities(column)) ? [] : place,
+  );
+  const rowsApart = countDistinct(layout, places);
+  return columns.find(
+    (column, place) =>
+      isFree(column) &&
+      holdsQuantities(column) &&
+      countDistinct(layout, [...places, place]) === rowsApart,
+  )?.title;
+}
 
 /** Titles and values of numbers that name something, the most telling first. */
 const CODES: [title: RegExp, value: RegExp][] = [

@@ -38,13 +38,10 @@ const withoutNulls = (values: Record<string, string | null>): Record<string, str
 /** What Grafana adds to a panel's title in the name of its export. */
 const EXPORT_ENDING = /-data(?:-as-\w+)?$/;
 
-/** Numbered titles of one stem, such as `cpu-0` and `cpu-1`, are more likely metrics. */
-function arePods(titles: string[]): boolean {
-  const stems = new Set(titles.map(serviceOf));
-  const isPod = (title: string): boolean =>
-    /^[a-z\d.-]+$/.test(title) && serviceOf(title) !== title;
-  return titles.every(isPod) && (stems.size > 1 || titles.some((title) => !/-\d+$/.test(title)));
-}
+/** Only a generated ending tells: `cart-0` may be a pod, but `cpu-0` and `http-500` are metrics. */
+const arePods = (titles: string[]): boolean =>
+  titles.every((title) => /^[a-z\d.-]+$/.test(title) && serviceOf(title) !== title) &&
+  titles.some((title) => !/-\d+$/.test(title));
 
 function seriesOf(title: string, owner: string): Series {
   const { origin, labels, fallback = 'unknown', metric } = JSON.parse(owner) as Owner;
