@@ -93,8 +93,9 @@ export function readFiles(
     lanes.map((lane) => async (context: Staging) => {
       const { name, own, ending } = lane;
       if (own.length > 0) {
-        const connections = coresFor(staging, bytesOf(own), bytesOf(files));
-        await withStager(context, { name, connections }, async (stager) => {
+        const bytes = bytesOf(own);
+        const connections = coresFor(staging, bytes, bytesOf(files));
+        await withStager(context, { name, connections, bytes }, async (stager) => {
           for (const one of own) await readOne(one, stager, lane, context.signal);
         });
       }

@@ -7,7 +7,7 @@ import { stageStructuredLogs } from './logFields';
 import { withPlacesSql, type Stretch } from './places';
 import { STAGED, type Staging } from './staging';
 
-const BATCH_BYTES = 64 * MIB;
+const BATCH_BYTES = { min: 16 * MIB, max: 64 * MIB };
 /** DuckDB works on so many records at once, and holds JSON ones many times over. */
 const VECTOR = { count: 2048, maxBytes: 16 * MIB };
 /** Each file adds two numbers to the batch's query. */
@@ -42,15 +42,34 @@ interface Loader {
   wroteSpans?: boolean;
 }
 
+interface Lane {
+  name: string;
+  connections: number;
+  /** About how much text will come, if that is known. */
+  bytes?: number;
+}
+
+/** As many batches for each connection, so that none is left to load the last one alone. */
+function batchBytesOf({ connections, bytes = 0 }: Lane): number {
+  if (connections === 1 || bytes === 0) return BATCH_BYTES.max;
+  const rounds = Math.ceil(bytes / (connections * BATCH_BYTES.max));
+  return Math.max(bytes / (connections * rounds), BATCH_BYTES.min);
+}
+
 /** Lends `work` a stager with so many connections, and commits what it has staged. */
 export function withStager(
   staging: Staging,
-  { name, connections }: { name: string; connections: number },
+  lane: Lane,
   work: (stager: Stager) => Promise<void>,
 ): Promise<void> {
   // In one transaction, DuckDB writes each block once, when it is full.
-  return staging.database.transactions(connections, staging, async (runs) => {
-    const stager = new Stager(staging, new BatchFiles(staging.folder, name), runs);
+  return staging.database.transactions(lane.connections, staging, async (runs) => {
+    const stager = new Stager(
+      staging,
+      new BatchFiles(staging.folder, lane.name),
+      batchBytesOf(lane),
+      runs,
+    );
     try {
       await work(stager);
       await stager.finish();
@@ -70,6 +89,7 @@ export class Stager {
   constructor(
     private readonly staging: Staging,
     private readonly batchFiles: BatchFiles,
+    private readonly batchBytes: number,
     runs: RunSql[],
   ) {
     this.loaders = runs.map((run) => ({ run, loading: Promise.resolve() }));
@@ -128,7 +148,7 @@ export class Stager {
     batch.longestWrite = Math.max(batch.longestWrite, text.length);
     const before = batch.latest.count < VECTOR.count ? batch.latest : { count: 0, bytes: 0 };
     batch.latest = { count: before.count + count, bytes: before.bytes + text.length };
-    const isFull = batch.file.bytes >= BATCH_BYTES || batch.latest.bytes >= VECTOR.maxBytes;
+    const isFull = batch.file.bytes >= this.batchBytes || batch.latest.bytes >= VECTOR.maxBytes;
     if (isFull || stretches.length >= MAX_FILES_IN_BATCH) await this.load(key);
   }
 
