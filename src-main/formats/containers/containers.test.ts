@@ -108,7 +108,12 @@ test('a compressed file streams with no copy, and has a path only when asked', a
 test('a file is read up to its listed size, and fails if it shrinks', async () => {
   // A file that fits in its head has been read whole by the time that it is listed.
   const long = TEXT.repeat(4);
-  const folder = await folderOf({ grows: long, shrinks: long, small: TEXT, 'too.gz': gzipSync(TEXT) });
+  const folder = await folderOf({
+    grows: long,
+    shrinks: long,
+    small: TEXT,
+    'too.gz': gzipSync(TEXT),
+  });
   const files = await unwrapPath(folder);
   await appendFile(join(folder, 'grows'), 'more');
   for (const name of ['shrinks', 'small', 'too.gz']) await truncate(join(folder, name), 100);
