@@ -80,8 +80,9 @@ test('an import that is killed leaves nothing that looks whole', async () => {
   const path = scratch('log.csv');
   await writeFile(path, `timestamp,cmdb_id,message\n${`${T0},a-0,ok\n`.repeat(1e6)}`);
   const stores = async () =>
-    (await readdir(home, { recursive: true }).catch(() => [])).filter((name) =>
-      name.endsWith('.duckdb'),
+    (await readdir(home, { recursive: true }).catch(() => [])).filter(
+      // Not the import's scratch database, nor the mark of a store that is being opened.
+      (name) => name.endsWith('.duckdb') && !/staged\.duckdb$|\.holds\./.test(name),
     );
 
   const child = startArena(['inspect', path], { home });
@@ -92,4 +93,5 @@ test('an import that is killed leaves nothing that looks whole', async () => {
 
   expect(JSON.parse((await inspect(path, '--json')).stdout).logs.kept).toBe(1e6);
   expect(await stores()).toEqual([expect.stringContaining(join('cache', 'stores'))]);
+  expect(await readdir(join(home, 'cache', 'work'))).toEqual([]);
 });

@@ -373,8 +373,10 @@ test('an archive becomes a data set', async ({ app, scratch }) => {
       await page.getByRole('button', { name: /said cart/ }).click();
       await expect(page).toHaveURL(new RegExp(`evidence\\?from=${(T0 + 1200) * 1000}&`));
       const archive = await openArchive(app);
-      await app.call('archives.close');
+      // Closing it on a monitor tab starts a redirect, which could overtake the next address.
       await app.goto(record);
+      await expect(page.getByRole('heading', { name: 'An archive is open' })).toBeVisible();
+      await app.call('archives.close');
       return archive;
     };
     expect(await openMiss()).toMatchObject({ id, paths: [path] });
