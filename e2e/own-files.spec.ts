@@ -236,6 +236,8 @@ test('the user says what files leave open: columns, zone and date order; and row
       await choose('Date order', 'Day, month, year');
       await app.button('Import').click();
     };
+    // A drop is lost if its target, such as a drawer that fades out, goes away during the drag.
+    await expect(page.locator('.bp6-drawer, .bp6-overlay-backdrop')).toHaveCount(0);
     await drop(page, [join(folder, 'api.log')]);
     await chooseOrder();
     await expect(overview(page)).toContainText('2025-04-03 18:00:00 – 18:10:00');
