@@ -110,13 +110,7 @@ export const anyTable: Format = {
       .slice(0, PREVIEW_ROWS)
       .map((row) => titles.map((_, place) => row[place]?.slice(0, PREVIEW_CHARACTERS) ?? ''));
     const table: TablePreview = { key, file, titles, rows, map, isChosen, doubt: null };
-    const withUnits = isChosen ? undefined : columnWithUnits(map, layout);
-    const doubt =
-      unclear.length > 0
-        ? describeDoubt(unclear)
-        : lacksValues(map, layout)
-          ? NO_NUMBERS
-          : withUnits && describeUnits(withUnits);
+    const doubt = doubtAbout(layout, { map, unclear }, isChosen);
     if (!doubt) {
       return {
         ...tableReading({ form: mappedForm(map, layout, file), layout }, head, 'likely'),
@@ -135,6 +129,17 @@ export const anyTable: Format = {
     };
   },
 };
+
+function doubtAbout(
+  layout: CsvLayout,
+  { map, unclear }: Guess,
+  isChosen: boolean,
+): TablePreview['doubt'] {
+  if (unclear.length > 0) return describeDoubt(unclear);
+  if (lacksValues(map, layout)) return NO_NUMBERS;
+  const withUnits = isChosen ? undefined : columnWithUnits(map, layout);
+  return withUnits ? describeUnits(withUnits) : null;
+}
 
 const describeUnits = (title: string): NonNullable<TablePreview['doubt']> => ({
   en: `The values of "${title}" have a unit, and cannot be read as numbers. Export them unformatted, or confirm that the table holds metrics to keep that column as a label.`,

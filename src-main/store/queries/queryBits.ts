@@ -37,7 +37,7 @@ export async function queryBits(
 ): Promise<Uint8Array> {
   const query = parseQuery(text, 'logs');
   if (!query) return among;
-  const shortcuts = await shortcutsFor(store, text, range, fieldTable);
+  const shortcuts = await shortcutsFor(store, query, range, fieldTable);
   const positionsSql = termPositionsSql(inRangeSql(store, range), shortcuts);
   const and = combining((a, b) => a & b);
   const readFound = foldQuery<ReadSet>(query, {

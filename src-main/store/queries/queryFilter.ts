@@ -1,5 +1,6 @@
 // A filter's query. It is apart from the rest because its parser takes a while to load.
 import { parseQuery } from '@contract/query/parse';
+import type { Query } from '@contract/query/terms';
 import type { TimeRange } from '@contract/time';
 import type { Condition } from '../query/compile';
 import { attributesIn, logQuerySql, type Shortcuts } from '../query/logQuery';
@@ -9,11 +10,11 @@ import { boundsOf } from './logRange';
 
 export async function shortcutsFor(
   store: Store,
-  query: string,
+  query: Query | null,
   range: TimeRange,
   tableOf: typeof knownFieldTable,
 ): Promise<Shortcuts> {
-  const fields = attributesIn(parseQuery(query, 'logs')).slice(0, MAX_TABLES_OF_QUERY);
+  const fields = attributesIn(query).slice(0, MAX_TABLES_OF_QUERY);
   const tables = await Promise.all(fields.map(async (field) => tableOf(store, field, range)));
   return {
     bounds: await boundsOf(store, range),
@@ -27,4 +28,4 @@ export const queryCondition = async (
   query: string,
   range: TimeRange,
 ): Promise<Condition> =>
-  logQuerySql(query, await shortcutsFor(store, query, range, knownFieldTable));
+  logQuerySql(query, await shortcutsFor(store, parseQuery(query, 'logs'), range, knownFieldTable));
