@@ -96,18 +96,32 @@ export function lokiSource(section: LokiSection, context: SectionContext): LogSo
     return unlessPartFails(isAny, common !== 'service_name');
   }
 
+  /** Null where no line can pass. Missed streams are sought only if `reportGap` is there to tell. */
+  async function queryFor(
+    window: Window,
+    filter: LogFilter,
+    reportGap: ReportGap | null,
+    signal?: AbortSignal,
+  ): Promise<string | null> {
+    if (passesNothing(filter)) return null;
+    const labels = await api.labelNames(window, signal);
+    const selector = selectorFor(labels);
+    if (selector === null) return null;
+    if (reportGap && (await missesStreams(labels, window, filter, signal))) {
+      reportGap({ code: 'loki-default-selector', params: { selector } });
+    }
+    return filtered(selector, labels, filter);
+  }
+
   async function count(
     range: TimeRange,
     filter: LogFilter,
-    reportGap: ReportGap,
+    reportGap: ReportGap | null,
     signal?: AbortSignal,
   ): Promise<number> {
-    if (passesNothing(filter)) return 0;
     const window = windowOf(range);
-    const labels = await api.labelNames(window, signal);
-    const selector = selectorFor(labels);
-    if (selector === null) return 0;
-    return api.count(filtered(selector, labels, filter), window, reportGap, signal);
+    const query = await queryFor(window, filter, reportGap, signal);
+    return query === null ? 0 : api.count(query, window, reportGap ?? (() => undefined), signal);
   }
 
   /** A row for each stream of the last hour, and the newest lines for what only lines state. */
@@ -125,16 +139,10 @@ export function lokiSource(section: LokiSection, context: SectionContext): LogSo
 
   return {
     async *read(range, filter = {}, { signal, onGap } = {}) {
-      if (passesNothing(filter)) return;
       const window = windowOf(range);
-      const labels = await api.labelNames(window, signal);
-      const selector = selectorFor(labels);
-      if (selector === null) return;
       const reportGap = gapReporter({ onGap });
-      if (await missesStreams(labels, window, filter, signal)) {
-        reportGap({ code: 'loki-default-selector', params: { selector } });
-      }
-      const query = filtered(selector, labels, filter);
+      const query = await queryFor(window, filter, reportGap, signal);
+      if (query === null) return;
       for await (const entries of entriesOf(api, query, window, reportGap, signal)) {
         const rows = entries
           .map((entry) => toRow(entry, section.labels))
@@ -144,7 +152,7 @@ export function lokiSource(section: LokiSection, context: SectionContext): LogSo
     },
 
     count: (start, end) => count(timeRange(start, end - 1), {}, gapReporter()),
-    estimate: (range, filter, signal) => count(range, filter, () => undefined, signal),
+    estimate: (range, filter, signal) => count(range, filter, null, signal),
 
     async discover(signal) {
       return discoveryOfLogs(await recentRows(selectorFor(await recentLabels(signal)), signal));

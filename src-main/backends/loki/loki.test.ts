@@ -157,6 +157,19 @@ test.each(['job', 'service_name'])(
   },
 );
 
+test('a count fails rather than leave out a stream, and an estimate does not', async () => {
+  const entries = [entry('paid', { job: 'cart' }), entry('sent', { pod: 'mail-0' }, 5_000_000)];
+  const selector = '{job=~".+"}';
+  const source = await sourceOf(entries);
+  await expect(source.count(T0, T0 + 10)).rejects.toMatchObject({
+    code: 'loki-default-selector',
+    params: { selector },
+  });
+  expect(await source.count(T0, T0 + 1)).toBe(1);
+  expect(await source.estimate(MINUTE, {})).toBe(1);
+  expect(await (await sourceOf(entries, {}, { selector })).count(T0, T0 + 10)).toBe(1);
+});
+
 test('halves a page whose answer is too large, as long as that can help', async () => {
   const entries = Array.from({ length: 30 }, (_, at) => entry(`${at}`.padEnd(1000, '.'), CART, at));
   const { url } = await serve(lokiStandIn(entries));
