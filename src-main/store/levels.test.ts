@@ -131,3 +131,24 @@ test('headers of their own, and JSON, where the top level wins', () =>
       '',
     ],
   }));
+
+test("a name without a dot counts as a logger's only after a logger's stamp", () => {
+  const stamped = (...texts) => texts.map((text) => `2024-05-01 10:00:00,123 ${text}`);
+  return expectLevels(levelWordInLineSql('text'), {
+    info: stamped('__main__ INFO ERROR count is 0', 'INFO ERROR count is 0'),
+    error: stamped('app ERROR boom', '- app - ERROR - boom', 'root:ERROR:boom', 'app [ERROR] boom'),
+    none: [
+      ...stamped(
+        'no ERROR found',
+        'Got ERROR 5',
+        'Ignoring ERROR replies',
+        'payment ERROR from the bank',
+        'the last ERROR was handled',
+        'app ERROR_COUNT is 0',
+        'app error boom',
+      ),
+      'upstream ERROR repeats',
+      '2025/03/10 10:00:05 upstream ERROR repeats',
+    ],
+  });
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rowsOf } from '../../library/testing/results';
+import { importFile, rowsOf } from '../../library/testing/results';
 import { storeOfPaths } from '../../library/testing/stores';
 import { sharedFile } from '../../testing/files';
 
@@ -28,4 +28,35 @@ test.skipIf(!wrongAnswers)('the messages of a table get their levels', async () 
   expect((await levelsOf(`${wrongAnswers}/level-forms-missed`)).join(' ')).toBe(
     'error warning error warning error error warning fatal error',
   );
+});
+
+const STAMP = '2024-05-01 10:00:00,123';
+const levelsIn = async (lines) =>
+  (await importFile(`${lines.join('\n')}\n`, 'a.log')).logs.map(({ level }) => level);
+
+test.each([
+  'app LEVEL boom',
+  '- app - LEVEL - boom',
+  '__main__     LEVEL    boom',
+  'OrderService: LEVEL boom',
+  'root:LEVEL:boom',
+  'my-app [LEVEL] boom',
+  'worker 4242 LEVEL boom',
+])("a logger's name without a dot may stand before the level: %s", async (form) => {
+  const lines = ['INFO', 'ERROR'].map((level) => `${STAMP} ${form.replace('LEVEL', level)}`);
+  expect(await levelsIn(lines)).toEqual(['info', 'error']);
+});
+
+test("the lines of a file, or of one container, show whether a first word is a logger's", async () => {
+  const named = ['app INFO up', 'db WARNING slow', 'app ERROR in handler', 'no ERROR found'];
+  const prose = ['listening on :80', 'upstream ERROR repeats', 'got ERROR from the cache'];
+  const stamped = (texts, prefix = '') => texts.map((text) => `${prefix}${STAMP} ${text}`);
+  const [ofNamed, ofProse] = [['info', 'warning', 'error', null], Array(3).fill(null)];
+  expect(await levelsIn(stamped(named))).toEqual(ofNamed);
+  expect(await levelsIn(stamped(prose))).toEqual(ofProse);
+  expect(await levelsIn(stamped(['Retrying ERROR responses']))).toEqual([null]);
+  expect(await levelsIn([...stamped(named, 'web-1 | '), ...stamped(prose, 'job-1 | ')])).toEqual([
+    ...ofNamed,
+    ...ofProse,
+  ]);
 });

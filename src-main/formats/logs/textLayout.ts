@@ -1,5 +1,6 @@
 // Works out from the start of a file whether it is a text log, and of which kind.
 import { Failure } from '@contract/failure';
+import { showsNameAndLevel } from '../../store/levels';
 import { findDateOrder } from '../../store/times';
 import { baseName, placeOf, type SourceFile } from '../files';
 import type { Confidence, FileHead } from '../format';
@@ -18,6 +19,8 @@ export interface TextLayout {
   cutPrefix: (line: string) => PrefixedLine | null;
   /** Records start with a full time stamp, or some container's may. Later lines belong to them. */
   joinsLines: boolean;
+  /** The containers, or '' without a prefix, that write a logger's name between stamp and level. */
+  namingLoggers: Set<string>;
 }
 
 /** The share of lines that shows a file's kind in spite of stack traces between them. */
@@ -123,6 +126,20 @@ function findPrefix(lines: readonly string[]): 'kubectl' | 'compose' | null {
   return count(lines, cutComposePrefix) >= lines.length * MIN_SHARE ? 'compose' : null;
 }
 
+function findNamingLoggers(
+  lines: Pick<PrefixedLine, 'name' | 'rest'>[],
+  style: StampStyle,
+): Set<string> {
+  const stamped = lines.flatMap(({ name, rest }) => {
+    const text = cutStamp(rest, style)?.rest;
+    return text === undefined ? [] : { name, text };
+  });
+  const naming = [...Map.groupBy(stamped, ({ name }) => name)].filter(
+    ([, own]) => count(own, ({ text }) => showsNameAndLevel(text)) >= own.length * MIN_SHARE,
+  );
+  return new Set(naming.map(([name]) => name));
+}
+
 function findLayout(head: FileHead): TextLayout | null {
   const whole = headLines(head);
   if (whole.every((line) => line.startsWith('{"') && line.endsWith('}'))) return null;
@@ -160,7 +177,12 @@ function findLayout(head: FileHead): TextLayout | null {
 
   const kind = prefix ?? (sample?.kind as TextKind | undefined) ?? 'plain';
   const joinsLines = prefix !== null || (sample !== undefined && hasFullStamp(sample));
-  return { kind, confidence: isLikely ? 'likely' : 'possible', style, cutPrefix, joinsLines };
+  const namingLoggers = findNamingLoggers(
+    whole.map((line) => cutPrefix(line) ?? { name: '', rest: line }),
+    style,
+  );
+  const confidence = isLikely ? 'likely' : 'possible';
+  return { kind, confidence, style, cutPrefix, joinsLines, namingLoggers };
 }
 
 const layouts = new WeakMap<FileHead, TextLayout | null>();

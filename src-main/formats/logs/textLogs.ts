@@ -1,3 +1,4 @@
+import { levelAfterName } from '../../store/levels';
 import type { RowSink } from '../../store/rowSink';
 import type { SourceFile } from '../files';
 import type { Format } from '../format';
@@ -38,6 +39,9 @@ async function readText(layout: TextLayout, into: RowSink, file: SourceFile): Pr
       if (badStamp) into.report({ code: 'unread-time', line: number, params: { value: badStamp } });
 
       const source = prefixed?.name ?? '';
+      if (kind === 'stamped' && layout.namingLoggers.has(source)) {
+        row.level ??= levelAfterName(row.body ?? '');
+      }
       if (!layout.joinsLines) into.log(withIds(row), number);
       else if (kind === 'plain' && !badStamp) records.continue(row, line, number, source);
       else if (!prefixed || hasFullStamp({ kind, row })) records.start(row, number, source);
