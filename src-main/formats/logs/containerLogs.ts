@@ -8,7 +8,8 @@ import type { SourceFile } from '../files';
 import type { Format } from '../format';
 import { forEachLine } from '../text/lines';
 import { headLines, isBlank } from '../text/headLines';
-import { withContent, withIds } from './lineContent';
+import { withIds } from './idsInText';
+import { withContent } from './lineContent';
 
 interface Part {
   time: Time;

@@ -12,7 +12,7 @@ import {
   type JsonObject,
 } from '../../store/jsonShapes';
 import type { JsonPlace } from '../text/jsonValues';
-import { withIds } from './lineContent';
+import { withIds } from './idsInText';
 
 /** The members of a hit that do not start with `_`. */
 const HIT_MEMBERS = [

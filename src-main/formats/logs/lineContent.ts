@@ -20,22 +20,3 @@ export function withContent(wrapper: LogRow, line: string): LogRow {
   if (content.attributes) wrapper.attributes = { ...content.attributes, ...wrapper.attributes };
   return wrapper;
 }
-
-/** An id has a digit or is hexadecimal, which `null` and `none` are not. */
-const ID = String.raw`[_.-]?id"? ?[=:] ?["'[]?((?=[a-z-]{0,32}\d)[\da-z][\da-z-]{0,63}|[a-f]{8,32})(?![\w-])`;
-const TRACE_ID = new RegExp(`trace${ID}`, 'i');
-const SPAN_ID = new RegExp(`(?<!parent[_.-]?)span${ID}`, 'i');
-
-function statedId(pattern: RegExp, text: string): string | undefined {
-  const id = pattern.exec(text)?.[1];
-  // Loggers write zeros outside a trace.
-  return id === undefined || /^0+$/.test(id) ? undefined : id;
-}
-
-/** Adds the ids that a row's text states, as in `trace_id=4bf9…` or `spanId: 00f0…`. */
-export function withIds(row: LogRow): LogRow {
-  if (row.body === undefined) return row;
-  row.traceId = statedId(TRACE_ID, row.body);
-  if (row.traceId !== undefined) row.spanId = statedId(SPAN_ID, row.body);
-  return row;
-}

@@ -7,7 +7,8 @@ import { hasResultType, NOTE_PATHS, noteReader, RESULT_PATHS } from '../metrics/
 import { answerFormat, type AnswerOutput, type AnswerReader } from '../text/answerFormat';
 import { hasOnly, isList, isObject, itemsOf, membersOf, textOf } from '../../store/jsonShapes';
 import type { JsonPlace } from '../text/jsonValues';
-import { withContent, withIds } from './lineContent';
+import { withIds } from './idsInText';
+import { withContent } from './lineContent';
 
 const NANOSECONDS = /^\d{18,19}$/;
 const SORTED_AT_ONCE = 20_000;

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../store/limits';
 import type { LogRow } from '../../store/model';
 import type { RowSink } from '../../store/rowSink';
-import { withIds } from './lineContent';
+import { withIds } from './idsInText';
 
 /** java.util.logging writes its class and method after the time, and the rest on a second line. */
 const JAVA_SOURCE = /^[\w.$]+(?: [\w$<>]+)?$/;

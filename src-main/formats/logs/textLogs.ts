@@ -4,7 +4,7 @@ import type { SourceFile } from '../files';
 import type { Format } from '../format';
 import { forEachLine } from '../text/lines';
 import { isBlank } from '../text/headLines';
-import { withIds } from './lineContent';
+import { withIds } from './idsInText';
 import { Records } from './records';
 import { textLayoutOf, type TextKind, type TextLayout } from './textLayout';
 import { hasFullStamp, parseTextLine } from './textLine';

@@ -51,6 +51,44 @@ describe('logs', () => {
     expect(logs).toMatchObject([{ time_ms: MS, text: 'die Platte ist voll' }]);
   });
 
+  test('ids inside a message are found as they are in the hits of a search', async () => {
+    const cases = [
+      ['{"msg":"paid","trace_id":"abc1","span_id":"d2"}', 'abc1', 'd2'],
+      ['{"parentSpanId": "p1", "TraceId": "4bf9", "SpanId": "abcdefab"}', '4bf9', 'abcdefab'],
+      ["paid trace.id='e-7' parent_span_id=p1", 'e-7', null],
+      ['{"trace_id":"0000","span_id":"d2"}', null, null],
+      ['{"trace_id":null}', null, null],
+      ['no trace id: here', null, null],
+    ];
+    const sources = cases.map(([message]) => ({ '@timestamp': ISO, message }));
+    const hits = sources.map((_source, _id) => ({ _index: 'logs', _id, _source }));
+    for (const [content, name] of [
+      [stringify(sources, { header: true }), 'search.csv'],
+      [JSON.stringify({ hits: { hits } }), 'search.json'],
+    ]) {
+      const { logs } = await importFile(content, name);
+      expect(logs.map(({ text, trace_id, span_id }) => [text, trace_id, span_id])).toEqual(cases);
+    }
+  });
+
+  test('a column of ids counts before the message, and a dash is an empty cell', async () => {
+    const time = 'Mar 1, 2025 @ 10:00:00.000';
+    const { logs } = await importFile(
+      stringify([
+        ['@timestamp', 'service.name', 'trace.id', 'span.id', 'message'],
+        [time, 'cart', 'own1', '-', 'retry of trace_id=abc1 span_id=d1'],
+        [time, '-', '-', '-', '{"trace_id":"abc2","span_id":"d2"}'],
+        [time, '-', '-', '-', 'up'],
+      ]),
+      'shop.csv',
+    );
+    expect(logs).toMatchObject([
+      { service: 'cart', trace_id: 'own1', span_id: null },
+      { service: 'shop', trace_id: 'abc2', span_id: 'd2' },
+      { service: 'shop', trace_id: null, span_id: null },
+    ]);
+  });
+
   test('day and month are never guessed', async () => {
     const path = await fileOf('time,message\n01/03/2025 10:00,a\n');
     const library = testLibrary();

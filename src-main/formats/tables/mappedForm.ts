@@ -8,6 +8,7 @@ import { kindOfTypeSql } from '../../store/spanLinks';
 import { WIDE_TITLE, WIDE_VALUE, type Cells } from '../csv/cells';
 import type { CsvLayout } from '../csv/layout';
 import type { TableForm } from '../csv/table';
+import { idsInTextSql } from '../logs/idsInText';
 import { parseSelector } from '../metrics/selector';
 import {
   columnsOf,
@@ -61,6 +62,9 @@ function seriesOf(title: string, owner: string): Series {
   return { ...series, pod, service: pod === node ? node : service };
 }
 
+/** Kibana writes a dash for a field that a row lacks. */
+const unlessDash = (cell: string): string => `nullif(${cell}, '-')`;
+
 const jsonObjectSql = (members: [string, string][]): string =>
   `json_object(${members.map(([name, sql]) => `${sqlText(name)}, ${sql}`).join(', ')})`;
 
@@ -93,14 +97,22 @@ export function mappedForm(
     return {
       ...common,
       signal,
-      select: (cells) => ({
-        ...(roles.time === undefined ? { time_us: 'NULL::BIGINT' } : time(cells)),
-        ...Object.fromEntries(origin(cells)),
-        message: `coalesce(${cells.freeText(of('message'))}, '')`,
-        level_word: cells.optionalText(of('level')),
-        trace_id: cells.id(of('traceId'), { optional: true }),
-        span_id: cells.id(of('spanId'), { optional: true }),
-      }),
+      select(cells) {
+        const when = roles.time === undefined ? { time_us: 'NULL::BIGINT' } : time(cells);
+        const message = cells.freeText(of('message'));
+        const traceId = unlessDash(cells.id(of('traceId'), { optional: true }));
+        const spanId = unlessDash(cells.id(of('spanId'), { optional: true }));
+        // A shipper that does not parse a line leaves its ids in the text.
+        const inText = idsInTextSql(message, `${traceId} IS NULL`, (sql) => cells.share(sql));
+        return {
+          ...when,
+          ...Object.fromEntries(origin(cells).map(([role, sql]) => [role, unlessDash(sql)])),
+          message: `coalesce(${message}, '')`,
+          level_word: cells.optionalText(of('level')),
+          trace_id: `coalesce(${traceId}, ${inText.traceId})`,
+          span_id: `coalesce(${spanId}, ${inText.spanId})`,
+        };
+      },
     };
   }
 
