@@ -192,6 +192,67 @@ describe('metrics', () => {
     );
   });
 
+  describe('titles that may be services or pods', () => {
+    const PANEL = 'CPU-data-as-joinbyfield-2025-03-01 10_30_00.csv';
+    const tableOf = (titles) => `${titles}\n${ISO},1,2\n`;
+    const seriesIn = async (library, { id }) =>
+      seriesOf({
+        points: await library.withStore(id, (store) =>
+          rowsOf(store, 'FROM points JOIN series USING (series_id)'),
+        ),
+      });
+
+    test.each([
+      ['"Time","cart","redis-0"', 'renamed.csv', 'cart, redis-0'],
+      ['time,cart-0,cart-1', PANEL, 'cart-0, cart-1'],
+      ['Time,load-generator,cart-x2k4p', PANEL, 'load-generator, cart-x2k4p'],
+    ])('%s in %s are read as metrics, with a notice', async (titles, name, listed) => {
+      const { problems, points } = await importFile(tableOf(titles), name);
+      expect(points.map((point) => point.name).sort()).toEqual(listed.split(', ').sort());
+      expect(problems).toEqual([expect.stringContaining(`a metric of its own: ${listed}. If`)]);
+      expect(problems[0]).toContain('cpu{pod="cart-0"}');
+    });
+
+    test.each([
+      ['time,orders,refunds', 'cart.csv'],
+      ['Time,cpu,threads', 'cart.csv'],
+      ['Time,p50,p99', PANEL],
+      ['Time,queue_depth,open_files', PANEL],
+      ['Time,cart-x2k4p,cart-b2k4p', PANEL],
+      ['Time,pod,threads', PANEL],
+    ])('%s in %s need no notice', async (titles, name) => {
+      expect((await importFile(tableOf(titles), name)).problems).toEqual([]);
+    });
+
+    test('are metrics without a notice once the user says so', async () => {
+      const path = await fileOf(tableOf('Time,cart,pay'), PANEL);
+      const mapping = { signal: 'metrics' };
+      expect((await testLibrary().import([path], {}, { mapping })).summary.problems).toEqual([]);
+    });
+
+    test.each([
+      ['service', 'a,b', ['CPU{service="a"} a a 1', 'CPU{service="b"} b b 2']],
+      ['pod', 'a-0,a-1', ['CPU{pod="a-0"} a-0 a 1', 'CPU{pod="a-1"} a-1 a 2']],
+      ['node', 'n-1,n-2', ['CPU{node="n-1"} n-1 n-1 1', 'CPU{node="n-2"} n-2 n-2 2']],
+    ])('can be given the role %s, which is remembered', async (role, titles, series) => {
+      const library = testLibrary();
+      const paths = [
+        await fileOf(tableOf(`Time,${titles}`), PANEL),
+        await fileOf(tableOf('Time,cpu,mem'), 'db.csv'),
+      ];
+      const mapped = await library.import(
+        paths,
+        {},
+        { mapping: { columns: { [role]: '@titles' } } },
+      );
+      expect(await seriesIn(library, mapped)).toEqual([...series, 'cpu db db 1', 'mem db db 2']);
+      expect(mapped.summary.problems).toEqual([]);
+
+      const next = await library.import([await fileOf(tableOf(`Time,${titles}`), 'RAM.csv')]);
+      expect(await seriesIn(library, next)).toEqual(series.map((one) => one.replace('CPU', 'RAM')));
+    });
+  });
+
   test('values with units are labels where they tell rows apart', async () => {
     const found = await importFile(`time,share,wait\n${ISO},50%,1\n${ISO},99%,7\n`, 'cart.csv');
     expect(seriesOf(found)).toEqual([

@@ -1,11 +1,16 @@
 import { Failure } from '@contract/failure';
 import type { ImportOptions } from '@contract/telemetry/archive';
-import { missingFrom, type ColumnMap, type TablePreview } from '@contract/telemetry/columns';
+import {
+  FROM_TITLES,
+  missingFrom,
+  type ColumnMap,
+  type TablePreview,
+} from '@contract/telemetry/columns';
 import { hashJson } from '../../storage/hashes';
 import { fieldKey } from '../../store/ingest/logFields';
 import { candidateLayouts, type CsvLayout } from '../csv/layout';
 import { tableReading } from '../csv/table';
-import type { FileHead, Format } from '../format';
+import type { FileHead, Format, Reading } from '../format';
 import {
   columnsOf,
   columnWithUnits,
@@ -19,12 +24,14 @@ import {
   type Guess,
 } from './guessColumns';
 import { mappedForm } from './mappedForm';
+import { doubtfulTitles, openTitles, roleOfTitles } from './panelTitles';
 
 const NAMED_AS_TABLE = /\.(csv|tsv|parquet)$/i;
 const MIN_EVEN_SHARE = 0.6;
 const PREVIEW_ROWS = 5;
 const PREVIEW_CHARACTERS = 120;
 const LISTED_TITLES = 12;
+const EXAMPLE_TITLES = 3;
 const KEY_LENGTH = 16;
 const NO_NUMBERS = {
   en: 'No column holds plain numbers. Values with a unit, such as 12.5% or 1.5 GiB, are not read, so export them unformatted.',
@@ -70,10 +77,13 @@ function findHeader(head: FileHead): CsvLayout | undefined {
 /** The user's flags, with the table's own spelling of each title. Null if they are for another table. */
 function flagsFor({ titles }: CsvLayout, { mapping }: ImportOptions): Partial<ColumnMap> | null {
   if (!mapping) return null;
+  const ofTitles = roleOfTitles(mapping);
   const columns = Object.entries(mapping.columns ?? {}).map(([role, wanted]) => [
     role,
-    titles.find((title) => title === wanted) ??
-      titles.find((title) => fieldKey(title) === fieldKey(wanted)),
+    role === ofTitles
+      ? FROM_TITLES
+      : (titles.find((title) => title === wanted) ??
+        titles.find((title) => fieldKey(title) === fieldKey(wanted))),
   ]);
   if (columns.some(([, title]) => title === undefined)) return null;
   return { ...mapping, columns: Object.fromEntries(columns) as ColumnMap['columns'] };
@@ -85,12 +95,30 @@ function chooseMap(
   options: ImportOptions,
 ): Guess & { isChosen: boolean } {
   const [flags, map] = [flagsFor(layout, options), options.tables?.[key]];
-  if (flags) return { ...guessColumns(layout, flags), isChosen: true };
-  const fits = map && Object.values(map.columns).every((title) => layout.titles.includes(title));
+  const flagged = flags && guessColumns(layout, flags);
+  // A flag for the titles names no column, and must not catch the other tables of the archive.
+  if (flagged && (!roleOfTitles(flags) || openTitles(flagged.map, layout).length > 0)) {
+    return { ...flagged, isChosen: true };
+  }
+  const known = [...layout.titles, FROM_TITLES];
+  const fits = map && Object.values(map.columns).every((title) => known.includes(title));
   return fits
     ? { map, unclear: missingFrom(map), isChosen: true }
     : { ...guessColumns(layout), isChosen: false };
 }
+
+const listOf = (titles: string[], max: number): string =>
+  [...titles.slice(0, max), ...(titles.length > max ? ['…'] : [])].join(', ');
+
+/** Says that these titles, if any, were taken for metrics. */
+const withNotice = (reading: Reading, doubtful: string[]): Reading => ({
+  ...reading,
+  read(into, file) {
+    const params = { titles: listOf(doubtful, EXAMPLE_TITLES) };
+    if (doubtful.length > 0) into.report({ code: 'titles-as-metrics', params });
+    return reading.read(into, file);
+  },
+});
 
 /** CSV and TSV with any column names. */
 export const anyTable: Format = {
@@ -112,13 +140,11 @@ export const anyTable: Format = {
     const table: TablePreview = { key, file, titles, rows, map, isChosen, doubt: null };
     const doubt = doubtAbout(layout, { map, unclear }, isChosen);
     if (!doubt) {
-      return {
-        ...tableReading({ form: mappedForm(map, layout, file), layout }, head, 'likely'),
-        table,
-      };
+      const reading = tableReading({ form: mappedForm(map, layout, file), layout }, head, 'likely');
+      const doubtful = isChosen ? [] : doubtfulTitles(map, layout, file);
+      return { ...withNotice(reading, doubtful), table };
     }
-    const listed = titles.filter(Boolean).slice(0, LISTED_TITLES).join(', ');
-    const columns = titles.length > LISTED_TITLES ? `${listed}, …` : listed;
+    const columns = listOf(titles.filter(Boolean), LISTED_TITLES);
     return {
       confidence: 'likely',
       signal: null,

@@ -18,6 +18,7 @@ import {
   holdsTimes,
   isMetricColumn,
 } from './guessColumns';
+import { arePods, metricOfPanel, roleOfTitles, type TitleRole } from './panelTitles';
 
 const ORIGIN_ROLES = ['service', 'pod', 'node', 'namespace'] as const;
 
@@ -27,8 +28,8 @@ interface Owner {
   labels: Record<string, string | null>;
   /** The file's name, for a table that names no origin. */
   fallback?: string;
-  /** The metric, in a table whose columns are titled with pods. */
-  metric?: string | null;
+  /** For a table of one metric, whose columns are titled with services, pods or nodes. */
+  panel?: { metric: string; role: TitleRole } | null;
 }
 
 const withoutNulls = (values: Record<string, string | null>): Record<string, string> =>
@@ -36,18 +37,10 @@ const withoutNulls = (values: Record<string, string | null>): Record<string, str
     Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== null),
   );
 
-/** What Grafana adds to a panel's title in the name of its export. */
-const EXPORT_ENDING = /-data(?:-as-\w+)?$/;
-
-/** Only a generated ending tells: `cart-0` may be a pod, but `cpu-0` and `http-500` are metrics. */
-const arePods = (titles: string[]): boolean =>
-  titles.every((title) => /^[a-z\d.-]+$/.test(title) && serviceOf(title) !== title) &&
-  titles.some((title) => !/-\d+$/.test(title));
-
 function seriesOf(title: string, owner: string): Series {
-  const { origin, labels, fallback = 'unknown', metric } = JSON.parse(owner) as Owner;
-  const { name, labels: ownLabels } = metric
-    ? { name: metric, labels: { pod: title } }
+  const { origin, labels, fallback = 'unknown', panel } = JSON.parse(owner) as Owner;
+  const { name, labels: ownLabels } = panel
+    ? { name: panel.metric, labels: { [panel.role]: title } }
     : (parseSelector(title) ?? { name: title, labels: {} });
   const series = {
     name,
@@ -158,7 +151,9 @@ export function mappedForm(
     ...labels.map(({ title }) => title),
   ];
   const wide = isWide ? rest.filter((one) => isMetricColumn(one) && !codes.includes(one)) : [];
-  const ofPods = arePods(wide.map(({ title }) => title)) && fallback?.replace(EXPORT_ENDING, '');
+  const ofPods = fallback !== undefined && arePods(wide.map(({ title }) => title));
+  const role = (isWide && roleOfTitles({ columns: roles })) || (ofPods && 'pod');
+  const panel = role ? { metric: metricOfPanel(file), role } : null;
   return {
     ...common,
     signal: 'points',
@@ -178,7 +173,7 @@ export function mappedForm(
             jsonObjectSql(titles.map((title) => [title, cells.optionalText(keyOf(title))])),
           ],
           ['fallback', sqlText(fallback ?? 'unknown')],
-          ['metric', ofPods ? sqlText(ofPods) : 'NULL'],
+          ['panel', `${sqlText(JSON.stringify(panel))}::JSON`],
         ])}::VARCHAR`,
       ),
       value: cells.measurement(isWide ? WIDE_VALUE : of('value')),

@@ -16,6 +16,9 @@ export const ROLES_BY_SIGNAL = {
 export type ColumnRole = (typeof ROLES_BY_SIGNAL)[TableSignal][number];
 export const COLUMN_ROLES = [...new Set(Object.values(ROLES_BY_SIGNAL).flat())];
 
+/** In place of a column's title: the title of each column of numbers is its service or pod. */
+export const FROM_TITLES = '@titles';
+
 export const MICROS_PER_UNIT = { s: 1e6, ms: 1e3, us: 1, ns: 1e-3 } as const;
 export const DURATION_UNITS = ['s', 'ms', 'us', 'ns'] as const;
 
