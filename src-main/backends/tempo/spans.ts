@@ -29,12 +29,16 @@ const spanSchema = z.object({
 function toRow(value: unknown, { resource, scope }: Reporter): TimedSpan | null {
   const { data: span } = spanSchema.safeParse(value);
   if (!span) return null;
-  const { traceId, spanId, startTimeUnixNano: start, endTimeUnixNano: end, kind, status } = span;
+  const { traceId, spanId, startTimeUnixNano: start, endTimeUnixNano: end, status } = span;
   if (!traceId || !spanId || !start || !end || end < start) return null;
   const code =
     typeof status?.code === 'number'
       ? STATUSES[status.code]
       : status?.code?.replace('STATUS_CODE_', '');
+  const kind =
+    typeof span.kind === 'number'
+      ? SPAN_KINDS[span.kind - 1]
+      : kindOf(span.kind?.replace('SPAN_KIND_', ''));
   const links = span.links.map(
     (link, at) =>
       [
@@ -50,8 +54,8 @@ function toRow(value: unknown, { resource, scope }: Reporter): TimedSpan | null 
     start,
     duration: micros(end - start),
     operation: span.name ?? '',
-    kind: typeof kind === 'number' ? SPAN_KINDS[kind - 1] : kindOf(kind?.replace('SPAN_KIND_', '')),
-    ...outcomeOf({ ...span.attributes, error: false, 'otel.status_code': code }),
+    kind,
+    ...outcomeOf({ ...span.attributes, error: false, 'otel.status_code': code }, kind),
     attributes: {
       ...span.attributes,
       ...scope,

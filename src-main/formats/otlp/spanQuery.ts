@@ -1,9 +1,16 @@
 // The one mapping of OTLP's spans, in SQL. A record's cells are a resource's service, pod, node,
 // namespace and shared attributes, and then an object with its `scopeSpans`.
 import { sqlText } from '../../store/database';
-import { SPAN_KINDS } from '../../store/model';
+import { SPAN_KINDS, type SpanKind } from '../../store/model';
 import type { BulkQuery } from '../../store/rowSink';
-import { SERVER_ERROR, STATUS_ATTRIBUTES } from '../../store/spanStatus';
+import {
+  GRPC_ATTRIBUTE,
+  grpcCodeOfNameSql,
+  HTTP_ATTRIBUTES,
+  isGrpcFailureSql,
+  OLDER_GRPC_ATTRIBUTES,
+  SERVER_ERROR,
+} from '../../store/spanStatus';
 import { MAX_MICROS } from '../../store/timeSql';
 import { SCOPE } from './values';
 
@@ -52,18 +59,26 @@ const LINK_MEMBERS = `concat(
   ${textMember('trace_id', hexId('link.traceId'))}, ${textMember('span_id', hexId('link.spanId'))},
   ${textMember('trace_state', 'link.traceState')}, ${membersOf('link.attributes')})`;
 
-const statusCodes = STATUS_ATTRIBUTES.map((name) => {
+function statusText(name: string): string {
   const value = `pairs[list_position(keys, ${sqlText(name)})].value`;
-  return `TRY_CAST(coalesce(${value}.intValue, ${value}.stringValue, ${value}.doubleValue) AS INTEGER)`;
-});
+  return `coalesce(${value}.intValue, ${value}.stringValue, ${value}.doubleValue)`;
+}
+const httpCodes = HTTP_ATTRIBUTES.map(
+  (name, index) => `TRY_CAST(${statusText(name)} AS INTEGER) AS http_code${index}`,
+);
+const HTTP_CODES = HTTP_ATTRIBUTES.map((_, index) => `http_code${index}`).join();
+const NAMES_GRPC = `contains(attributes, 'grpc.')`;
+const GRPC_TEXT = `coalesce(${statusText(GRPC_ATTRIBUTE)},
+  CASE WHEN ${NAMES_GRPC} THEN coalesce(${OLDER_GRPC_ATTRIBUTES.map(statusText).join()}) END)`;
+const GRPC_CODE = `CASE WHEN grpc_text IS NOT NULL
+  THEN coalesce(TRY_CAST(grpc_text AS INTEGER), ${grpcCodeOfNameSql('grpc_text')}) END`;
 const STATUS_PAIRS = [
   { key: TEXT, value: { intValue: TEXT, stringValue: TEXT, doubleValue: TEXT } },
 ];
 
-const kindCases = SPAN_KINDS.map(
-  (kind, index) =>
-    `WHEN kind IN ('${index + 1}', 'SPAN_KIND_${kind.toUpperCase()}') THEN '${kind}'`,
-);
+const isKind = (kind: SpanKind): string =>
+  `kind IN ('${SPAN_KINDS.indexOf(kind) + 1}', 'SPAN_KIND_${kind.toUpperCase()}')`;
+const kindCases = SPAN_KINDS.map((kind) => `WHEN ${isKind(kind)} THEN '${kind}'`);
 
 /** Beside another `unnest`, this lets a broken record go on as at least one span. */
 const AT_LEAST_ONE = 'unnest(if(broken IS NULL, [], [true]))';
@@ -101,7 +116,7 @@ const SELECT = `
     SELECT *, ${hexId('traceId')} AS trace_id, ${hexId('spanId')} AS span_id,
       TRY_CAST(startTimeUnixNano AS BIGINT) AS start_ns, TRY_CAST(endTimeUnixNano AS BIGINT) AS end_ns,
       -- Only spans that may have a status code are parsed again.
-      ${transform(`if(contains(attributes, 'status_code"'), attributes, NULL)`, STATUS_PAIRS)} AS pairs,
+      ${transform(`if(contains(attributes, '_code"') OR ${NAMES_GRPC}, attributes, NULL)`, STATUS_PAIRS)} AS pairs,
       concat(
         scope, ${textMember('otel.status_description', 'status.message')},
         ${textMember('w3c.tracestate', 'traceState')},
@@ -111,7 +126,7 @@ const SELECT = `
       ) AS added
     FROM spans
   ), judged AS (
-    SELECT *, [${statusCodes.join()}] AS codes, CASE
+    SELECT *, ${GRPC_CODE} AS grpc_code, CASE
       WHEN broken IS NOT NULL THEN broken
       WHEN trace_id IS NULL THEN 'empty-cell traceId'
       WHEN span_id IS NULL THEN 'empty-cell spanId'
@@ -120,7 +135,10 @@ const SELECT = `
         THEN 'bad-number duration ' || ((end_ns - start_ns) // 1000)
       ${notList('attributes', 'attributes')} ${notList('events', 'events')}
     END AS problem
-    FROM (SELECT *, list_transform(pairs, lambda pair: pair.key) AS keys FROM parts)
+    FROM (
+      SELECT *, ${httpCodes.join()}, ${GRPC_TEXT} AS grpc_text
+      FROM (SELECT *, list_transform(pairs, lambda pair: pair.key) AS keys FROM parts)
+    )
   )
   SELECT
     place, problem, problem IS NOT NULL AS rejected,
@@ -128,11 +146,12 @@ const SELECT = `
     start_ns // 1000 AS time_us, if(problem IS NULL, (end_ns - start_ns) // 1000, NULL) AS duration_us,
     service, pod, node, namespace, coalesce(name, '') AS operation,
     CASE ${kindCases.join(' ')} END AS kind,
-    coalesce(list_any_value(codes), 0) AS status,
+    coalesce(grpc_code, ${HTTP_CODES}, 0) AS status,
     CASE
       WHEN judged.status.code IN ('2', 'STATUS_CODE_ERROR') THEN true
       WHEN judged.status.code IN ('1', 'STATUS_CODE_OK') THEN false
-      ELSE coalesce(list_max(codes) >= ${SERVER_ERROR}, false)
+      WHEN ${isGrpcFailureSql('grpc_code', isKind('client'))} THEN true
+      ELSE coalesce(greatest(${HTTP_CODES}) >= ${SERVER_ERROR}, false)
     END AS is_error,
     CASE
       WHEN added = '' THEN attributes::VARCHAR

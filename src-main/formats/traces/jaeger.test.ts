@@ -76,6 +76,7 @@ test.each([
   [{ 'otel.status_code': 'ERROR' }, undefined, true],
   [{ 'otel.status_code': 'OK', 'http.response.status_code': 500 }, 500, false],
   [{ 'rpc.grpc.status_code': 5 }, 5, false],
+  [{ 'otel.status_code': 'OK', 'rpc.grpc.status_code': 14 }, 14, false],
   [{ 'rpc.grpc.status_code': 0, 'http.status_code': 502 }, 0, true],
 ])('the tags %j give the status %s, and failed is %s', async (values, status, failed) => {
   const { spans } = await readDocument(trace(span('a', { tags: tags(values) })));

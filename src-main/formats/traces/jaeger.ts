@@ -88,7 +88,8 @@ function toRow(span: z.infer<typeof spanSchema>): TimedSpan {
   const inTrace = references.filter((reference) => (reference.traceID ?? traceID) === traceID);
   const childOf = inTrace.find(({ refType }) => refType === 'CHILD_OF');
   const others = references.filter((reference) => reference !== childOf);
-  const { status, failed } = outcomeOf(tags);
+  const kind = kindOf(tags['span.kind']);
+  const { status, failed } = outcomeOf(tags, kind);
   const hasExtras = others.length + warnings.length > 0;
   return {
     traceId: traceID,
@@ -97,7 +98,7 @@ function toRow(span: z.infer<typeof spanSchema>): TimedSpan {
     start: micros(span.startTime),
     duration: micros(span.duration),
     operation: span.operationName ?? '',
-    kind: kindOf(tags['span.kind']),
+    kind,
     status,
     failed,
     attributes: !hasExtras

@@ -24,9 +24,9 @@ function tags(leading: Partial<FlatAttributes>, attributes: FlatAttributes = {})
 /** Adds only what a reader would not learn from the span's own attributes. */
 function spanTags({ type, status, failed }: Span, attributes: FlatAttributes = {}): object[] {
   const kind = kindOf(KINDS.get(type ?? '') ?? type);
-  const stated = outcomeOf(attributes);
+  const stated = outcomeOf(attributes, kind);
   const code = status !== 0 && status !== stated.status ? { 'http.status_code': status } : {};
-  const mustClear = !failed && outcomeOf({ ...attributes, ...code }).failed;
+  const mustClear = !failed && outcomeOf({ ...attributes, ...code }, kind).failed;
   return tags(
     {
       'span.kind': kindOf(attributes['span.kind']) === kind ? undefined : kind,

@@ -57,6 +57,8 @@ const peerAttributes = (endpoint: Attributes): Attributes =>
 function toRow(span: Span, start: number): SpanRow {
   const tags = span.tags ?? {};
   const { serviceName, ...resource } = span.localEndpoint ?? {};
+  // Only the serving side of a call shares its caller's id.
+  const kind = kindOf(span.kind) ?? (span.shared ? 'server' : undefined);
   return {
     ...originOf(tags),
     ...(typeof serviceName === 'string' && serviceName !== '' && { service: serviceName }),
@@ -66,9 +68,8 @@ function toRow(span: Span, start: number): SpanRow {
     start: micros(start),
     duration: micros(span.duration ?? 0),
     operation: span.name ?? '',
-    // Only the serving side of a call shares its caller's id.
-    kind: kindOf(span.kind) ?? (span.shared ? 'server' : undefined),
-    ...outcomeOf(tags),
+    kind,
+    ...outcomeOf(tags, kind),
     attributes: { ...peerAttributes(span.remoteEndpoint ?? {}), ...tags },
     resource,
     events: span.annotations.map(({ timestamp, value }) => ({
