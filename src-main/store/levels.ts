@@ -76,6 +76,9 @@ const HEADER = String.raw`^\s*(?:${anyOf(
   // Airflow's source line, and PostgreSQL's user and database.
   String.raw`\{[\w.-]+:\d+\} +`,
   String.raw`[\w.\[\]-]+@[\w.\[\]-]+ +`,
+  // A managed PostgreSQL's client before those, and the id of a Lambda's request.
+  String.raw`[\w.-]+\(\d+\):[^\s:@]*@[^\s:]*:`,
+  String.raw`[a-f][\da-f]{7}-[\da-f-]+\t`,
   '[DIWEF], ',
   '[|-] +',
 )})*?`;
@@ -93,6 +96,8 @@ const MARKED_LEVEL = anyOf(
   String.raw`[IWEF]\d{4}(?:\d{4})? \d\d:\d\d`,
   String.raw`(?i:severity|level):\s*[A-Za-z]+\s*,`,
   String.raw`(?:${PAIR})*?(?i:level|lvl|severity|log_?level)="?[A-Za-z]+`,
+  // Sidekiq's, and PostgreSQL's with pgBadger's prefix.
+  String.raw`(?:pid|user)=\S* (?:\w+=\S* )*(?:${CAPITALS}|LOG): `,
 );
 const LAST_LETTERS = '([A-Za-z]+)[^A-Za-z]*$';
 
