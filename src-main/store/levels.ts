@@ -102,10 +102,16 @@ const MARKED_LEVEL = anyOf(
 const LAST_LETTERS = '([A-Za-z]+)[^A-Za-z]*$';
 
 const REDIS = String.raw`^\d+:[MSCX] (?:\d\d \w+ [\d :.]+ )?`;
-/** Lines that show their level without naming it. */
+const SIGN_OF_ERROR = anyOf(
+  'http2?: panic serving ',
+  'Exception in thread "',
+  // A server error in the access logs of Envoy and HAProxy, as in those of web servers.
+  String.raw`"[A-Z]+ \S+ HTTP/[\d.]+" 5\d\d `,
+  String.raw`\S+:\d+ \[\S+\] \S+ \S+ (?:[+-]?\d+/){4}[+-]?\d+ 5\d\d `,
+);
+/** Lines that show their level without naming it. Each `HEADER` is slow to compile. */
 const SIGNS: [pattern: string, level: Level][] = [
-  [`${HEADER}http2?: panic serving `, 'error'],
-  [`${HEADER}Exception in thread "`, 'error'],
+  [`${HEADER}${SIGN_OF_ERROR}`, 'error'],
   [`${HEADER}fatal error: `, 'fatal'],
   [`${REDIS}# `, 'warning'],
   [String.raw`${REDIS}\* `, 'info'],
