@@ -23,8 +23,8 @@ const MARKS = [...Buffer.from('ge')];
 
 /** The optional ones that rows may fill. */
 export const STAGED_COLUMNS: Record<Signal, string[]> = {
-  logs: ['fields', 'attributes'],
-  spans: ['attributes', 'resource', 'events'],
+  logs: ['log_id', 'fields', 'attributes'],
+  spans: ['node', 'namespace', 'attributes', 'resource', 'events'],
   points: [],
 };
 

@@ -14,7 +14,7 @@ import { whileFlushing } from '../storage/whileFlushing';
 import { buildTables, type Built, type OnBuilt } from '../store/ingest/buildTables';
 import { Problems } from '../store/problems';
 import { PartialStore } from '../store/ingest/partialStore';
-import { isAllPlain } from '../store/ingest/plainTables';
+import { findEmptyColumns, hasPlainLogs, hasPlainSpans } from '../store/ingest/emptyColumns';
 import { sealStore } from '../store/ingest/sealStore';
 import { openStaging, SIGNALS, type Staging } from '../store/ingest/staging';
 import { MIB } from '../store/limits';
@@ -82,7 +82,9 @@ export async function buildStore(
   for (const { file, failure } of refused) problems.addFailure(file.name, failure, 'skipped');
   const progress = new ImportProgress(recognised, onProgress);
   const stagedFiles = toStagedFiles(recognised);
-  const diskPerByte = isAllPlain(stagedFiles) ? DISK_PER_PLAIN_BYTE : DISK_PER_BYTE;
+  const empty = findEmptyColumns(stagedFiles);
+  const diskPerByte =
+    hasPlainLogs(empty) && hasPlainSpans(empty) ? DISK_PER_PLAIN_BYTE : DISK_PER_BYTE;
   await requireSpace(folder, progress.total * diskPerByte + DISK_RESERVE);
 
   const isLarge = progress.total >= LARGE_IMPORT_BYTES;

@@ -114,8 +114,9 @@ export function readFiles(
 }
 
 export const toStagedFiles = (files: Recognised[]): Staging['files'] =>
-  files.map(({ file: { name, modifiedAt }, signal, mixesSignals, columns }) => ({
+  files.map(({ file: { name, bytes, modifiedAt }, signal, mixesSignals, columns }) => ({
     name,
+    bytes,
     signal,
     mixesSignals,
     columns,

@@ -10,7 +10,8 @@ export const MIGRATED_KEY = 'migrated';
  *
  * There are no indexes. Each table is written in the order given below, and DuckDB skips the blocks
  * that a constant filter on that order rules out. A query still needs its own ORDER BY.
- * `logs` and `spans` may be views that add empty columns to a narrower table (ingest/plainTables.ts).
+ * `logs`, `log_attributes` and `spans` may be views that add empty columns to a narrower table
+ * (ingest/emptyColumns.ts).
  * A large store also has `whole_services` (queries/services/wholeRange.ts).
  * Some columns are left uncompressed, which is quicker to import and to search.
  */

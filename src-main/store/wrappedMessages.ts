@@ -1,7 +1,7 @@
 // Some sources give a whole structured line as a row's message. It is stored as it came, and
 // unwrapped when it is shown or queried.
 import { sqlText } from './database';
-import { LOG_FIELDS } from './ingest/logFields';
+import { LOG_FIELDS } from './logFieldNames';
 import { foldCaseSql } from './messageText';
 
 /** How a shipper writes a line of which it kept two fields: `severity:info,message:paid`. */

@@ -1,6 +1,6 @@
 // What store/ingest/logFields.ts finds in SQL, for a live row that is filtered or shown before it
 // reaches a store. Both read the same lists of names.
-import { fieldKey, LOG_FIELDS } from '../../store/ingest/logFields';
+import { fieldKey, LOG_FIELDS } from '../../store/logFieldNames';
 import { isObject, type JsonObject } from '../../store/jsonShapes';
 import { STATUS_LEVEL } from '../../store/levels';
 import type { LogRow } from '../../store/model';

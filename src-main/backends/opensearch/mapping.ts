@@ -1,7 +1,7 @@
 // Which of the usual fields the indices have, and how each can be searched.
 import { Failure, type FailureData } from '@contract/failure';
 import { z } from 'zod';
-import { fieldKey, LOG_FIELDS } from '../../store/ingest/logFields';
+import { fieldKey, LOG_FIELDS } from '../../store/logFieldNames';
 import type { FieldNames } from '../log-rows/usualFields';
 import { MUST_MATCH, type SearchApi } from './searchApi';
 

@@ -1,4 +1,4 @@
-import { fieldKey, LOG_FIELDS } from '../../store/ingest/logFields';
+import { fieldKey, LOG_FIELDS } from '../../store/logFieldNames';
 import { itemsOf, membersOf } from '../../store/jsonShapes';
 import type { BulkQuery } from '../../store/rowSink';
 import { unpackTime } from '../../store/timeSql';
@@ -57,6 +57,7 @@ function recogniseLines({ file, text, isWhole }: FileHead): Reading | null {
   return {
     confidence: isLog ? 'likely' : 'possible',
     signal: 'logs',
+    columns: ['fields'],
     read: (into, file) => bulkLines(file, into, LINES),
   };
 }

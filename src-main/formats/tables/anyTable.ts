@@ -7,7 +7,7 @@ import {
   type TablePreview,
 } from '@contract/telemetry/columns';
 import { hashJson } from '../../storage/hashes';
-import { fieldKey } from '../../store/ingest/logFields';
+import { fieldKey } from '../../store/logFieldNames';
 import { candidateLayouts, type CsvLayout } from '../csv/layout';
 import { tableReading } from '../csv/table';
 import type { FileHead, Format, Reading } from '../format';

@@ -6,7 +6,7 @@ import {
   type ColumnRole,
   type TableSignal,
 } from '@contract/telemetry/columns';
-import { fieldKey, LOG_FIELDS } from '../../store/ingest/logFields';
+import { fieldKey, LOG_FIELDS } from '../../store/logFieldNames';
 import { parseTime } from '../../store/times';
 import { isGap, ROW_NUMBER } from '../csv/cells';
 import type { CsvLayout } from '../csv/layout';

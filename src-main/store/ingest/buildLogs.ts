@@ -61,10 +61,19 @@ const DISTINCT_MESSAGES = `
   )};
   ${insertMessagesSql('known_messages')}`;
 
-const LOG_COLUMNS = `position, nullif(time_us, ${NO_TIME}) // 1000 AS time_ms, log_id, pod, service,
+const LOG_COLUMNS = `position, nullif(time_us, ${NO_TIME}) // 1000 AS time_ms, pod, service,
   coalesce(stated_level, line_level) AS level, message_id`;
-const OPTIONAL_COLUMNS =
-  ', node, namespace, trace_id, span_id, if(has_attributes, place, NULL) AS place';
+const OPTIONAL_COLUMNS = ['log_id', 'node', 'namespace', 'trace_id', 'span_id', 'place'];
+
+function columnsSql({ emptyColumns }: Staging): string {
+  const filled = OPTIONAL_COLUMNS.filter((name) => !emptyColumns['store.logs'].includes(name)).map(
+    (name) => (name === 'place' ? 'if(has_attributes, place, NULL) AS place' : name),
+  );
+  return [LOG_COLUMNS, ...filled].join(', ');
+}
+
+/** A slice, with the position of its first row. */
+type NumberedSlice = TimeSlice & { first: number };
 
 interface Slicing {
   sliceRows?: number;
@@ -93,7 +102,6 @@ export async function buildLogs(
     },
   ]);
   const appendSql = isSharing ? appendSharingSql : appendWholeSql;
-  const columns = LOG_COLUMNS + (staging.plainTables.has('store.logs') ? '' : OPTIONAL_COLUMNS);
   const firsts = await firstPositions(staging, slices);
   const numbered = slices.map((slice, index) => ({ ...slice, first: firsts[index] ?? 0 }));
   // Each connection takes a stretch of time, and they commit in the order of those.
@@ -107,7 +115,7 @@ export async function buildLogs(
         for (const slice of part) {
           signal.throwIfAborted();
           await order?.waitForTurn(['logs'], signal);
-          await (runs[index] as RunSql)(appendSql(slice, columns));
+          await (runs[index] as RunSql)(appendSql(slice, staging));
           onSlice?.(1 / slices.length);
         }
       }),
@@ -201,31 +209,33 @@ const keptRowsSql = (slice: TimeSlice): string => `
     FROM ${rowsIn(slice)}
   ) ANTI JOIN (${repeatsIn(slice)}) USING (place)`;
 
-const sortedSql = (rows: string, first: number): string => `
-  SELECT ${first} + row_number() OVER () - 1 AS position, * FROM (
-    SELECT * EXCLUDE (write_order) FROM (${withWriteOrderSql(rows)}) ORDER BY time_us, write_order, place
-  )`;
+function sortedSql(rows: string, first: number, { emptyColumns }: Staging): string {
+  const sorted = emptyColumns['staged.log_rows'].includes('log_id')
+    ? `FROM (${rows}) ORDER BY time_us, place`
+    : `SELECT * EXCLUDE (write_order) FROM (${withWriteOrderSql(rows)}) ORDER BY time_us, write_order, place`;
+  return `SELECT ${first} + row_number() OVER () - 1 AS position, * FROM (${sorted})`;
+}
 
 /** What the writers state is added last, so that there is less to move. */
 const withWritersSql = (rows: string): string => `FROM (${rows}) LEFT JOIN writers USING (stated)`;
 
 // Each of these appends the rows of one slice, from position `first` on.
 
-function appendSharingSql(slice: TimeSlice & { first: number }, columns: string): string {
+function appendSharingSql(slice: NumberedSlice, staging: Staging): string {
   const rows = `
     SELECT * EXCLUDE (message) FROM (${keptRowsSql(slice)})
     JOIN (
       SELECT message, message_id, line_level FROM known_messages
       WHERE last_us >= ${slice.start} AND first_us < ${slice.end}
     ) USING (message)`;
-  const whole = withWritersSql(sortedSql(rows, slice.first));
-  return `INSERT INTO store.logs BY NAME SELECT ${columns} FROM (${whole})`;
+  const whole = withWritersSql(sortedSql(rows, slice.first, staging));
+  return `INSERT INTO store.logs BY NAME SELECT ${columnsSql(staging)} FROM (${whole})`;
 }
 
-function appendWholeSql(slice: TimeSlice & { first: number }, columns: string): string {
-  const rows = `SELECT *, position AS message_id FROM (${sortedSql(keptRowsSql(slice), slice.first)})`;
+function appendWholeSql(slice: NumberedSlice, staging: Staging): string {
+  const rows = `SELECT *, position AS message_id FROM (${sortedSql(keptRowsSql(slice), slice.first, staging)})`;
   return `
     WITH sorted AS MATERIALIZED (${rows}), written AS (${insertMessagesSql('sorted')})
-    INSERT INTO store.logs BY NAME SELECT ${columns}
+    INSERT INTO store.logs BY NAME SELECT ${columnsSql(staging)}
     FROM (${withLineLevelSql(withWritersSql('FROM sorted'), 'stated_level IS NULL')})`;
 }

@@ -1,41 +1,10 @@
 // The one rule for what the fields of a structured log line mean.
 import { sqlText, type RunSql } from '../database';
-import { LEVEL_FIELDS, STATUS_LEVEL } from '../levels';
-import { ORIGIN_FIELDS } from '../origin';
+import { STATUS_LEVEL } from '../levels';
+import { fieldKey, LOG_FIELDS } from '../logFieldNames';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
 import type { Staging } from './staging';
 
-/** The usual names, the most telling first. A dot may also stand for nesting. */
-// prettier-ignore
-export const LOG_FIELDS = {
-  time: [
-    '@timestamp', 'timestamp', 'time', 'ts', '@t', 't.$date', 't', 'datetime', 'asctime',
-    'time_iso8601', 'time_local', 'timeMillis', 'timeUnixNano', 'instant.epochSecond', 'eventTime',
-    '__REALTIME_TIMESTAMP', 'start_time', 'date', 'record.time.timestamp', 'created',
-  ],
-  message: [
-    'message', 'msg', '@m', '@message', 'RenderedMessage', 'short_message', 'textPayload',
-    'jsonPayload.message', 'jsonPayload.msg', 'fields.message', 'record.message', 'log', 'body',
-    'text', 'event', 'm',
-  ],
-  template: ['@mt', 'MessageTemplate'],
-  level: LEVEL_FIELDS,
-  traceId: ['trace_id', 'trace.id', '@tr', 'otelTraceID', 'X-B3-TraceId', 'dd.trace_id', 'mdc.traceId'],
-  spanId: ['span_id', 'span.id', '@sp', 'otelSpanID', 'X-B3-SpanId', 'dd.span_id', 'mdc.spanId'],
-  ...ORIGIN_FIELDS,
-  // Pino and Bunyan name the program so, and give its process id.
-  program: ['name'],
-  processId: ['pid'],
-  status: ['status'],
-  // A time in two parts: the day beside a clock, and Log4j's seconds beside their fraction.
-  day: ['date'],
-  second: ['instant.epochSecond'],
-  nanos: ['instant.nanoOfSecond'],
-  serilogTime: ['@t'],
-  // `s` is a level only in MongoDB's lines, where debug is D1 to D5.
-  mongoTime: ['t.$date'],
-  mongoLevel: ['s'],
-};
 /** Beside one of these, a number in `time` is how long something took. */
 // prettier-ignore
 const SURE_TIMES = [
@@ -46,10 +15,6 @@ const SURE_TIMES = [
 const MIN_SURE_TIME = 1e9;
 type Role = keyof typeof LOG_FIELDS;
 
-/** `traceId`, `TraceID` and `trace_id` are one name. */
-export const fieldKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
-
-const HAS_ATTRIBUTES = '(fields IS NOT NULL OR attributes IS NOT NULL)';
 const MAX_QUOTED_LENGTH = 40;
 const pointer = (key: string): string =>
   sqlText(`/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`);
@@ -224,7 +189,7 @@ function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
     `CASE WHEN prefix(found_${role}, '00') OR found_${role} = '0' THEN if(ltrim(found_${role}, '0') = '', NULL, found_${role}) ELSE found_${role} END`;
   return `
     SELECT
-      place, rejected, log_id, stamp, ${HAS_ATTRIBUTES} AS has_attributes,
+      COLUMNS('^(place|rejected|log_id|stamp)$'), fields IS NOT NULL OR attributes IS NOT NULL AS has_attributes,
       coalesce(problem, CASE
         WHEN NOT is_json AND prefix(fields, '{"') THEN 'not-json'
         WHEN time_us IS NULL AND packed IS NULL
@@ -270,7 +235,7 @@ function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
 
 const MAY_BE_ABSENT = `
   SELECT NULL::BIGINT AS time_us, NULL::TINYINT AS time_lacks, NULL::VARCHAR AS problem,
-    ${'log_id stamp level_word message trace_id span_id service pod node namespace fields attributes'
+    ${'level_word message trace_id span_id service pod node namespace fields attributes'
       .split(' ')
       .map((name) => `NULL::VARCHAR AS ${name}`)
       .join(', ')}
@@ -279,6 +244,12 @@ const MAY_BE_ABSENT = `
 const MEND_FIELDS = String.raw`UPDATE given SET fields = with_whole_characters(fields, '')
   WHERE CASE WHEN regexp_matches(fields, '\\u[dD]') AND NOT json_valid(fields)
     THEN json_valid(with_whole_characters(fields, '')) END`;
+
+const KEEP_ATTRIBUTES = `
+  INSERT INTO store.log_attributes BY NAME
+  SELECT COLUMNS('^(place|fields|attributes)$')
+  FROM (SELECT *, coalesce(*COLUMNS('^(fields|attributes)$')) AS either FROM given)
+  WHERE NOT rejected AND either IS NOT NULL`;
 
 /** Stages log rows that have fields or attributes, and fills in what the fields state. */
 export async function stageStructuredLogs(staging: Staging, given: string): Promise<number> {
@@ -290,8 +261,7 @@ export async function stageStructuredLogs(staging: Staging, given: string): Prom
     let shape = await shapeOfBatch(run);
     if (!shape.isAllJson && (await run(MEND_FIELDS)).rowsChanged > 0)
       shape = await shapeOfBatch(run);
-    await run(`INSERT INTO store.log_attributes SELECT place, fields, attributes FROM batch
-      WHERE NOT rejected AND ${HAS_ATTRIBUTES}`);
+    await run(KEEP_ATTRIBUTES);
     return (await run(`INSERT INTO staged.log_rows BY NAME ${liftedSql(shape, staging)}`))
       .rowsChanged;
   }, staging);

@@ -1,7 +1,7 @@
 import { EMPTY_LEDGER, type ArchiveSummary } from '@contract/telemetry/archive';
 import type { Signal } from '../model';
 import type { Built } from './buildTables';
-import { emptyColumnsSql } from './plainTables';
+import { addedColumnsSql } from './emptyColumns';
 import { SIGNALS, STAGING_COLUMNS, type Staging } from './staging';
 import { Store } from '../store';
 
@@ -23,13 +23,14 @@ export const NOTHING_BUILT: Built = {
   assumptionCount: 0,
 };
 
-/** The table as a sealed store shows it. */
-function sealedViewSql({ plainTables }: Staging, signal: Signal): string[] {
+/** The signal's tables as a sealed store shows them. */
+function sealedViewsSql({ emptyColumns }: Staging, signal: Signal): string[] {
+  const view = (name: 'logs' | 'log_attributes' | 'spans', own: string): string =>
+    `CREATE TEMP VIEW ${name} AS
+     SELECT ${own}, ${addedColumnsSql(emptyColumns, `store.${name}`)} FROM store.${name}`;
   if (signal === 'points') return [];
-  const table = `store.${signal}` as const;
-  const own = signal === 'spans' ? `* EXCLUDE (${Object.keys(STAGING_COLUMNS).join()})` : '*';
-  const empty = plainTables.has(table) ? emptyColumnsSql(table) : '';
-  return [`CREATE TEMP VIEW ${signal} AS SELECT ${own}, rowid, ${empty} FROM ${table}`];
+  if (signal === 'logs') return [view('logs', '*'), view('log_attributes', '*')];
+  return [view('spans', `* EXCLUDE (${Object.keys(STAGING_COLUMNS).join()})`)];
 }
 
 /** Reads the signals that an import has built. A query of any other table fails. */
@@ -53,7 +54,7 @@ export class PartialStore extends Store {
     this.summary = summary;
     this.setUpSql = [
       'USE store',
-      ...built.flatMap((signal) => sealedViewSql(this.staging, signal)),
+      ...built.flatMap((signal) => sealedViewsSql(this.staging, signal)),
       ...[...unbuilt, 'calls'].map(
         (table) => `CREATE TEMP VIEW ${table} AS SELECT error('${table} is still being imported')`,
       ),

@@ -10,6 +10,7 @@ const RECORDS_PER_FILE = RECORDS_PER_WRITER * WRITERS_PER_FILE;
 export interface StagedFile {
   name: string;
   modifiedAt: number;
+  bytes?: number;
   /** As its format's `Reading` gives them. */
   signal?: Signal | null;
   columns?: string[];

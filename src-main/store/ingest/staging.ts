@@ -1,12 +1,22 @@
+import { sum } from '@contract/sum';
 import type { ImportOptions } from '@contract/telemetry/archive';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Database, sqlText } from '../database';
+import { MIB } from '../limits';
 import type { Call, FaultLabel, Signal } from '../model';
 import type { BulkQuery } from '../rowSink';
 import { SCHEMA } from '../schema';
+import {
+  addedColumnsSql,
+  dropEmptySql,
+  findEmptyColumns,
+  hasPlainLogs,
+  hasPlainSpans,
+  isStructured,
+  type EmptyColumns,
+} from './emptyColumns';
 import type { StagedFile } from './places';
-import { dropOptionalSql, emptyColumnsSql, findPlainTables } from './plainTables';
 import { SeriesRegistry } from './seriesRegistry';
 import { SharedResources } from './sharedResources';
 import type { SignalOrder } from './signalOrder';
@@ -30,17 +40,15 @@ const QUICK_NUMBER = 'BIGINT USING COMPRESSION uncompressed';
  * Spans need no sorting, so they are staged in the store's own table, which `buildSpans` tidies.
  * There `start_us` is given as `time_us`.
  */
-const stagingSchema = (plain: Staging['plainTables']): string => `
+const stagingSchema = (empty: EmptyColumns): string => `
   CREATE TABLE staged.log_rows (
     place ${QUICK_NUMBER}, ${COMMON.join()}, time_us ${QUICK_NUMBER}, log_id ${QUICK_TEXT},
     service VARCHAR, pod VARCHAR, node VARCHAR, namespace VARCHAR, level_word VARCHAR,
-    message ${plain.has('staged.log_rows') ? 'VARCHAR' : QUICK_TEXT},
+    message ${hasPlainLogs(empty) ? 'VARCHAR' : QUICK_TEXT},
     trace_id ${QUICK_TEXT}, span_id ${QUICK_TEXT}, stamp VARCHAR, has_attributes BOOLEAN
   );
-  ${[...plain].map(dropOptionalSql).join(' ')}
-  CREATE VIEW staged.logs AS
-  SELECT *, rowid, ${plain.has('staged.log_rows') ? emptyColumnsSql('staged.log_rows') : ''}
-  FROM staged.log_rows;
+  ${dropEmptySql(empty)}
+  CREATE VIEW staged.logs AS SELECT *, ${addedColumnsSql(empty, 'staged.log_rows')} FROM staged.log_rows;
   ${COMMON.map((column) => `ALTER TABLE store.spans ADD ${column};`).join(' ')}
   CREATE VIEW staged.spans AS SELECT *, rowid, start_us AS time_us FROM store.spans;
   CREATE TABLE staged.points (
@@ -75,6 +83,11 @@ const SETTINGS = {
  */
 const SHORT_ROW_GROUPS = ', ROW_GROUP_SIZE 32768';
 
+/** The rest of the memory limit is for the batches and the sorts. */
+const MAX_STAGED_IN_MEMORY = 512 * MIB;
+/** About this much of a structured line is its message, origin and ids. */
+const LIFTED_SHARE = 0.5;
+
 const MAIN_SHARE = 0.7;
 const ORDERED_SHARE = 0.1;
 /** Each needs its share of the memory limit. */
@@ -93,7 +106,7 @@ export interface Staging {
   options: ImportOptions;
   /** Files are known by their number in this list. */
   files: StagedFile[];
-  plainTables: ReturnType<typeof findPlainTables>;
+  emptyColumns: EmptyColumns;
   /** Where someone waits for the signals one by one. Otherwise they are imported side by side. */
   order?: SignalOrder;
   /** The rows that the formats found, and those of them that were too broken to be staged. */
@@ -113,25 +126,32 @@ export type StagingTarget = Pick<Staging, 'folder' | 'signal' | 'options' | 'fil
   path: string | null;
 };
 
+/** Spans, and the fields of structured logs, go straight into the store. */
+function stagedBytesOf(file: StagedFile): number {
+  const { bytes = Infinity, signal, mixesSignals } = file;
+  if (signal === 'spans' && !mixesSignals) return 0;
+  return isStructured(file) ? bytes * LIFTED_SHARE : bytes;
+}
+
+const fitInMemory = (files: StagedFile[]): boolean =>
+  sum(files.map(stagedBytesOf)) <= MAX_STAGED_IN_MEMORY;
+
 /**
- * Opens a database with an empty store and empty staging tables. Those are a file too: compressed
- * there, they cost far less than when DuckDB has to spill them from memory.
+ * Opens a database with an empty store and empty staging tables. Those that do not fit in memory are
+ * a file too: compressed there, they cost far less than when DuckDB has to spill them.
  */
 export async function openStaging({ path, ...target }: StagingTarget): Promise<Staging> {
   const database = await Database.inMemory(join(target.folder, 'spill'), SETTINGS);
-  const staged = path && join(target.folder, 'staged.duckdb');
-  const plainTables = findPlainTables(target.files);
-  const hasWideSpans = target.files.some(
-    ({ signal, columns }) => signal === 'spans' && (columns?.includes('attributes') ?? true),
-  );
-  const rowGroups = hasWideSpans ? SHORT_ROW_GROUPS : '';
+  const staged = path && !fitInMemory(target.files) ? join(target.folder, 'staged.duckdb') : null;
+  const emptyColumns = findEmptyColumns(target.files);
+  const rowGroups = hasPlainSpans(emptyColumns) ? '' : SHORT_ROW_GROUPS;
   try {
     await database.register(sqlFunctions());
     await database.run(`
       PRAGMA disable_checkpoint_on_shutdown;
       ATTACH ${sqlText(path ?? ':memory:')} AS store (RECOVERY_MODE no_wal_writes${rowGroups});
       ATTACH ${sqlText(staged ?? ':memory:')} AS staged (RECOVERY_MODE no_wal_writes);
-      USE store; ${SCHEMA} USE memory; ${stagingSchema(plainTables)}
+      USE store; ${SCHEMA} USE memory; ${stagingSchema(emptyColumns)}
     `);
   } catch (error) {
     await database.close();
@@ -141,7 +161,7 @@ export async function openStaging({ path, ...target }: StagingTarget): Promise<S
   return {
     ...target,
     database,
-    plainTables,
+    emptyColumns,
     counts: { logs: none(), spans: none(), points: none() },
     series: new SeriesRegistry(),
     resources: new SharedResources(),

@@ -1,7 +1,7 @@
 // Which of a row's fields are worth comparing.
 import { attributeField, type QuerySignal } from '@contract/query/fields';
 import type { FlatAttributes } from '@contract/telemetry/attributes';
-import { fieldKey, LOG_FIELDS } from '../../ingest/logFields';
+import { fieldKey, LOG_FIELDS } from '../../logFieldNames';
 import { ORIGIN_FIELDS } from '../../origin';
 import type { Fields } from './rank';
 

@@ -1,0 +1,38 @@
+// The names under which loggers write the usual fields of a structured line.
+import { LEVEL_FIELDS } from './levels';
+import { ORIGIN_FIELDS } from './origin';
+
+/** The usual names, the most telling first. A dot may also stand for nesting. */
+// prettier-ignore
+export const LOG_FIELDS = {
+  time: [
+    '@timestamp', 'timestamp', 'time', 'ts', '@t', 't.$date', 't', 'datetime', 'asctime',
+    'time_iso8601', 'time_local', 'timeMillis', 'timeUnixNano', 'instant.epochSecond', 'eventTime',
+    '__REALTIME_TIMESTAMP', 'start_time', 'date', 'record.time.timestamp', 'created',
+  ],
+  message: [
+    'message', 'msg', '@m', '@message', 'RenderedMessage', 'short_message', 'textPayload',
+    'jsonPayload.message', 'jsonPayload.msg', 'fields.message', 'record.message', 'log', 'body',
+    'text', 'event', 'm',
+  ],
+  template: ['@mt', 'MessageTemplate'],
+  level: LEVEL_FIELDS,
+  traceId: ['trace_id', 'trace.id', '@tr', 'otelTraceID', 'X-B3-TraceId', 'dd.trace_id', 'mdc.traceId'],
+  spanId: ['span_id', 'span.id', '@sp', 'otelSpanID', 'X-B3-SpanId', 'dd.span_id', 'mdc.spanId'],
+  ...ORIGIN_FIELDS,
+  // Pino and Bunyan name the program so, and give its process id.
+  program: ['name'],
+  processId: ['pid'],
+  status: ['status'],
+  // A time in two parts: the day beside a clock, and Log4j's seconds beside their fraction.
+  day: ['date'],
+  second: ['instant.epochSecond'],
+  nanos: ['instant.nanoOfSecond'],
+  serilogTime: ['@t'],
+  // `s` is a level only in MongoDB's lines, where debug is D1 to D5.
+  mongoTime: ['t.$date'],
+  mongoLevel: ['s'],
+};
+
+/** `traceId`, `TraceID` and `trace_id` are one name. */
+export const fieldKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
