@@ -152,6 +152,11 @@ test("a name without a dot counts as a logger's only after a logger's stamp", ()
     none: [
       ...stamped(
         'no ERROR found',
+        'NO ERROR found',
+        'Total ERROR count: 0',
+        'lint: 0 ERROR 0 WARNING',
+        'SERVICE ALERT: web;HTTP;OK',
+        'STACK TRACE:',
         'Got ERROR 5',
         'Ignoring ERROR replies',
         'payment ERROR from the bank',

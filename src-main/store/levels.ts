@@ -121,39 +121,43 @@ const SYSLOG_PRIORITY = String.raw`^<(\d{1,3})>`;
 
 // A logger's name without a dot looks like any word, so `app ERROR boom` has a level only where
 // its file or its time stamp shows that it comes from a logger. Both RE2 and JavaScript read these.
-const NAMED_LEVEL = String.raw`[A-Za-z_][\w-]*(?:: *| +)(?:\d+ +)?\[?(${CAPITALS})(?:$|[\s:\]])`;
+// Everyday words such as `ALERT` are left out: a monitor's `SERVICE ALERT: …;OK` is not fatal.
+const NAMED_LEVEL = String.raw`[A-Za-z_][\w-]*(?:: *| +)(?:\d+ +)?\[?(${LEVEL_WORD.toUpperCase()})(?:$|[\s:\]])`;
 const SENTENCE_STARTS =
-  'a|an|the|no|not|any|one|this|that|last|first|on|in|at|for|with|if|got|saw|found|received|level|state|status';
-const NO_NAME = `${anyOf(
-  ...`${SENTENCE_STARTS}|${LEVEL_WORD}`
-    .split('|')
-    .map((word) => `[${word.charAt(0)}${word.charAt(0).toUpperCase()}]${word.slice(1)}`),
-  CAPITALS,
-)}[ :]`;
+  'a|an|the|no|not|any|one|this|that|last|first|on|in|at|for|with|if|got|saw|found|received|level|state|status|stack';
+/** In any case. */
+const NO_NAME = `(?:${SENTENCE_STARTS}|${LEVEL_WORD})[ :]`;
 const LIKE_PROSE = anyOf(
-  NO_NAME,
   '[A-Z][a-z]+(?:ed|ing) ',
   String.raw`\S+ \S+ (?:from|in|on|at|to|for|of|is|was|has|while|when|detected|occurred)\b`,
 );
+/** With no other lines to go by, `Total ERROR count` and `lint: 0 ERROR` are sentences too. */
+const LIKE_PROSE_ALONE = anyOf(
+  `(?i:${NO_NAME})`,
+  LIKE_PROSE,
+  '[A-Z][a-z]+ [A-Z]+ ',
+  String.raw`\S+ \d+ `,
+);
 /** Python's and Log4j's, which are seldom written without a level. */
 const LOGGER_STAMP = String.raw`^\[?\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}\]?:? +`;
-const NAMED_LEVEL_AT_START = new RegExp(`^(?!${NO_NAME})${NAMED_LEVEL}`);
+const NAMED_LEVEL_AT_START = new RegExp(`^${NAMED_LEVEL}`);
+const NO_NAME_AT_START = new RegExp(`^${NO_NAME}`, 'i');
 const PROSE_AT_START = new RegExp(`^${LIKE_PROSE}`);
 
 /** The level of a line without its stamp, from a writer that puts a logger's name first. */
 export const levelAfterName = (text: string): string | undefined =>
-  NAMED_LEVEL_AT_START.exec(text)?.[1];
+  NO_NAME_AT_START.test(text) ? undefined : NAMED_LEVEL_AT_START.exec(text)?.[1];
 
 /** Whether such a line speaks for its writer being one of those. */
 export const showsNameAndLevel = (text: string): boolean =>
-  NAMED_LEVEL_AT_START.test(text) && !PROSE_AT_START.test(text);
+  levelAfterName(text) !== undefined && !PROSE_AT_START.test(text);
 
 const wordInTextSql = (text: string): string => `coalesce(
   nullif(regexp_extract(regexp_extract(${text}, '${HEADER}${MARKED_LEVEL}'), '${LAST_LETTERS}', 1), ''),
   CASE
     WHEN regexp_matches(${text}, '^${anyOf(...SIGNS.map(([sign]) => sign), LOGGER_STAMP + NAMED_LEVEL)}') THEN CASE
       ${SIGNS.map(([sign, level]) => `WHEN regexp_matches(${text}, '${sign}') THEN '${level}'`).join(' ')}
-      WHEN NOT regexp_matches(${text}, '${LOGGER_STAMP}${LIKE_PROSE}')
+      WHEN NOT regexp_matches(${text}, '${LOGGER_STAMP}${LIKE_PROSE_ALONE}')
         THEN regexp_extract(${text}, '${LOGGER_STAMP}${NAMED_LEVEL}', 1)
     END
     WHEN starts_with(${text}, '<')

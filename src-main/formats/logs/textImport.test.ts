@@ -41,10 +41,20 @@ test.each([
   'OrderService: LEVEL boom',
   'root:LEVEL:boom',
   'my-app [LEVEL] boom',
+  'Scheduler LEVEL boom',
+  'API LEVEL boom',
   'worker 4242 LEVEL boom',
 ])("a logger's name without a dot may stand before the level: %s", async (form) => {
   const lines = ['INFO', 'ERROR'].map((level) => `${STAMP} ${form.replace('LEVEL', level)}`);
   expect(await levelsIn(lines)).toEqual(['info', 'error']);
+});
+
+test.each([
+  '[1714557600] SERVICE ALERT: web;HTTP;OK;HARD;1',
+  `${STAMP} NO ERROR`,
+  `${STAMP} everything FINE`,
+])('a phrase in capitals is no logger with its level: %s', async (line) => {
+  expect(await levelsIn([line, line])).toEqual([null, null]);
 });
 
 test("the lines of a file, or of one container, show whether a first word is a logger's", async () => {
