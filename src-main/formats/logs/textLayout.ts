@@ -1,6 +1,7 @@
 // Works out from the start of a file whether it is a text log, and of which kind.
 import { Failure } from '@contract/failure';
 import { showsNameAndLevel } from '../../store/levels';
+import type { LogRow } from '../../store/model';
 import { findDateOrder } from '../../store/times';
 import { baseName, placeOf, type SourceFile } from '../files';
 import type { Confidence, FileHead } from '../format';
@@ -126,16 +127,11 @@ function findPrefix(lines: readonly string[]): 'kubectl' | 'compose' | null {
   return count(lines, cutComposePrefix) >= lines.length * MIN_SHARE ? 'compose' : null;
 }
 
-function findNamingLoggers(
-  lines: Pick<PrefixedLine, 'name' | 'rest'>[],
-  style: StampStyle,
-): Set<string> {
-  const stamped = lines.flatMap(({ name, rest }) => {
-    const text = cutStamp(rest, style)?.rest;
-    return text === undefined ? [] : { name, text };
-  });
+function findNamingLoggers(lines: { name: string; kind: string; row: LogRow }[]): Set<string> {
+  const stamped = lines.filter(({ kind }) => kind === 'stamped');
   const naming = [...Map.groupBy(stamped, ({ name }) => name)].filter(
-    ([, own]) => count(own, ({ text }) => showsNameAndLevel(text)) >= own.length * MIN_SHARE,
+    ([, own]) =>
+      count(own, ({ row }) => showsNameAndLevel(row.body ?? '')) >= own.length * MIN_SHARE,
   );
   return new Set(naming.map(([name]) => name));
 }
@@ -145,16 +141,17 @@ function findLayout(head: FileHead): TextLayout | null {
   if (whole.every((line) => line.startsWith('{"') && line.endsWith('}'))) return null;
   const prefix = findPrefix(whole);
   const cutPrefix = prefix === 'compose' ? cutComposePrefix : cutKubectlPrefix;
-  const lines = whole
-    .map((line) => cutPrefix(line)?.rest ?? line)
-    .filter((line) => !TRACE_LINE.test(line.slice(0, MAX_TRACE_LINE_LENGTH)));
+  const telling = whole
+    .map((line) => cutPrefix(line) ?? { name: '', rest: line })
+    .filter(({ rest }) => !TRACE_LINE.test(rest.slice(0, MAX_TRACE_LINE_LENGTH)));
+  const lines = telling.map(({ rest }) => rest);
   const { unsettled, ...style } = findStyle(lines, head);
   const guess: LineStyle = { ...style, order: style.order ?? 'day-first' };
   if (!prefix && isTable(lines, guess)) return null;
 
-  const parsed = lines.map((line) => {
-    const { kind, row } = parseTextLine(line, guess);
-    return { row, kind: kind === 'logfmt' && !LOGFMT_KEY.test(line) ? 'plain' : kind };
+  const parsed = telling.map(({ name, rest }) => {
+    const { kind, row } = parseTextLine(rest, guess);
+    return { name, row, kind: kind === 'logfmt' && !LOGFMT_KEY.test(rest) ? 'plain' : kind };
   });
   const records = parsed.filter(({ kind }) => kind !== 'plain' && kind !== 'json');
   const jsonLines = count(parsed, ({ kind }) => kind === 'json');
@@ -177,10 +174,7 @@ function findLayout(head: FileHead): TextLayout | null {
 
   const kind = prefix ?? (sample?.kind as TextKind | undefined) ?? 'plain';
   const joinsLines = prefix !== null || (sample !== undefined && hasFullStamp(sample));
-  const namingLoggers = findNamingLoggers(
-    whole.map((line) => cutPrefix(line) ?? { name: '', rest: line }),
-    style,
-  );
+  const namingLoggers = findNamingLoggers(parsed);
   const confidence = isLikely ? 'likely' : 'possible';
   return { kind, confidence, style, cutPrefix, joinsLines, namingLoggers };
 }
