@@ -204,6 +204,7 @@ describe('metrics', () => {
 
     test.each([
       ['"Time","cart","redis-0"', 'renamed.csv', 'cart, redis-0'],
+      ['Time,cart,pay', 'CPU-data-2025-03-01 10_30_00.csv', 'cart, pay'],
       ['time,cart-0,cart-1', PANEL, 'cart-0, cart-1'],
       ['Time,load-generator,cart-x2k4p', PANEL, 'load-generator, cart-x2k4p'],
     ])('%s in %s are read as metrics, with a notice', async (titles, name, listed) => {
@@ -215,6 +216,10 @@ describe('metrics', () => {
 
     test.each([
       ['time,orders,refunds', 'cart.csv'],
+      ['Time,orders,refunds', 'cart.csv'],
+      ['time,temperature,humidity', 'sensor-data.csv'],
+      ['time,temperature,humidity', 'sensor-data-2025-03-01.csv'],
+      ['"Time","cpu","threads"', 'cart.csv'],
       ['Time,cpu,threads', 'cart.csv'],
       ['Time,p50,p99', PANEL],
       ['Time,queue_depth,open_files', PANEL],

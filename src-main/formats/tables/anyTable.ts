@@ -141,7 +141,7 @@ export const anyTable: Format = {
     const doubt = doubtAbout(layout, { map, unclear }, isChosen);
     if (!doubt) {
       const reading = tableReading({ form: mappedForm(map, layout, file), layout }, head, 'likely');
-      const doubtful = isChosen ? [] : doubtfulTitles(map, layout, file);
+      const doubtful = isChosen ? [] : doubtfulTitles(map, layout, head);
       return { ...withNotice(reading, doubtful), table };
     }
     const columns = listOf(titles.filter(Boolean), LISTED_TITLES);

@@ -4,6 +4,7 @@ import { FROM_TITLES, type ColumnMap } from '@contract/telemetry/columns';
 import { serviceOf } from '@contract/telemetry/serviceName';
 import { originOfPath } from '../../store/origin';
 import type { CsvLayout } from '../csv/layout';
+import type { FileHead } from '../format';
 import { parseSelector } from '../metrics/selector';
 import { columnsOf, isMetricColumn } from './guessColumns';
 
@@ -12,6 +13,10 @@ export type TitleRole = (typeof TITLE_ROLES)[number];
 
 /** What Grafana adds to a panel's title in the name of its export. */
 const EXPORT_ENDING = /-data(?:-as-\w+)?$/;
+/** The whole ending, since anyone may name a file `sensor-data.csv`. */
+const EXPORT_NAME = /-data-(?:as-\w+|\d{4}-\d\d-\d\d[ _]\d\d)[^/]*$/;
+/** Grafana quotes its titles. A bare `Time` starts many other tables. */
+const EXPORT_START = /^\W*(?:sep=.\s+)?"Time"/;
 const WORKLOAD_NAME = /^[a-z][a-z\d.-]*$/;
 /** A title of only such words and numbers says what is measured, and not where. */
 const MEASURE_WORD = new RegExp(
@@ -52,9 +57,9 @@ export function openTitles({ signal, columns: roles }: ColumnMap, layout: CsvLay
 }
 
 /** Titles that are read as metrics, though the table looks like a panel's and they like its services. */
-export function doubtfulTitles(map: ColumnMap, layout: CsvLayout, file: string): string[] {
+export function doubtfulTitles(map: ColumnMap, layout: CsvLayout, head: FileHead): string[] {
   const titles = openTitles(map, layout);
-  const isPanel = map.columns.time === 'Time' || EXPORT_ENDING.test(originOfPath(file).pod);
+  const isPanel = EXPORT_START.test(head.text) || EXPORT_NAME.test(head.file.name);
   const names = titles.filter((title) => WORKLOAD_NAME.test(title));
   return isPanel && names.length > titles.length / 2 && !arePods(titles) ? names : [];
 }
