@@ -285,3 +285,29 @@ test('the user says what files leave open: columns, zone and date order; and row
     await expect(logs.total).toHaveText('6 rows');
   });
 });
+
+test('the titles of a panel’s export are made its services, and metrics again', async ({
+  app,
+  scratch,
+}) => {
+  const { page } = app;
+  const service = page.getByRole('dialog').getByLabel('Service', { exact: true });
+  const columns = async () => (await app.call('app.state')).archive.summary.tables[0].map.columns;
+  await app.openArchive(
+    write(join(scratch, 'CPU.csv'), ['"Time","cart","pay"', '2025-03-01T10:00:00Z,1,2']),
+  );
+  await expect(overview(page)).toContainText('click "Check columns…"');
+  await app.checkScreen('own-titles-notice');
+  await app.button('Check columns…').click();
+  await service.selectOption({ label: 'The column titles' });
+  await app.checkScreen('own-titles');
+  await app.button('Import').click();
+  await expect.poll(columns).toEqual({ time: 'Time', service: '@titles' });
+  await expect(overview(page)).not.toContainText('a metric of its own');
+
+  await app.button('Check columns…').click();
+  await expect(service.locator('option:checked')).toHaveText('The column titles');
+  await service.selectOption({ label: '–' });
+  await app.button('Import').click();
+  await expect.poll(columns).toEqual({ time: 'Time' });
+});

@@ -7,6 +7,7 @@ import {
 import {
   COLUMN_ROLES,
   DURATION_UNITS,
+  FROM_TITLES,
   TABLE_SIGNALS,
   type ColumnMap,
 } from '@contract/telemetry/columns';
@@ -50,7 +51,8 @@ export const withImportFlags = (command: Command): Command =>
     )
     .option(
       '--map <role=column>',
-      `what a table's column holds; may be repeated (${COLUMN_ROLES.join(', ')})`,
+      `what a table's column holds; may be repeated (${COLUMN_ROLES.join(', ')}). ` +
+        `Give service=${FROM_TITLES} or pod=${FROM_TITLES} if each column is titled with one`,
       addMapping,
     )
     .addOption(new Option('--signal <signal>', 'what a table holds').choices(TABLE_SIGNALS))

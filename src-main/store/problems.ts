@@ -123,8 +123,8 @@ const NOTICES = {
     zh: '没有时间的样本已使用文件的最后修改时间 {time}（共 {count} 个样本）。',
   },
   'titles-as-metrics': {
-    en: 'Each column is read as a metric of its own: {titles}. If the titles are services or pods, give --map service=@titles or --map pod=@titles, or export the panel with its labels as the legend, such as cpu{pod="cart-0"}.',
-    zh: '每一列都被读作一个单独的指标：{titles}。如果列名是服务或 Pod，请使用 --map service=@titles 或 --map pod=@titles，或以标签作为图例导出面板，如 cpu{pod="cart-0"}。',
+    en: 'Each column is read as a metric of its own: {titles}. If the titles are services or pods, click "Check columns…" and set Service or Pod to "The column titles". On the command line, give --map service=@titles or --map pod=@titles. Or export the panel with its labels as the legend, such as cpu{pod="cart-0"}.',
+    zh: '每一列都被读作一个单独的指标：{titles}。如果列名是服务或 Pod，请点击“检查各列…”，把“服务”或“Pod”设为“各列的列名”；在命令行中则使用 --map service=@titles 或 --map pod=@titles。也可以用标签作为图例导出面板，如 cpu{pod="cart-0"}。',
   },
   'stray-time': {
     en: 'Kept, but {time} is far from the other rows and left out of the default range (rows on that day: {count}).',

@@ -3,6 +3,7 @@ import type { ImportOptions } from '@contract/telemetry/archive';
 import {
   FROM_TITLES,
   missingFrom,
+  roleOfTitles,
   type ColumnMap,
   type TablePreview,
 } from '@contract/telemetry/columns';
@@ -24,7 +25,7 @@ import {
   type Guess,
 } from './guessColumns';
 import { mappedForm } from './mappedForm';
-import { doubtfulTitles, openTitles, roleOfTitles } from './panelTitles';
+import { doubtfulTitles, openTitles } from './panelTitles';
 
 const NAMED_AS_TABLE = /\.(csv|tsv|parquet)$/i;
 const MIN_EVEN_SHARE = 0.6;

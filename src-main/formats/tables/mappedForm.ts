@@ -1,4 +1,10 @@
-import { MICROS_PER_UNIT, type ColumnMap, type ColumnRole } from '@contract/telemetry/columns';
+import {
+  MICROS_PER_UNIT,
+  roleOfTitles,
+  type ColumnMap,
+  type ColumnRole,
+  type TitleRole,
+} from '@contract/telemetry/columns';
 import { serviceOf } from '@contract/telemetry/serviceName';
 import { sqlText } from '../../store/database';
 import { originOfSeries } from '../../store/ingest/seriesRows';
@@ -18,7 +24,7 @@ import {
   holdsTimes,
   isMetricColumn,
 } from './guessColumns';
-import { arePods, metricOfPanel, roleOfTitles, type TitleRole } from './panelTitles';
+import { arePods, metricOfPanel } from './panelTitles';
 
 const ORIGIN_ROLES = ['service', 'pod', 'node', 'namespace'] as const;
 

@@ -8,9 +8,6 @@ import type { FileHead } from '../format';
 import { parseSelector } from '../metrics/selector';
 import { columnsOf, isMetricColumn } from './guessColumns';
 
-const TITLE_ROLES = ['service', 'pod', 'node'] as const;
-export type TitleRole = (typeof TITLE_ROLES)[number];
-
 /** What Grafana adds to a panel's title in the name of its export. */
 const EXPORT_ENDING = /-data(?:-as-\w+)?$/;
 /** The whole ending, since anyone may name a file `sensor-data.csv`. */
@@ -39,10 +36,6 @@ export const arePods = (titles: string[]): boolean =>
 
 export const metricOfPanel = (file: string): string =>
   originOfPath(file).pod.replace(EXPORT_ENDING, '');
-
-/** The role that the user has given to the titles. */
-export const roleOfTitles = ({ columns }: Partial<ColumnMap>): TitleRole | undefined =>
-  TITLE_ROLES.find((role) => columns?.[role] === FROM_TITLES);
 
 /** The titles of a table that has only times and numbers, unless they clearly name metrics. */
 export function openTitles({ signal, columns: roles }: ColumnMap, layout: CsvLayout): string[] {

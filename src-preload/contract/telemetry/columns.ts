@@ -16,8 +16,14 @@ export const ROLES_BY_SIGNAL = {
 export type ColumnRole = (typeof ROLES_BY_SIGNAL)[TableSignal][number];
 export const COLUMN_ROLES = [...new Set(Object.values(ROLES_BY_SIGNAL).flat())];
 
-/** In place of a column's title: the title of each column of numbers is its service or pod. */
+/** In place of a column's title: the title of each column of numbers is its service, pod or node. */
 export const FROM_TITLES = '@titles';
+export const TITLE_ROLES = ['service', 'pod', 'node'] as const;
+export type TitleRole = (typeof TITLE_ROLES)[number];
+
+/** The role that the user has given to the titles. */
+export const roleOfTitles = ({ columns }: Partial<ColumnMap>): TitleRole | undefined =>
+  TITLE_ROLES.find((role) => columns?.[role] === FROM_TITLES);
 
 export const MICROS_PER_UNIT = { s: 1e6, ms: 1e3, us: 1, ns: 1e-3 } as const;
 export const DURATION_UNITS = ['s', 'ms', 'us', 'ns'] as const;

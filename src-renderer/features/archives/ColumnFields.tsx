@@ -1,7 +1,9 @@
 import { HTMLSelect, HTMLTable, SegmentedControl } from '@blueprintjs/core';
 import {
   DURATION_UNITS,
+  FROM_TITLES,
   missingFrom,
+  roleOfTitles,
   ROLES_BY_SIGNAL,
   TABLE_SIGNALS,
   type ColumnMap,
@@ -11,7 +13,7 @@ import {
 import type { JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Field } from '../../ui/Form';
-import { roleOf, withColumn, withSignal } from './columnMap';
+import { roleOf, takesTitles, withColumn, withSignal } from './columnMap';
 
 interface ColumnFieldsProps {
   table: TablePreview;
@@ -55,6 +57,15 @@ export function ColumnFields({
       )}
     </Field>
   );
+  const selectColumn = (role: ColumnRole): JSX.Element => {
+    const choices = takesTitles(map, role) ? [FROM_TITLES, ...titles] : titles;
+    return select(
+      role,
+      choices.map((title) => (title === FROM_TITLES ? t('columns.titles') : title)),
+      choices.findIndex((title) => title === map.columns[role]),
+      (index) => onChange(withColumn(map, role, choices[index])),
+    );
+  };
 
   return (
     <>
@@ -100,16 +111,13 @@ export function ColumnFields({
           options={TABLE_SIGNALS.map((value) => ({ value, label: t(`ledger.${value}`) }))}
           onValueChange={(signal) => onChange(withSignal(map, signal as ColumnMap['signal']))}
         />
-        <span className="muted">{t(`columns.rest.${map.signal}`)}</span>
+        <span className="muted">
+          {t(`columns.rest.${roleOfTitles(map) ? 'titles' : map.signal}`)}
+        </span>
       </div>
       <div className="column-roles">
         {ROLES_BY_SIGNAL[map.signal].flatMap((role) => [
-          select(
-            role,
-            titles,
-            titles.findIndex((title) => title === map.columns[role]),
-            (index) => onChange(withColumn(map, role, titles[index])),
-          ),
+          selectColumn(role),
           role === 'duration' &&
             select(
               'durationUnit',

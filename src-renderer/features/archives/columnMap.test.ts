@@ -22,3 +22,10 @@ test('another signal keeps only the roles that it has', () => {
     columns: { time: 'at', service: '' },
   });
 });
+
+test('the titles have one role, and only in a table with a column for each series', () => {
+  const panel = { signal: 'metrics', columns: { time: 'at', service: '@titles' } };
+  expect(withColumn(panel, 'pod', '@titles').columns).toStrictEqual({ time: 'at', pod: '@titles' });
+  expect(withColumn(panel, 'value', 'cart').columns).toStrictEqual({ time: 'at', value: 'cart' });
+  expect(withSignal(panel, 'logs').columns).toStrictEqual({ time: 'at' });
+});
