@@ -18,7 +18,12 @@ export const LOG_FIELDS = {
   template: ['@mt', 'MessageTemplate'],
   level: LEVEL_FIELDS,
   traceId: ['trace_id', 'trace.id', '@tr', 'otelTraceID', 'X-B3-TraceId', 'dd.trace_id', 'mdc.traceId'],
-  spanId: ['span_id', 'span.id', '@sp', 'otelSpanID', 'X-B3-SpanId', 'dd.span_id', 'mdc.spanId'],
+  // These give an id only if they match `TRACE_PATH`, since `trace` often holds a stack trace.
+  tracePath: ['logging.googleapis.com/trace', 'trace'],
+  spanId: [
+    'span_id', 'span.id', '@sp', 'otelSpanID', 'X-B3-SpanId', 'dd.span_id', 'mdc.spanId',
+    'logging.googleapis.com/spanId',
+  ],
   ...ORIGIN_FIELDS,
   // Pino and Bunyan name the program so, and give its process id.
   program: ['name'],
@@ -33,6 +38,10 @@ export const LOG_FIELDS = {
   mongoTime: ['t.$date'],
   mongoLevel: ['s'],
 };
+
+/** What Google Cloud may write before a trace id. */
+export const TRACE_FOLDER = '^projects/[^/]+/traces/';
+export const TRACE_PATH = `(?:${TRACE_FOLDER}|^)([0-9a-fA-F]{32})$`;
 
 /** `traceId`, `TraceID` and `trace_id` are one name. */
 export const fieldKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');

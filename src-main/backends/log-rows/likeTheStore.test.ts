@@ -17,6 +17,9 @@ const LINES = [
   { msg: 'pino', name: 'api', pid: 1, hostname: 'api-5d8f7c9b64-x2k7q' },
   { msg: 'no program', name: 'someone', hostname: 'laptop' },
   { msg: 'of the file', service: 'cart' },
+  { msg: 'cloud', trace: `projects/shop/traces/${'a1'.repeat(16)}`, spanId: 'b2' },
+  { 'logging.googleapis.com/trace': 'a1'.repeat(16), 'logging.googleapis.com/spanId': 'b2', m: 'x' },
+  { msg: 'stack', trace: 'Error: lost' },
   { '@mt': 'Paid {Amount} for {Item}', Amount: 5, Properties: { Item: 'tea' } },
 ];
 

@@ -1,6 +1,6 @@
 // What store/ingest/logFields.ts finds in SQL, for a live row that is filtered or shown before it
 // reaches a store. Both read the same lists of names.
-import { fieldKey, LOG_FIELDS } from '../../store/logFieldNames';
+import { fieldKey, LOG_FIELDS, TRACE_PATH } from '../../store/logFieldNames';
 import { isObject, type JsonObject } from '../../store/jsonShapes';
 import { STATUS_LEVEL } from '../../store/levels';
 import type { LogRow } from '../../store/model';
@@ -10,6 +10,7 @@ const ROLES = [
   'template',
   'level',
   'traceId',
+  'tracePath',
   'spanId',
   'service',
   'pod',
@@ -27,6 +28,7 @@ export const USUAL_NAMES: FieldNames = LOG_FIELDS;
 /** Some programs make up keys without end. */
 const MAX_KNOWN_KEYS = 10_000;
 const IS_LEVEL = new RegExp(`^(?:${STATUS_LEVEL})$`, 'i');
+const ID_IN_PATH = new RegExp(TRACE_PATH);
 const TEMPLATE_HOLE = /\{[@$]?(\w+)[^{}]*\}/g;
 
 /** The value under a dotted name, whichever of its dots stand for nesting. */
@@ -110,11 +112,11 @@ export function fieldReader(names: FieldNames): (line: JsonObject) => LogRow {
         ranks[role] = rank;
       }
     }
-    const { message, template, node } = found;
+    const { message, template, node, tracePath } = found;
     return {
       body: message ? withoutLineEnd(message) : template && filled(template, line),
       level: found.level ?? IS_LEVEL.exec(found.status ?? '')?.[0],
-      traceId: statedId(found.traceId),
+      traceId: statedId(found.traceId) ?? statedId(tracePath && ID_IN_PATH.exec(tracePath)?.[1]),
       spanId: statedId(found.spanId),
       service: found.service ?? (found.processId && node && found.program),
       pod: found.pod,

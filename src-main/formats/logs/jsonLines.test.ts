@@ -143,6 +143,23 @@ test('a list of entries with nested messages is a log', async () => {
   );
 });
 
+const ID = 'a1'.repeat(16);
+const PATH = `projects/shop/traces/${ID}`;
+
+test.each([
+  [{ trace: PATH, spanId: 'b2' }, ID, 'b2'],
+  [{ 'logging.googleapis.com/trace': PATH, 'logging.googleapis.com/spanId': 'b2' }, ID, 'b2'],
+  [{ trace: ID }, ID, null],
+  [{ trace: PATH, trace_id: 'c3' }, 'c3', null],
+  [{ trace: `projects/shop/traces/${'0'.repeat(32)}` }, null, null],
+  [{ trace: `Error: lost\n    at ${ID}` }, null, null],
+  [{ trace: true }, null, null],
+])("Google Cloud's %j gives the ids %s and %s, beside a line of ECS", async (line, ...ids) => {
+  const lines = [line, { trace: { id: 'ecs' }, ecs: 1 }].map((one) => ({ time: ISO, ...one }));
+  const rows = await allRows(await read(linesOf(lines)));
+  expect(rows.map(({ traceId, spanId }) => [traceId, spanId])).toEqual([ids, ['ecs', null]]);
+});
+
 test('every field is kept under its dotted path, with all its digits', async () => {
   const line = `{"time":"${ISO}","msg":"a","id":12345678901234567891,"http":{"status":500,"tags":[1,"b"]},"http.status":"x","no":null,"__proto__":1}`;
   const [{ attributes }] = await allRows(await read(line));

@@ -89,6 +89,15 @@ describe('logs', () => {
     ]);
   });
 
+  test.each([
+    ['projects/shop/traces/4bf9', '4bf9'],
+    ['4bf9', '4bf9'],
+    ['Error: lost at main.js', null],
+  ])('%s in the column `trace` gives the id %s', async (trace, id) => {
+    const { logs } = await importFile(`time,message,trace\n${ISO},paid,${trace}\n`);
+    expect(logs).toMatchObject([{ text: 'paid', trace_id: id }]);
+  });
+
   test('day and month are never guessed', async () => {
     const path = await fileOf('time,message\n01/03/2025 10:00,a\n');
     const library = testLibrary();

@@ -23,7 +23,7 @@ const TITLES: Record<ColumnRole, readonly string[]> = {
   pod: [...LOG_FIELDS.pod, 'cmdb_id', 'instance'],
   node: [...LOG_FIELDS.node, 'host', '主机'],
   namespace: LOG_FIELDS.namespace,
-  traceId: [...LOG_FIELDS.traceId, 'trace'],
+  traceId: [...LOG_FIELDS.traceId, ...LOG_FIELDS.tracePath],
   spanId: [...LOG_FIELDS.spanId, 'span', 'id'],
   parentId: ['parent_span_id', 'parent_id', 'parent_span', 'parent'],
   operation: ['operation_name', 'operation', 'span_name', 'name', 'op', 'endpoint'],
@@ -123,7 +123,8 @@ function guessFor(signal: TableSignal, columns: Column[], chosen: ColumnMap['col
         : titles.flatMap((name) =>
             free().filter(({ title }) => keyOf(title) === fieldKey(name)),
           )[0];
-    if (column && found[role] === undefined) found[role] = column.title;
+    const isStackTrace = role === 'traceId' && column && holdsSentences(column);
+    if (column && !isStackTrace) found[role] ??= column.title;
   }
   const sentences = free().filter(holdsSentences);
   if (signal === 'logs' && found.time !== undefined && sentences.length === 1) {

@@ -8,6 +8,7 @@ import {
 import { serviceOf } from '@contract/telemetry/serviceName';
 import { sqlText } from '../../store/database';
 import { originOfSeries } from '../../store/ingest/seriesRows';
+import { LOG_FIELDS, TRACE_FOLDER } from '../../store/logFieldNames';
 import type { Origin, Series } from '../../store/model';
 import { originOfPath } from '../../store/origin';
 import { kindOfTypeSql } from '../../store/spanLinks';
@@ -99,7 +100,10 @@ export function mappedForm(
       select(cells) {
         const when = roles.time === undefined ? { time_us: 'NULL::BIGINT' } : time(cells);
         const message = cells.freeText(of('message'));
-        const traceId = unlessDash(cells.id(of('traceId'), { optional: true }));
+        const trace = unlessDash(cells.id(of('traceId'), { optional: true }));
+        const traceId = LOG_FIELDS.tracePath.includes(of('traceId'))
+          ? cells.share(`regexp_replace(${trace}, '${TRACE_FOLDER}', '')`)
+          : trace;
         const spanId = unlessDash(cells.id(of('spanId'), { optional: true }));
         // A shipper that does not parse a line leaves its ids in the text.
         const inText = idsInTextSql(message, `${traceId} IS NULL`, (sql) => cells.share(sql));

@@ -1,7 +1,7 @@
 // The one rule for what the fields of a structured log line mean.
 import { sqlText, type RunSql } from '../database';
 import { STATUS_LEVEL } from '../levels';
-import { fieldKey, LOG_FIELDS } from '../logFieldNames';
+import { fieldKey, LOG_FIELDS, TRACE_PATH } from '../logFieldNames';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
 import type { Staging } from './staging';
 
@@ -166,23 +166,41 @@ const FRACTION = `coalesce(CASE WHEN found_time = found_second THEN try_cast(fou
 interface Shape {
   keys: string[];
   isAllJson: boolean;
+  hasTracePaths: boolean;
 }
+
+/** ECS has an object in `trace`, and reading that as text too would cost its lines a second parse. */
+const HAS_TRACE_PATH = LOG_FIELDS.tracePath
+  .map(
+    (key) => `CASE WHEN list_contains(keys, ${sqlText(key)})
+      THEN json_type(fields, ${pointer(key)}) <> 'OBJECT' END`,
+  )
+  .join(' OR ');
 
 /** Asking for every usual name in every spelling would cost more than finding those in use. */
 async function shapeOfBatch(run: RunSql): Promise<Shape> {
-  const found = await run(`SELECT DISTINCT unnest(coalesce(try(json_keys(fields)), [NULL])) FROM (
-    SELECT any_value(fields) AS fields FROM batch
-    WHERE fields IS NOT NULL GROUP BY try(hash(json_keys(fields)))
+  const found = await run(`SELECT DISTINCT unnest(keys), ${HAS_TRACE_PATH} FROM (
+    SELECT fields, coalesce(try(json_keys(fields)), [NULL]) AS keys FROM (
+      SELECT any_value(fields) AS fields FROM batch
+      WHERE fields IS NOT NULL GROUP BY try(hash(json_keys(fields)))
+    )
   )`);
-  const keys = (await found.getRowsJS()).map(([key]) => key as string | null);
-  return { keys: keys.filter((key) => key !== null), isAllJson: !keys.includes(null) };
+  const rows = await found.getRowsJS();
+  const keys = [...new Set(rows.map(([key]) => key as string | null))];
+  return {
+    keys: keys.filter((key) => key !== null),
+    isAllJson: !keys.includes(null),
+    hasTracePaths: rows.some(([, hasPath]) => hasPath === true),
+  };
 }
 
-function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
+const ID_IN_PATH = `nullif(nullif(regexp_extract(found_tracePath, '${TRACE_PATH}', 1), ''), repeat('0', 32))`;
+
+function liftedSql({ keys, isAllJson, hasTracePaths }: Shape, { options }: Staging): string {
   const fields = new Fields(keys);
-  const found = (Object.keys(LOG_FIELDS) as Role[]).map(
-    (role) => `${fields.first(role)} AS found_${role}`,
-  );
+  const found = (Object.keys(LOG_FIELDS) as Role[])
+    .filter((role) => role !== 'tracePath' || hasTracePaths)
+    .map((role) => `${fields.first(role)} AS found_${role}`);
   const time = unpackTime('packed');
   // OpenTelemetry's loggers write zeros outside a span.
   const id = (role: Role): string =>
@@ -207,7 +225,7 @@ function liftedSql({ keys, isAllJson }: Shape, { options }: Staging): string {
         if(found_mongoTime IS NULL, NULL, left(found_mongoLevel, 1)),
         CASE WHEN regexp_full_match(found_status, '${STATUS_LEVEL}', 'i') THEN found_status END
       ) AS level_word,
-      coalesce(trace_id, ${id('traceId')}) AS trace_id,
+      coalesce(trace_id, ${id('traceId')}${hasTracePaths ? `, ${ID_IN_PATH}` : ''}) AS trace_id,
       coalesce(span_id, ${id('spanId')}) AS span_id,
       coalesce(
         service, found_service,
