@@ -39,6 +39,9 @@ export const LOG_FIELDS = {
   mongoLevel: ['s'],
 };
 
+/** journalctl writes this field as a list of bytes if it has colour codes or is no UTF-8. */
+export const JOURNAL_MESSAGE = 'MESSAGE';
+
 /** What Google Cloud may write before a trace id. */
 export const TRACE_FOLDER = '^projects/[^/]+/traces/';
 export const TRACE_PATH = `(?:${TRACE_FOLDER}|^)([0-9a-fA-F]{32})$`;

@@ -18,8 +18,13 @@ const LINES = [
   { msg: 'no program', name: 'someone', hostname: 'laptop' },
   { msg: 'of the file', service: 'cart' },
   { msg: 'cloud', trace: `projects/shop/traces/${'a1'.repeat(16)}`, spanId: 'b2' },
-  { 'logging.googleapis.com/trace': 'a1'.repeat(16), 'logging.googleapis.com/spanId': 'b2', m: 'x' },
+  {
+    'logging.googleapis.com/trace': 'a1'.repeat(16),
+    'logging.googleapis.com/spanId': 'b2',
+    m: 'x',
+  },
   { msg: 'stack', trace: 'Error: lost' },
+  { MESSAGE: [...Buffer.from('订单 '), 0xff, 33, 10] },
   { '@mt': 'Paid {Amount} for {Item}', Amount: 5, Properties: { Item: 'tea' } },
 ];
 

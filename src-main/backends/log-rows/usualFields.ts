@@ -1,6 +1,6 @@
 // What store/ingest/logFields.ts finds in SQL, for a live row that is filtered or shown before it
 // reaches a store. Both read the same lists of names.
-import { fieldKey, LOG_FIELDS, TRACE_PATH } from '../../store/logFieldNames';
+import { fieldKey, JOURNAL_MESSAGE, LOG_FIELDS, TRACE_PATH } from '../../store/logFieldNames';
 import { isObject, type JsonObject } from '../../store/jsonShapes';
 import { STATUS_LEVEL } from '../../store/levels';
 import type { LogRow } from '../../store/model';
@@ -49,6 +49,12 @@ function scalarText(value: unknown): string | undefined {
   if (Array.isArray(value)) return value.length === 1 ? scalarText(value[0]) : undefined;
   return JSON.isRawJSON(value) ? value.rawJSON : undefined;
 }
+
+const isByte = (value: unknown): value is number =>
+  typeof value === 'number' && value === (value & 0xff);
+
+const decoded = (value: unknown): unknown =>
+  Array.isArray(value) && value.every(isByte) ? Buffer.from(value).toString() : value;
 
 /** OpenTelemetry's loggers write zeros outside a span. */
 const statedId = (id: string | undefined): string | undefined =>
@@ -106,7 +112,8 @@ export function fieldReader(names: FieldNames): (line: JsonObject) => LogRow {
     for (const key of Object.keys(line)) {
       for (const { role, rank, inner } of placesOf(key)) {
         if (rank >= (ranks[role] ?? Infinity)) continue;
-        const text = scalarText(inner ? valueAt(line[key], inner) : line[key]);
+        const value = key === JOURNAL_MESSAGE ? decoded(line[key]) : line[key];
+        const text = scalarText(inner ? valueAt(value, inner) : value);
         if (text === undefined) continue;
         found[role] = text;
         ranks[role] = rank;

@@ -160,6 +160,19 @@ test.each([
   expect(rows.map(({ traceId, spanId }) => [traceId, spanId])).toEqual([ids, ['ecs', null]]);
 });
 
+test("a journal's message is read from its bytes", async () => {
+  const cases = [
+    [[...Buffer.from('\x1b[31mERROR\x1b[0m\t订单\n')], 'ERROR\t订单', 'error'],
+    [[...Buffer.from('caf\xe9 open', 'latin1')], 'caf\uFFFD open', 'none'],
+    ['[104,105]', '[104,105]', 'none'],
+    [[104, 300], '[104,300]', 'none'],
+    [['a', 'b'], '["a","b"]', 'none'],
+  ];
+  const lines = cases.map(([MESSAGE]) => ({ __REALTIME_TIMESTAMP: `${MS}000`, MESSAGE }));
+  const rows = await allRows(await read(linesOf(lines).replaceAll(',109,', ', 109, ')));
+  expect(rows.map(({ text, level }) => [text, level])).toEqual(cases.map((one) => one.slice(1)));
+});
+
 test('every field is kept under its dotted path, with all its digits', async () => {
   const line = `{"time":"${ISO}","msg":"a","id":12345678901234567891,"http":{"status":500,"tags":[1,"b"]},"http.status":"x","no":null,"__proto__":1}`;
   const [{ attributes }] = await allRows(await read(line));

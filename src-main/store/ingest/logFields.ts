@@ -1,7 +1,7 @@
 // The one rule for what the fields of a structured log line mean.
 import { sqlText, type RunSql } from '../database';
 import { STATUS_LEVEL } from '../levels';
-import { fieldKey, LOG_FIELDS, TRACE_PATH } from '../logFieldNames';
+import { fieldKey, JOURNAL_MESSAGE, LOG_FIELDS, TRACE_PATH } from '../logFieldNames';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
 import type { Staging } from './staging';
 
@@ -30,6 +30,24 @@ const firstSql = (candidates: Candidate[]): string => {
   const cases = new Set(candidates.map(({ value, test }) => `WHEN ${test} THEN ${value}`));
   return cases.size > 0 ? `CASE ${[...cases].join(' ')} END` : 'NULL::VARCHAR';
 };
+
+/** In hexadecimal: a run of ASCII, a longer character of UTF-8, or a byte that starts neither. */
+const UTF8_PIECE = '(?:[0-7].)+|[cd].[89ab].|e.(?:[89ab].){2}|f.(?:[89ab].){3}|..';
+
+/** Piece by piece, since DuckDB's own replacing also drops the byte after an invalid one. */
+function textOfBytesSql(list: string): string {
+  const hex = `array_to_string(list_transform(${list}, lambda byte: printf('%02x', byte)), '')`;
+  return `array_to_string(list_transform(
+    regexp_extract_all(${hex}, '${UTF8_PIECE}'), lambda piece: coalesce(try(decode(unhex(piece))), chr(65533))
+  ), '')`;
+}
+
+/** The text that a member spells as a list of bytes, or else the member. */
+const decodedSql = (member: string, key: string): string => String.raw`CASE
+  WHEN prefix(${member}, '[') AND regexp_full_match(${member}, '\[[\d,]+\]') THEN coalesce(
+    CASE WHEN json_type(fields, ${pointer(key)}) = 'ARRAY'
+      THEN ${textOfBytesSql(`try(${member}::UTINYINT[])`)} END, ${member})
+  ELSE ${member} END`;
 
 /** What `json_transform` is to take from an object. */
 interface Structure {
@@ -129,7 +147,10 @@ class Fields {
       role === 'message' || role === 'template'
         ? `CASE WHEN prefix(${value}, '{') THEN json_type(fields, ${pointer(key)}) = 'VARCHAR' ELSE true END`
         : `NOT prefix(${value}, '{')`;
-    return { value, test: `${value} <> '' AND ${isScalar}` };
+    return {
+      value: key === JOURNAL_MESSAGE ? decodedSql(value, key) : value,
+      test: `${value} <> '' AND ${isScalar}`,
+    };
   }
 
   private nested(key: string, path: string[]): Candidate {
