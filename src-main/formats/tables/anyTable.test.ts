@@ -11,6 +11,7 @@ import { Database } from '../../store/database';
 import { topology } from '../../store/queries/topology';
 import { scratchFolder } from '../../testing/files';
 import { parseSelector } from '../metrics/selector';
+import { wholeRows } from '../../store/queries/logRows';
 
 const MS = T0 * 1000;
 const ISO = '2025-03-01T10:00:00Z';
@@ -96,6 +97,41 @@ describe('logs', () => {
   ])('%s in the column `trace` gives the id %s', async (trace, id) => {
     const { logs } = await importFile(`time,message,trace\n${ISO},paid,${trace}\n`);
     expect(logs).toMatchObject([{ text: 'paid', trace_id: id }]);
+  });
+
+  test("Grafana's downloads give their labels and exact times, as CSV and as JSON", async () => {
+    const entries = [
+      { service_name: 'shop', pod: 'cart-0', namespace: 'prod', level: 'warn' },
+      { service_name: 'unknown_service', pod: 'pay-0', detected_level: 'unknown' },
+    ].map((fields, at) => ({ line: 'INFO paid', timestamp: `${MS + 7 + at}000001`, fields }));
+    const rows = entries.map(({ line, timestamp, fields }, id) => ({
+      labels: JSON.stringify(fields),
+      Time: '2025-03-01 18:00:00',
+      Line: line,
+      tsNs: timestamp,
+      id,
+    }));
+    for (const [content, name] of [
+      [stringify(rows, { header: true }), 'Explore-logs.csv'],
+      [JSON.stringify(entries), 'Explore-logs.json'],
+    ]) {
+      const { logs, summary } = await importFile(content, name);
+      expect(logs).toMatchObject([
+        { time_ms: MS + 7, service: 'shop', pod: 'cart-0', namespace: 'prod', level: 'warning' },
+        { time_ms: MS + 8, service: 'pay', pod: 'pay-0', level: 'info', text: 'INFO paid' },
+      ]);
+      expect(summary).toMatchObject({ problems: [], assumptions: [] });
+    }
+  });
+
+  test('labels become attributes, and a cell that is no JSON is kept whole', async () => {
+    const rows = ['{"zone":"a"}', '{"zone":'].map((labels) => [ISO, 'paid', labels]);
+    const path = await fileOf(stringify([['time', 'message', 'labels'], ...rows]));
+    const found = await wholeRows(await storeOfPaths([path]), [0, 1]);
+    expect(found.map(({ attributes }) => attributes)).toEqual([
+      { zone: 'a' },
+      { labels: '{"zone":' },
+    ]);
   });
 
   test('day and month are never guessed', async () => {

@@ -99,6 +99,9 @@ export const dayColumnFor = (time: Column | undefined, columns: Column[]): Colum
     : undefined;
 
 function findTime(columns: Column[]): Column | undefined {
+  // Grafana's `Time` beside it is rounded, and in the browser's zone.
+  const exact = columns.find((column) => column.title === 'tsNs' && holdsTimes(column));
+  if (exact) return exact;
   const named = TITLES.time.flatMap((name) =>
     columns.filter(({ title }) => keyOf(title) === fieldKey(name)),
   );

@@ -25,6 +25,7 @@ import {
   holdsTimes,
   isMetricColumn,
 } from './guessColumns';
+import { withLabels } from './logLabels';
 import { arePods, metricOfPanel } from './panelTitles';
 
 const ORIGIN_ROLES = ['service', 'pod', 'node', 'namespace'] as const;
@@ -107,7 +108,7 @@ export function mappedForm(
         const spanId = unlessDash(cells.id(of('spanId'), { optional: true }));
         // A shipper that does not parse a line leaves its ids in the text.
         const inText = idsInTextSql(message, `${traceId} IS NULL`, (sql) => cells.share(sql));
-        return {
+        const row = {
           ...when,
           ...Object.fromEntries(origin(cells).map(([role, sql]) => [role, unlessDash(sql)])),
           message: `coalesce(${message}, '')`,
@@ -115,6 +116,7 @@ export function mappedForm(
           trace_id: `coalesce(${traceId}, ${inText.traceId})`,
           span_id: `coalesce(${spanId}, ${inText.spanId})`,
         };
+        return withLabels(row, layout, cells);
       },
     };
   }
