@@ -8,7 +8,7 @@ import type { SourceFile } from '../files';
 import type { Format } from '../format';
 import { forEachLine } from '../text/lines';
 import { headLines, isBlank } from '../text/headLines';
-import { withIds } from './idsInText';
+import { idsAdderFor, type AddIds } from './idsInText';
 import { withContent } from './lineContent';
 
 interface Part {
@@ -53,10 +53,15 @@ function parseTrimmedDocker(line: string): Part | null {
   return part;
 }
 
-async function readParts(parse: PartParser, into: RowSink, file: SourceFile): Promise<void> {
+async function readParts(
+  parse: PartParser,
+  addIds: AddIds,
+  into: RowSink,
+  file: SourceFile,
+): Promise<void> {
   const unfinished = new Map<string, { part: Part; number: number }>();
   const emit = ({ time, text, attributes }: Part, number: number): void =>
-    into.log(withIds(withContent({ time, attributes }, text)), number);
+    into.log(addIds(withContent({ time, attributes }, text)), number);
   try {
     await forEachLine(file, into, (line, number) => {
       const part = parse(line);
@@ -89,10 +94,11 @@ function containerFormat(name: string, parse: PartParser, parseUnended = parse):
       const parts = lines.flatMap((line) => parse(line) ?? []);
       if (parts.length === 0 || parts.length < lines.length / 2) return null;
       const parser = parts.some(({ isLast }) => isLast) ? parse : parseUnended;
+      const addIds = idsAdderFor(head.text);
       return {
         confidence: 'certain',
         signal: 'logs',
-        read: (into, file) => readParts(parser, into, file),
+        read: (into, file) => readParts(parser, addIds, into, file),
       };
     },
   };

@@ -53,10 +53,9 @@ const TRACE_KEY = /(?:trace[_.-]?id|"trace|"@tr)":/i;
 /** A shipper that does not parse a line leaves its ids in the text. */
 function idsInMessage(source: JsonObject): Pick<LogRow, 'traceId' | 'spanId'> {
   const { ['message' in source ? 'message' : 'log']: line, ...others } = source;
-  if (typeof line !== 'string' || !/trace/i.test(line)) return {};
-  if (TRACE_KEY.test(JSON.stringify(others))) return {};
+  if (typeof line !== 'string') return {};
   const { traceId, spanId } = withIds({ body: line });
-  return { traceId, spanId };
+  return traceId === undefined || TRACE_KEY.test(JSON.stringify(others)) ? {} : { traceId, spanId };
 }
 
 function toRow(hit: JsonObject): LogRow {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../store/limits';
 import type { LogRow } from '../../store/model';
 import type { RowSink } from '../../store/rowSink';
-import { withIds } from './idsInText';
+import type { AddIds } from './idsInText';
 
 /** java.util.logging writes its class and method after the time, and the rest on a second line. */
 const JAVA_SOURCE = /^[\w.$]+(?: [\w$<>]+)?$/;
@@ -26,12 +26,14 @@ interface LogRecord {
  */
 export class Records {
   private readonly into: RowSink;
+  private readonly addIds: AddIds;
   private readonly waiting: LogRecord[] = [];
   /** The last record of each source whose lines are joined. */
   private readonly last = new Map<string, LogRecord>();
 
-  constructor(into: RowSink) {
+  constructor(into: RowSink, addIds: AddIds) {
     this.into = into;
+    this.addIds = addIds;
   }
 
   start(row: LogRow, number: number, source: string): void {
@@ -83,6 +85,6 @@ export class Records {
   private emitFirst(): void {
     const record = this.waiting.shift() as LogRecord;
     record.isOpen = false;
-    this.into.log(withIds(record.row), record.number);
+    this.into.log(this.addIds(record.row), record.number);
   }
 }

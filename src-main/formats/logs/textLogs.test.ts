@@ -55,6 +55,21 @@ const LINES = {
       traceId: '4bf92f35',
       spanId: '00f067aa',
     },
+    ...Object.fromEntries(
+      [
+        `INFO [cart,${'a1'.repeat(8)},${'b2'.repeat(8)}] 1 --- [main] a.B : up`,
+        ` WARN [,${'a1'.repeat(8)},${'b2'.repeat(8)},true] 1 --- [main] a.B : up`,
+      ].map((line) => [`${ISO} ${line}`, { traceId: 'a1'.repeat(8), spanId: 'b2'.repeat(8) }]),
+    ),
+    [`${ISO}  INFO 1 --- [cart] [  main] [${'a1'.repeat(16)}-${'b2'.repeat(8)}] a.B : up`]: {
+      traceId: 'a1'.repeat(16),
+      spanId: 'b2'.repeat(8),
+    },
+    [`${ISO} INFO [cart,,] 1 --- [main] a.B : up`]: { traceId: undefined },
+    [`${ISO} INFO 1 --- [main] [${'0'.repeat(32)}-${'0'.repeat(16)}] up`]: { traceId: undefined },
+    [`${ISO} INFO 1 --- [main] a.B : merged [${'a1'.repeat(8)},${'b2'.repeat(8)}]`]: {
+      traceId: undefined,
+    },
     [`${ISO} paid TraceID: 00000000`]: { traceId: undefined },
     [`${ISO} paid traceId=null`]: { traceId: undefined },
   },
@@ -146,6 +161,10 @@ const LINES = {
     '\x1b[36mcart_1  |\x1b[0m up': { service: 'cart', body: 'up' },
   },
   cri: {
+    [`${ISO} stdout F ${ISO}  INFO [cart,${'a1'.repeat(8)},${'b2'.repeat(8)}] 1 --- [main] up`]: {
+      traceId: 'a1'.repeat(8),
+      spanId: 'b2'.repeat(8),
+    },
     [`${ISO} stderr F level=warn msg=slow`]: {
       time: T,
       fields: '{"level":"warn","msg":"slow"}',

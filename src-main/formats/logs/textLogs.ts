@@ -4,7 +4,7 @@ import type { SourceFile } from '../files';
 import type { Format } from '../format';
 import { forEachLine } from '../text/lines';
 import { isBlank } from '../text/headLines';
-import { withIds } from './idsInText';
+import { idsAdderFor, type AddIds } from './idsInText';
 import { Records } from './records';
 import { textLayoutOf, type TextKind, type TextLayout } from './textLayout';
 import { hasFullStamp, parseTextLine } from './textLine';
@@ -23,8 +23,13 @@ const NAMES: Record<TextKind, string> = {
 const LIKE_A_STAMP =
   /^\[?(\d{1,4}[-/.]\d\d?[-/.]\d{2,4}[T ]\d\d?:[\d:]{2,5}|\d{6,8}-\d\d?:[\d:]{3,5})/;
 
-async function readText(layout: TextLayout, into: RowSink, file: SourceFile): Promise<void> {
-  const records = new Records(into);
+async function readText(
+  layout: TextLayout,
+  addIds: AddIds,
+  into: RowSink,
+  file: SourceFile,
+): Promise<void> {
+  const records = new Records(into, addIds);
   try {
     await forEachLine(file, into, (whole, number) => {
       if (isBlank(whole)) return;
@@ -42,7 +47,7 @@ async function readText(layout: TextLayout, into: RowSink, file: SourceFile): Pr
       if (kind === 'stamped' && layout.namingLoggers.has(source)) {
         row.level ??= levelAfterName(row.body ?? '');
       }
-      if (!layout.joinsLines) into.log(withIds(row), number);
+      if (!layout.joinsLines) into.log(addIds(row), number);
       else if (kind === 'plain' && !badStamp) records.continue(row, line, number, source);
       else if (!prefixed || hasFullStamp({ kind, row })) records.start(row, number, source);
       else records.single(row, number, source);
@@ -59,10 +64,11 @@ export const TEXT_LOGS: Format[] = Object.entries(NAMES).map(([kind, name]) => (
   recognise(head) {
     const layout = textLayoutOf(head);
     if (layout?.kind !== kind) return null;
+    const addIds = idsAdderFor(head.text);
     return {
       confidence: layout.confidence,
       signal: 'logs',
-      read: (into, file) => readText(layout, into, file),
+      read: (into, file) => readText(layout, addIds, into, file),
     };
   },
 }));

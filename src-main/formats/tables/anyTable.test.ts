@@ -53,6 +53,7 @@ describe('logs', () => {
   });
 
   test('ids inside a message are found as they are in the hits of a search', async () => {
+    const [trace, span] = ['a1'.repeat(16), 'b2'.repeat(8)];
     const cases = [
       ['{"msg":"paid","trace_id":"abc1","span_id":"d2"}', 'abc1', 'd2'],
       ['{"parentSpanId": "p1", "TraceId": "4bf9", "SpanId": "abcdefab"}', '4bf9', 'abcdefab'],
@@ -60,6 +61,9 @@ describe('logs', () => {
       ['{"trace_id":"0000","span_id":"d2"}', null, null],
       ['{"trace_id":null}', null, null],
       ['no trace id: here', null, null],
+      [`2025-03-01 10:00:00.000  INFO [cart,${trace},${span}] 1 --- [main] up`, trace, span],
+      [`INFO 1 --- [main] [${trace}-${span}] retry of trace_id=abc1`, trace, span],
+      [`INFO 1 --- [main] [${'0'.repeat(32)}-${'0'.repeat(16)}] up`, null, null],
     ];
     const sources = cases.map(([message]) => ({ '@timestamp': ISO, message }));
     const hits = sources.map((_source, _id) => ({ _index: 'logs', _id, _source }));

@@ -13,7 +13,7 @@ import type { Origin, Series } from '../../store/model';
 import { originOfPath } from '../../store/origin';
 import { kindOfTypeSql } from '../../store/spanLinks';
 import { WIDE_TITLE, WIDE_VALUE, type Cells } from '../csv/cells';
-import type { CsvLayout } from '../csv/layout';
+import { sampleOf, type CsvLayout } from '../csv/layout';
 import type { TableForm } from '../csv/table';
 import { idsInTextSql } from '../logs/idsInText';
 import { parseSelector } from '../metrics/selector';
@@ -107,7 +107,12 @@ export function mappedForm(
           : trace;
         const spanId = unlessDash(cells.id(of('spanId'), { optional: true }));
         // A shipper that does not parse a line leaves its ids in the text.
-        const inText = idsInTextSql(message, `${traceId} IS NULL`, (sql) => cells.share(sql));
+        const inText = idsInTextSql(
+          message,
+          `${traceId} IS NULL`,
+          (sql) => cells.share(sql),
+          sampleOf(layout, of('message')),
+        );
         const row = {
           ...when,
           ...Object.fromEntries(origin(cells).map(([role, sql]) => [role, unlessDash(sql)])),
