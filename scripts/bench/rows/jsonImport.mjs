@@ -9,7 +9,7 @@ import { plainJsonLoad } from '../peers.mjs';
 import { memoryRow } from './opening.mjs';
 
 const BYTES = 1e9;
-/** One run varies by more than this row's distance from its target. */
+/** One run varies by more than these rows' distance from their target. */
 const CLOSE_RACE_RUNS = 5;
 
 /** @param {string} dataFolder */
@@ -94,10 +94,14 @@ export const otlpSpans = async (scratch, dataFolder) => [
     signal: 'spans',
     lines: spanLines,
   })),
-  ...(await importBesidePeer(scratch, {
-    work: '1 GB of OTLP spans, one a line',
-    path: join(dataFolder, 'single-spans.jsonl'),
-    signal: 'spans',
-    lines: () => spanLines(1),
-  })),
+  ...(await importBesidePeer(
+    scratch,
+    {
+      work: '1 GB of OTLP spans, one a line',
+      path: join(dataFolder, 'single-spans.jsonl'),
+      signal: 'spans',
+      lines: () => spanLines(1),
+    },
+    CLOSE_RACE_RUNS,
+  )),
 ];
