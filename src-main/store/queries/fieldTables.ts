@@ -2,7 +2,7 @@
 // again and again, so its values are kept in a table while the store is open.
 import type { TimeRange } from '@contract/time';
 import { z } from 'zod';
-import { mayHoldSql, valuesSql } from '../query/attributeSql';
+import { mayHoldSql, valueRowsSql } from '../query/attributeSql';
 import { binder } from '../query/binder';
 import { LOG_ATTRIBUTES, type FieldTable } from '../query/logQuery';
 import type { Store } from '../store';
@@ -28,13 +28,13 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
   const table = { rows: await nameKeptTable(store), values: await nameKeptTable(store) };
   const bounds = await boundsOf(store, range);
   const { bind, params } = binder('f');
-  const selects = LOG_ATTRIBUTES.map(
-    ({ table: source, key, has, text, documents }) => `
-      SELECT position, found FROM logs JOIN (
-        SELECT ${key}, unnest(${valuesSql(documents, field, bind)}) AS found FROM ${source}
-        WHERE ${bounds[key]} AND CASE WHEN ${has} THEN ${mayHoldSql(text, field, [], bind)} END
-      ) USING (${key}) WHERE ${inRangeSql(store, range)}`,
-  );
+  const selects = LOG_ATTRIBUTES.map((source) => {
+    const { key, has, text } = source;
+    const rows = `${source.table} WHERE ${bounds[key]}
+      AND CASE WHEN ${has} THEN ${mayHoldSql(text, field, [], bind)} END`;
+    return `SELECT position, found FROM logs JOIN (${valueRowsSql(rows, source, field, bind)})
+      USING (${key}) WHERE ${inRangeSql(store, range)}`;
+  });
   await store.all(
     `CREATE TABLE ${table.rows} AS ${selects.join(' UNION ALL ')}`,
     { ...params, ...rangeParams(range) },

@@ -53,7 +53,7 @@ function walkedValuesSql(field: string, bind: Bind): string {
  * RE2 ignores case three times as fast where an expression starts with a letter of just two forms.
  * `s` and `k` have a third in Unicode.
  */
-const withQuickStart = (text: string): string => text.replace(/^[sk]+/i, '');
+const withQuickStart = (text: string): string => text.replace(/^(?:[sk]|\.\*)+/i, '');
 
 /** Short enough to spell out, and without anything that JSON would escape. */
 const PLAIN_PATH = /^[\w@-]+(?:\.[\w@-]+){0,4}$/;
@@ -67,18 +67,38 @@ function spellings(path: string): string[] {
   );
 }
 
-/** One look-up in `document`, which finds a value that is where and as the path spells it. */
-function lookedUpSql(field: string, bind: Bind): string {
+/** One look-up in a document, which finds a value that is where and as the path spells it. */
+function lookedUpSql(document: string, field: string, bind: Bind): string {
   const paths = pathsOf(field).flatMap(spellings);
   const scalar = String.raw`"(?:[^"\\]|\\.)*"|[\w.+-]+`;
   const pair = String.raw`"key": ?"(?:${pathsOf(field).map(escapeRegex).join('|')})", ?"value": ?\{"\w+": ?(${scalar})\}`;
   return `CASE
-    WHEN prefix(document, '{') THEN list_filter(
-      try(json_extract(document, [${paths.map((path) => bind(`$."${path}"`)).join()}])),
+    WHEN prefix(${document}, '{') THEN list_filter(
+      try(json_extract(${document}, [${paths.map((path) => bind(`$."${path}"`)).join()}])),
       lambda one: one IS NOT NULL)[1]::VARCHAR
-    WHEN NOT contains(document, 'kvlist') THEN regexp_extract(document, ${bind(pair)}, 1)
+    WHEN NOT contains(${document}, 'kvlist') THEN regexp_extract(${document}, ${bind(pair)}, 1)
   END`;
 }
+
+/** Expressions for a path's last key. A longer key may end as `end` does, which is far quicker. */
+function lastKeyOf(field: string): { key: string; end: string } {
+  const last = field.split('.').at(-1) ?? '';
+  return { key: `[."]${last}"`, end: `${withQuickStart(last)}"` };
+}
+
+const holdsSql = (text: string, pattern: string, bind: Bind): string =>
+  `regexp_matches(${text}, ${bind(pattern)}, 'is')`;
+
+/** Walking is slow. Where the last key occurs only once, a value that is looked up is the only one. */
+function soleValueSql(document: string, field: string, bind: Bind): string {
+  const { key, end } = lastKeyOf(field);
+  const isRepeated = `CASE WHEN ${holdsSql(document, `${end}.*${end}`, bind)}
+    THEN ${holdsSql(document, `${key}.*${key}`, bind)} ELSE false END`;
+  return `CASE WHEN NOT ${isRepeated} THEN ${lookedUpSql(document, field, bind)} END`;
+}
+
+/** An array's items, and what stands beside a null, must be walked to. */
+const IS_SOLE = `sole[1] NOT IN ('', '[', 'n')`;
 
 /**
  * SQL for the JSON of each value at a dotted path, in a list of documents. Any dot may be nesting
@@ -89,38 +109,65 @@ export function valuesSql(documents: string, field: string, bind: Bind): string 
   if (!PLAIN_PATH.test(field)) {
     return `flatten(list_transform(${documents}, lambda document: ${walked}))`;
   }
-  // Walking is slow. Where the last key occurs only once, a value that is looked up is the only one.
-  const last = field.split('.').at(-1) ?? '';
-  const end = `${withQuickStart(last)}"`;
-  const key = `[."]${last}"`;
-  const holds = (pattern: string): string => `regexp_matches(document, ${bind(pattern)}, 'is')`;
-  // A longer key may end the same. The first test ignores that, and is far quicker.
-  const isRepeated = `CASE WHEN ${holds(`${end}.*${end}`)} THEN ${holds(`${key}.*${key}`)} ELSE false END`;
-  return `flatten(list_transform(${documents}, lambda document: CASE WHEN ${holds(end)} THEN list_transform(
-    [CASE WHEN NOT ${isRepeated} THEN ${lookedUpSql(field, bind)} END],
-    lambda quick: CASE WHEN quick[1] NOT IN ('', '[', 'n') THEN [quick] WHEN ${holds(key)} THEN ${walked} END
-  )[1] END))`;
+  const { key, end } = lastKeyOf(field);
+  return `flatten(list_transform(${documents}, lambda document: CASE
+    WHEN ${holdsSql('document', end, bind)} THEN list_transform(
+      [${soleValueSql('document', field, bind)}],
+      lambda sole: CASE WHEN ${IS_SOLE} THEN [sole] WHEN ${holdsSql('document', key, bind)} THEN ${walked} END
+    )[1] END))`;
 }
 
-/** The longest piece of a text that JSON writers do not escape. */
-const plainPiece = (text: string): string =>
-  (text.match(/[a-z\d_]+/gi) ?? []).reduce((a, b) => (b.length > a.length ? b : a), '');
+/**
+ * Selects `key` and each such value `found` from `rows`. Where `text` is the one document of a row,
+ * most are spared the lambdas, which DuckDB sets up anew for every few rows.
+ */
+export function valueRowsSql(
+  rows: string,
+  source: { key: string; text: string; documents: string; isOneDocument: string },
+  field: string,
+  bind: Bind,
+): string {
+  const sole = PLAIN_PATH.test(field)
+    ? `CASE WHEN ${source.isOneDocument} THEN ${soleValueSql(source.text, field, bind)} END`
+    : 'NULL::VARCHAR';
+  return `
+    SELECT ${source.key},
+      unnest(CASE WHEN ${IS_SOLE} THEN [sole] ELSE ${valuesSql(source.documents, field, bind)} END) AS found
+    FROM (SELECT *, ${sole} AS sole FROM ${rows})`;
+}
+
+/** The pieces of a text that JSON writers do not escape. */
+const plainPieces = (text: string): string[] => text.match(/[a-z\d_]+/gi) ?? [];
+const longestPiece = (text: string): string =>
+  plainPieces(text).reduce((a, b) => (b.length > a.length ? b : a), '');
+
+const MAX_HINT_PIECES = 5;
+
+/** SQL for whether a text has the keys of a path one after another, or '' if nothing tells. */
+function mayHavePathSql(text: string, field: string, bind: Bind): string {
+  const path = pathsOf(field).at(-1) ?? '';
+  const pieces = plainPieces(path).slice(-MAX_HINT_PIECES);
+  const start = withQuickStart(pieces.join('.*'));
+  if (start === '') return '';
+  // A key ends at a quote, which a wrapper escapes, or at the colon of a level before a message.
+  const end = /\w$/.test(path) ? String.raw`[\\":\s]` : '';
+  const inOrder = holdsSql(text, start + end, bind);
+  // In OTLP, a group's key may follow its members.
+  return path.includes('.') ? `(${inOrder} OR contains(${text}, 'kvlist'))` : inOrder;
+}
 
 /** An expression that any JSON with this value matches. 500 may be written 5.0E2. */
 function hintOf(test: Test): string {
   if (test.kind !== 'equals') return '';
-  if (!isNumberText(test.value)) return withQuickStart(plainPiece(test.value));
+  if (!isNumberText(test.value)) return withQuickStart(longestPiece(test.value));
   return Array.from(test.value.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '')).join('\\.?');
 }
 
 /** SQL that rules out most texts without the field or the values, far quicker than parsing. */
 export function mayHoldSql(text: string, field: string, tests: Test[], bind: Bind): string {
-  const hints = [
-    withQuickStart(plainPiece(pathsOf(field).at(-1) ?? '')),
-    tests.map(hintOf).join('|'),
-  ];
-  const holds = hints.filter(Boolean).map((hint) => `regexp_matches(${text}, ${bind(hint)}, 'i')`);
-  return holds.join(' AND ') || `${text} IS NOT NULL`;
+  const value = tests.map(hintOf).join('|');
+  const holds = [mayHavePathSql(text, field, bind), value && holdsSql(text, value, bind)];
+  return holds.filter(Boolean).join(' AND ') || `${text} IS NOT NULL`;
 }
 
 export const textOfJsonSql = (json: string): string => `json_extract_string(${json}, '$')`;

@@ -25,6 +25,7 @@ export const LOG_ATTRIBUTES = [
     // Most rows have only one of them, which is then not copied.
     text: 'coalesce(fields || attributes, fields, attributes)',
     documents: '[fields, attributes]',
+    isOneDocument: 'fields IS NULL OR attributes IS NULL',
     shown: '[fields, attributes]',
   },
   {
@@ -33,6 +34,7 @@ export const LOG_ATTRIBUTES = [
     has: isWrappedSql('text'),
     text: 'text',
     documents: queriedFieldsSql('text'),
+    isOneDocument: 'false',
     shown: wrapperFieldsSql('text'),
   },
 ] as const;

@@ -135,6 +135,20 @@ test('a message that is itself structured has fields', async () => {
   });
 });
 
+test('a path is found however its JSON is spaced and ordered', async () => {
+  const lines = [
+    `{"time": ${T0}, "Req" : {"other": {"ms": 1}, "MS" : 5}}`,
+    `{"time": ${T0 + 1}, "ms": 5, "req": {}}`,
+    `{"time": ${T0 + 2}, "req.ms": 5, "items": 2}`,
+  ];
+  const logs = await storeOf({ files: { 'app.jsonl': lines.join('\n') } });
+  await expectEach(findLogs, logs, { 'req.ms:5': [0, 2], 'req.ms:1': [], 'ms:5': [1] });
+
+  const attributes = pairs({ user: { role: 'a' } }).map(({ key, value }) => ({ value, key }));
+  const spans = await storeOfSpans([{ events: [{ name: 'seen', attributes }] }, {}]);
+  await expectEach(findSpans, spans, { 'user.role:a': [0] });
+});
+
 test('the fields of spans', async () => {
   const events = [{ name: 'exception', attributes: pairs({ 'exception.type': 'Timeout' }) }];
   const store = await storeOfSpans([
