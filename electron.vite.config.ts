@@ -51,21 +51,29 @@ const markAsCommonJs: Plugin = {
   },
 };
 
-/** electron-store loads ajv and semver before the window opens, for options that we never pass. */
-const leaveOutStoreValidators: Plugin = {
-  name: 'leave-out-store-validators',
-  enforce: 'pre',
-  resolveId: {
-    filter: { id: /^(ajv|semver)/ },
-    handler: (_id, importer) =>
-      importer?.includes('/node_modules/conf/dist/') ? '\0unused' : null,
-  },
-  load: {
-    filter: { id: /unused$/ },
-    handler: (id) =>
-      id === '\0unused' ? 'export default null; export const Ajv2020 = null;' : null,
-  },
-};
+/** Has a library's imports of `id` give `code`, where it loads parts that we never use. */
+function leaveOut(library: string, id: RegExp, code: string): Plugin {
+  const standIn = `\0unused-in-${library}`;
+  return {
+    name: `leave-out-of-${library}`,
+    enforce: 'pre',
+    resolveId: {
+      filter: { id },
+      handler: (_id, importer) =>
+        importer?.includes(`/node_modules/${library}/`) ? standIn : null,
+    },
+    load: {
+      filter: { id: /unused-in-/ },
+      handler: (loaded) => (loaded === standIn ? code : null),
+    },
+  };
+}
+
+/** Before the window opens, electron-store would load ajv and semver, and electron-log HTTP. */
+const leaveOutUnused = [
+  leaveOut('conf', /^(ajv|semver)/, 'export default null; export const Ajv2020 = null;'),
+  leaveOut('electron-log', /transports\/remote$/, 'module.exports = () => null;'),
+];
 
 /** Chromium then keeps all of the script's compiled code, and not only that of its top level. */
 const compileFirstScriptWhole: Plugin = {
@@ -87,7 +95,7 @@ export default defineConfig({
     resolve: {
       alias: { ...alias, 'node-fetch': resolve('src-main/backends/kubernetes/builtInFetch.ts') },
     },
-    plugins: [markAsCommonJs, leaveOutStoreValidators],
+    plugins: [markAsCommonJs, ...leaveOutUnused],
     build: {
       target: 'node24',
       externalizeDeps: { exclude: BUNDLED_IN_MAIN },

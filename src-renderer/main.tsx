@@ -16,7 +16,8 @@ import { followAppState } from './ui/appState';
 import { queryClient } from './ui/bridge';
 import { stepSpinners } from './ui/stepSpinners';
 
-// Before the state, since it reads the session's storage through main, which is busy afterwards.
+// The router would look there for view transitions, of which there are none, and wait for main.
+Reflect.deleteProperty(window, 'sessionStorage');
 const router = createHashRouter(routes);
 
 async function start(state: AppState): Promise<void> {

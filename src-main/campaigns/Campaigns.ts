@@ -11,12 +11,11 @@ import {
 } from '@contract/faults/campaigns';
 import { Failure, hasCode } from '@contract/failure';
 import type { FiringOutcome } from '@contract/faults/gameDay';
-import type { SavedFault } from '@contract/faults/savedFault';
+import { isSameFault, type SavedFault } from '@contract/faults/savedFault';
 import { oneOffProblem, soonestStart, YEAR } from '@contract/faults/schedule';
 import { timeRange, type Clock, type Millis } from '@contract/time';
 import type { WorkContext } from '../jobs/work';
 import type { PlatformClient } from '../client';
-import { isSameFault } from '../client/faults';
 import { followTarget } from './followTarget';
 
 /** Where the plans are kept. A write is on disk when it returns. */

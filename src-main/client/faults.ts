@@ -4,7 +4,7 @@ import { requireNone } from '@contract/faults/clusterLimits';
 import { faultDefinitionSchema, type FaultDefinition } from '@contract/faults/faultDefinition';
 import { faultEnd, groupFaultRows, type Fault, type FaultRow } from '@contract/faults/faults';
 import { inventorySchema, type Inventory } from '@contract/faults/inventory';
-import { lackOfRoom, savedType, type SavedFault } from '@contract/faults/savedFault';
+import { isSameFault, lackOfRoom, savedType, type SavedFault } from '@contract/faults/savedFault';
 import { hasServerQuirks, serverProblems } from '@contract/serverQuirks';
 import {
   DAY,
@@ -44,13 +44,6 @@ const faultRow = z
 const faultRows = z
   .object({ ground_truth: z.array(faultRow) })
   .transform((all) => all.ground_truth);
-
-/** Someone else's fault may bear the same name, and must be neither counted nor deleted. */
-export const isSameFault = (saved: SavedFault, fault: FaultDefinition): boolean =>
-  saved.name === fault.name &&
-  saved.schedule === fault.schedule &&
-  saved.app === fault.app &&
-  saved.template === fault.effect.template;
 
 export class Faults {
   constructor(private readonly transport: Transport) {}

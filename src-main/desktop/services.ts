@@ -5,7 +5,7 @@ import { Failure, toFailureData, type FailureData } from '@contract/failure';
 import { systemClock } from '@contract/time';
 import type { BrowserWindow } from 'electron';
 import { Campaigns } from '../campaigns/Campaigns';
-import { sliceCacheOf } from '../client';
+import { sliceCacheOf } from '../client/slices/SliceCache';
 import { JobRegister } from '../jobs/register';
 import type { Home } from '../storage/home';
 import { Archives } from './Archives';

@@ -13,7 +13,7 @@ import { openWindow, whenPageIsServed } from './window';
 /**
  * Opens the window, once Electron is ready. The page cannot load while main is busy, so the rest
  * waits until the page has work of its own: the services load while its script starts, and the
- * handlers of its calls while it draws the first screen.
+ * handlers with the first call that needs them.
  */
 export function start(home: Home, files: string[]): void {
   startLog(home.logs);

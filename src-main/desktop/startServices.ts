@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
 import { app, type BrowserWindow } from 'electron';
 import type { Home } from '../storage/home';
 import { trackPartFiles } from '../storage/partFiles';
+import { frameHandlers, isFrameCall } from './handlers/frame';
 import type { Dispatch } from './ipc';
 import { guardQuitting } from './leaving';
 import { installMenu } from './menu';
@@ -38,18 +38,17 @@ export function startServices(
     void services.shutDown().finally(() => app.exit());
   });
 
-  async function loadControls(): Promise<Dispatch> {
-    installMenu(services, []);
-    setTimeout(refreshMenu, RECENT_FILES_DELAY_MS);
+  installMenu(services, []);
+  setTimeout(refreshMenu, RECENT_FILES_DELAY_MS);
+
+  const frame = frameHandlers(services);
+  async function loadHandlers(): Promise<Dispatch> {
     const { createHandlers } = await import('./handlers');
     const { dispatchTo } = await import('./dispatch');
-    return dispatchTo(createHandlers(services, refreshMenu));
+    return dispatchTo(createHandlers(services, frame, refreshMenu));
   }
-  let controls: Promise<Dispatch> | undefined;
-  const dispatch: Dispatch = async (name, input) => {
-    // The page can draw nothing without the state, so that answer goes out first.
-    controls ??= setImmediate().then(loadControls);
-    return name === 'app.state' ? services.restoredState() : (await controls)(name, input);
-  };
+  let handlers: Promise<Dispatch> | undefined;
+  const dispatch: Dispatch = async (name, input) =>
+    isFrameCall(name) ? frame[name](null) : (await (handlers ??= loadHandlers()))(name, input);
   return { dispatch, open };
 }

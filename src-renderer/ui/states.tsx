@@ -6,10 +6,11 @@ import {
   Spinner,
   type IconName,
 } from '@blueprintjs/core';
-import { hasCode } from '@contract/failure';
+import { describeFailure, hasCode, toFailureData } from '@contract/failure';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { JSX, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useAppState } from './appState';
 import { run } from './commands';
 import { useFormat } from './useFormat';
 
@@ -81,13 +82,14 @@ export function QueryView<Data>({ query, children }: QueryViewProps<Data>): Reac
 
 /** The failure of a form or dialog, shown in place. Draws nothing without one. */
 export function FailureNote({ error, lead }: { error: unknown; lead?: string }): ReactNode {
-  const format = useFormat();
+  // Not `useFormat`, which would have the login screen wait for the data of every time zone.
+  const { language } = useAppState().preferences;
   if (!error) return null;
   const mayHaveWorked = hasCode(error, 'outcome-unknown', 'write-crashed');
   return (
     <Callout intent="danger" compact role="alert">
       {lead && !mayHaveWorked && <div>{lead}</div>}
-      {format.failure(error)}
+      {describeFailure(toFailureData(error), language)}
     </Callout>
   );
 }

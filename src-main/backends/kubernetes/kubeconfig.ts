@@ -5,7 +5,6 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { Failure, toResult, unwrap } from '@contract/failure';
 import type { KubeconfigRef, KubeconfigSummary } from '@contract/targets/kubernetes';
-import { parse, YAMLError } from 'yaml';
 import { z } from 'zod';
 import { listSchema } from '../../store/jsonShapes';
 import { URL_CREDENTIALS } from '../http/redact';
@@ -99,7 +98,9 @@ function podKubeconfig(): Kubeconfig | null {
   };
 }
 
-function parseKubeconfig(content: string, path: string): Kubeconfig {
+async function parseKubeconfig(content: string, path: string): Promise<Kubeconfig> {
+  // On demand, since the app loads this file at its launch.
+  const { parse, YAMLError } = await import('yaml');
   try {
     return fileSchema.parse(parse(content, { logLevel: 'error' }) ?? {});
   } catch (error) {
@@ -112,7 +113,7 @@ function parseKubeconfig(content: string, path: string): Kubeconfig {
 }
 
 async function readOne(path: string): Promise<Kubeconfig> {
-  const file = parseKubeconfig(unwrap(await toResult(() => readFile(path, 'utf8'))), path);
+  const file = await parseKubeconfig(unwrap(await toResult(() => readFile(path, 'utf8'))), path);
   const beside = (relative: string): string => resolve(dirname(path), relative);
   for (const { cluster } of file.clusters) {
     cluster['certificate-authority'] &&= beside(cluster['certificate-authority']);

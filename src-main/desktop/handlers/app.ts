@@ -7,19 +7,19 @@ import { writeWhole } from '../../storage/writeWhole';
 import { openLogs } from '../help';
 import type { Services } from '../services';
 import type { ViewOwner } from '../stores/Views';
+import type { FrameCall } from './frame';
 import type { Handlers } from './types';
 
 export function appHandlers(
   services: Services,
   onMenuChange: () => void,
-): Handlers<typeof appCalls> {
+): Handlers<Omit<typeof appCalls, FrameCall>> {
   const { settings, notices, jobs, dialogs, archives, sessions, views, publish } = services;
   const ownerOf = (source: SourceRef): ViewOwner => ({
     ...source,
     user: source.kind === 'live' ? sessions.require().userName : '',
   });
   return {
-    'app.state': services.restoredState,
     'app.setPreferences': (changes) => {
       const preferences = { ...settings.content.preferences, ...changes };
       settings.update({ preferences });
@@ -45,7 +45,6 @@ export function appHandlers(
       return true;
     },
 
-    'jobs.list': () => jobs.list(),
     'jobs.cancel': ({ id }) => jobs.cancel(id),
     'jobs.clear': () => jobs.clearFinished(),
     'jobs.showInFolder': ({ id }) => shell.showItemInFolder(jobs.savedPath(id)),

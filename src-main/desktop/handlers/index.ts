@@ -5,7 +5,7 @@ import { archiveHandlers } from './archives';
 import { evidenceHandlers } from './evidence';
 import { campaignHandlers } from './campaigns';
 import { faultHandlers } from './faults';
-import { gameDayHandlers } from './gameDay';
+import type { FrameHandlers } from './frame';
 import { incidentHandlers } from './incidents';
 import { logHandlers } from './logs';
 import { metricHandlers } from './metrics';
@@ -22,15 +22,19 @@ import { studyHandlers } from './studies';
 import { traceHandlers } from './traces';
 import type { Handlers } from './types';
 
-export function createHandlers(services: Services, onMenuChange: () => void): Handlers {
+export function createHandlers(
+  services: Services,
+  frame: FrameHandlers,
+  onMenuChange: () => void,
+): Handlers {
   return {
+    ...frame,
     ...accountHandlers(services),
     ...appHandlers(services, onMenuChange),
     ...archiveHandlers(services),
     ...evidenceHandlers(services),
     ...campaignHandlers(services),
     ...faultHandlers(services),
-    ...gameDayHandlers(services),
     ...incidentHandlers(services),
     ...logHandlers(services),
     ...metricHandlers(services),

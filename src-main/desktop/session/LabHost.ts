@@ -1,11 +1,12 @@
 import type { LabStatus } from '@contract/app/labStatus';
 import { Failure, hasCode } from '@contract/failure';
 import pLimit from 'p-limit';
-import { createPlatformClient, type Credential, type PlatformClient } from '../../client';
+import type { Credential, PlatformClient } from '../../client';
 import type { TargetLaunch } from './targetLaunch';
 import type { LabMethods } from './labWorker';
 import { WorkerHost } from '../workers/WorkerHost';
 import type { Keychain } from './Keychain';
+import { loadClient } from './loadClient';
 
 /** Closing undoes the active faults, and Chaos Mesh may take a minute to let one go. */
 const UNDO_GRACE_MS = 90_000;
@@ -71,6 +72,7 @@ export class LabHost {
     const baseUrl = await this.url();
     if (this.owner?.baseUrl !== baseUrl) {
       const credential = await this.oneAtATime(() => this.findOwnerKey(baseUrl));
+      const { createPlatformClient } = await loadClient();
       const client = createPlatformClient({ baseUrl, credential });
       await client.accounts.capabilities();
       this.owner = { baseUrl, client };
@@ -80,6 +82,7 @@ export class LabHost {
 
   /** The lab keeps only hashes, so a key that the keychain has lost is replaced. */
   private async findOwnerKey(baseUrl: string): Promise<Credential> {
+    const { createPlatformClient } = await loadClient();
     const keyName = ownerKeyName(this.profileId);
     const credential = (await this.keychain.get(keyName))?.credential;
     try {

@@ -3,15 +3,11 @@ import type { SignIn } from '@contract/accounts/calls';
 import { PERMISSIONS } from '@contract/accounts/capabilities';
 import { Failure } from '@contract/failure';
 import { millis, type Millis } from '@contract/time';
-import {
-  createPlatformClient,
-  type Credential,
-  type PlatformClient,
-  type SliceCache,
-} from '../../client';
+import type { Credential, PlatformClient, SliceCache } from '../../client';
 import { logFailure } from '../log';
 import type { Settings, StoredAccount } from '../stores/settings';
 import type { Keychain, StoredCredential } from './Keychain';
+import { loadClient } from './loadClient';
 import type { Servers } from './Servers';
 
 /** A Date header counts whole seconds, so smaller changes of the offset are noise. */
@@ -95,6 +91,7 @@ export class Sessions {
   /** For the calls that need no sign-in. */
   async anonymousClient(profileId: string): Promise<PlatformClient> {
     await this.servers.wake(profileId);
+    const { createPlatformClient } = await loadClient();
     return createPlatformClient(await this.servers.connection(profileId));
   }
 
@@ -103,6 +100,7 @@ export class Sessions {
     const active = this.active;
     if (!active || (profileId ?? active.profileId) !== active.profileId)
       throw new Failure('not-signed-in');
+    const { createPlatformClient } = await loadClient();
     const options = await this.servers.connection(active.profileId);
     const connection = JSON.stringify(options);
     if (active.client?.connection === connection) return active.client.client;
@@ -134,6 +132,7 @@ export class Sessions {
   /** The active sign-in changes only once the new one has worked. */
   async begin(profileId: string, signIn: SignIn): Promise<void> {
     await this.servers.wake(profileId);
+    const { createPlatformClient } = await loadClient();
     const learned: { credential?: Credential | null; clockOffset: Millis } = {
       clockOffset: millis(0),
     };
@@ -184,9 +183,10 @@ export class Sessions {
     // Signing out here must not wait for a server that is down.
     if (capabilities.includes('logout')) {
       const credential = this.active?.credential;
-      this.servers
-        .connection(profileId)
-        .then((connection) => createPlatformClient({ ...connection, credential }).accounts.logout())
+      Promise.all([loadClient(), this.servers.connection(profileId)])
+        .then(([{ createPlatformClient }, connection]) =>
+          createPlatformClient({ ...connection, credential }).accounts.logout(),
+        )
         .catch(() => undefined);
     }
     const client = this.active?.client?.client;

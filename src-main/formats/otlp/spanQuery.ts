@@ -116,7 +116,7 @@ const SELECT = `
     SELECT *, ${hexId('traceId')} AS trace_id, ${hexId('spanId')} AS span_id,
       TRY_CAST(startTimeUnixNano AS BIGINT) AS start_ns, TRY_CAST(endTimeUnixNano AS BIGINT) AS end_ns,
       -- Only spans that may have a status code are parsed again.
-      ${transform(`if(contains(attributes, '_code"') OR ${NAMES_GRPC}, attributes, NULL)`, STATUS_PAIRS)} AS pairs,
+      ${transform(`if(contains(attributes, 'status_code"') OR ${NAMES_GRPC}, attributes, NULL)`, STATUS_PAIRS)} AS pairs,
       concat(
         scope, ${textMember('otel.status_description', 'status.message')},
         ${textMember('w3c.tracestate', 'traceState')},

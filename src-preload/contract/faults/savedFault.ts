@@ -39,3 +39,10 @@ export interface SavedFault {
 /** Its type in ground truth. Null for a template that we do not know. */
 export const savedType = ({ template, command }: SavedFault): string | null =>
   template && faultTypeOf({ template, command });
+
+/** Someone else's fault may bear the same name, and must be neither counted nor deleted. */
+export const isSameFault = (saved: SavedFault, fault: FaultDefinition): boolean =>
+  saved.name === fault.name &&
+  saved.schedule === fault.schedule &&
+  saved.app === fault.app &&
+  saved.template === fault.effect.template;
