@@ -129,8 +129,12 @@ export const inMemory = (file: SourceFile, content: Buffer): SourceFile => ({
   read: readerOf(content),
 });
 
+/** Most files are one chunk here, which need not be copied. */
+const joined = (chunks: Buffer[]): Buffer =>
+  chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+
 export async function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
-  return Buffer.concat(await Array.fromAsync(readChunks(path, { start, bytes })));
+  return joined(await Array.fromAsync(readChunks(path, { start, bytes })));
 }
 
 /** The start of a file, enough to tell what it is, even when it has thousands of columns. */
@@ -141,8 +145,9 @@ export async function readHead(file: SourceFile): Promise<Buffer> {
   for await (const chunk of file.read({ chunkBytes: HEAD_BYTES })) {
     chunks.push(chunk);
     bytes += chunk.length;
-    lineEnds += chunk.toString('latin1').split('\n', HEAD_LINES + 1).length - 1;
+    let at = -1;
+    while (lineEnds < HEAD_LINES && (at = chunk.indexOf('\n', at + 1)) >= 0) lineEnds++;
     if (bytes >= (lineEnds >= HEAD_LINES ? HEAD_BYTES : CHUNK_BYTES)) break;
   }
-  return Buffer.concat(chunks);
+  return joined(chunks);
 }

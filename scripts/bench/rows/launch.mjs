@@ -9,6 +9,8 @@ import { amount } from '../report.mjs';
 
 const PROBE = join(import.meta.dirname, '../launchProbe.mjs');
 const BLANK = join(import.meta.dirname, '../blank');
+/** After the first. Single launches differ by a quarter. */
+const RUNS = 15;
 
 /**
  * No debugger is attached: its start would add the same to both sides, and flatter the ratio.
@@ -37,7 +39,7 @@ async function timeLaunch(folder, env) {
 /** @type {import('../work.mjs').Work} */
 export async function launch(scratch) {
   const [ours, theirs] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
-  for (let run = 0; run < 8; run += 1) {
+  for (let run = 0; run <= RUNS; run += 1) {
     theirs.push(await timeLaunch(BLANK, { BENCH_PROFILE: join(scratch, 'blank') }));
     const field = '.login input[type=password]';
     ours.push(await timeLaunch(ROOT, { ARENA_HOME: join(scratch, 'home'), BENCH_FIELD: field }));

@@ -7,6 +7,7 @@ import { median, timeArena } from '../measure.mjs';
 
 const FILES = 500;
 const ROWS_IN_FILE = 100;
+const RUNS = 5;
 
 /** @param {number} row */
 const timeOf = (row) => new Date(START_MS + 7 * row).toISOString();
@@ -59,7 +60,7 @@ export async function smallFiles(scratch) {
     );
     writeFileSync(whole, header + texts.join(''));
     const [many, one] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
-    for (let run = 0; run < 3; run += 1) {
+    for (let run = 0; run < RUNS; run += 1) {
       one.push(await timeImport(join(scratch, 'home'), whole, run === 0));
       many.push(await timeImport(join(scratch, 'home'), folder, run === 0));
     }

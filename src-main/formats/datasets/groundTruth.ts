@@ -56,7 +56,8 @@ export async function readParallelLists(
   optionalColumns: readonly string[] = [],
 ): Promise<object[] | null> {
   const mayBeJson = /^\s*\{/.test(head) || /\.json$/i.test(file.name);
-  if (!mayBeJson || !/"(timestamp|cmdb_id|failure_type)"\s*:\s*\[/.test(head)) return null;
+  if (!mayBeJson || !head.includes('[')) return null;
+  if (!/"(timestamp|cmdb_id|failure_type)"\s*:\s*\[/.test(head)) return null;
   const list = z.array(z.unknown());
   const listsSchema = z.object({
     ...Object.fromEntries(columns.map((name) => [name, list])),

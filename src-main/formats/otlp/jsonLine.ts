@@ -2,24 +2,18 @@ import { z } from 'zod';
 import { LIMITS } from '../../store/limits';
 import type { Signal } from '../../store/model';
 import { listSchema } from '../../store/jsonShapes';
-import { parseDocuments } from '../text/jsonValues';
+import { parseDocuments, parsePlainJson } from '../text/jsonValues';
 import { resourceListsOf, signalOfJsonStart } from './messages';
 import { outlineOf } from './outline';
 import type { OtlpReader } from './reader';
 import { readShape } from './shapes';
 
-/** JSON.parse would round it. */
-const LONG_INTEGER = /[:,[] ?-?\d{16}/;
-
 const resourceList = listSchema(z.unknown());
 
+/** The slower parser takes what Python writes, too. */
 function parse(text: string): unknown[] | null {
-  try {
-    if (!LONG_INTEGER.test(text)) return [JSON.parse(text) as unknown];
-  } catch {
-    // The slower parser takes what Python writes, too.
-  }
-  return parseDocuments(text);
+  const plain = parsePlainJson(text);
+  return plain === undefined ? parseDocuments(text) : [plain];
 }
 
 /** Reads one message. A broken one that does not tell its signal is counted under `usual`. */

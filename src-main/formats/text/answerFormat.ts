@@ -163,10 +163,11 @@ async function read(
  * for a log. Items that each have a line can still be read.
  */
 function layoutAfterText(api: Api, head: FileHead): Layout | null {
-  const lines = head.text.trimStart().split(/\r\n?|\n/);
-  const first = lines.slice(0, MAX_PREAMBLE_LINES).findIndex((line) => /^[[{]/.test(line));
-  if (first < 1) return null;
-  const rest = lines.slice(first);
+  const lines = (limit?: number): string[] => head.text.trimStart().split(/\r\n?|\n/, limit);
+  if (/^\s*[[{]/.test(head.text)) return null;
+  const first = lines(MAX_PREAMBLE_LINES).findIndex((line) => /^[[{]/.test(line));
+  if (first < 0) return null;
+  const rest = lines().slice(first);
   const layout = findLayout(api, documentsInHead({ ...head, text: rest.join('\n') }));
   if (!layout) return null;
   if (isBareItem(layout) && mostly(rest.filter(Boolean), (line) => /^\{.*\}\s*$/s.test(line)))

@@ -9,6 +9,7 @@ import {
 } from '@streamparser/json';
 import { isUtf8 } from 'node:buffer';
 import { StringDecoder } from 'node:string_decoder';
+import { parseJson } from '../../store/jsonShapes';
 import { LIMITS, MIB } from '../../store/limits';
 import type { RowSink } from '../../store/rowSink';
 import type { FileHead } from '../format';
@@ -235,17 +236,39 @@ export function parseDocuments(text: string): unknown[] | null {
   }
 }
 
+/** JSON.parse would round it. */
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
+
+/** The one document in a text, if JSON.parse reads it exactly. That is far quicker than a stream. */
+export const parsePlainJson = (text: string): unknown =>
+  LONG_INTEGER.test(text) ? undefined : parseJson(text);
+
 /** Enough that an odd one does not decide what a file is. */
 const MAX_HEAD_DOCUMENTS = 7;
 const headDocuments = new WeakMap<FileHead, unknown[]>();
 
 /** The documents in a file's head, up to where it ends or stops being JSON. The last may be partial. */
 export function documentsInHead(head: FileHead): unknown[] {
-  const known = headDocuments.get(head);
-  if (known) return known;
+  let found = headDocuments.get(head);
+  if (!found) {
+    found = /^\s*[[{]/.test(head.text) ? (documentPerLine(head) ?? streamHead(head)) : [];
+    headDocuments.set(head, found);
+  }
+  return found;
+}
+
+function documentPerLine({ text }: FileHead): unknown[] | null {
   const found: unknown[] = [];
-  headDocuments.set(head, found);
-  if (!/^\s*[[{]/.test(head.text)) return found;
+  for (const line of text.split('\n', MAX_HEAD_DOCUMENTS)) {
+    const document = parsePlainJson(line);
+    if (document === undefined) return null;
+    found.push(document);
+  }
+  return found;
+}
+
+function streamHead(head: FileHead): unknown[] {
+  const found: unknown[] = [];
   const stream = new JsonStream(head.file.name, ['$'], (document) => found.push(document));
   try {
     for (const [line] of head.text.matchAll(/[^\n]+\n*|\n+/g)) {

@@ -52,9 +52,10 @@ export async function* lineRuns(file: SourceFile, into: RowSink): AsyncGenerator
       const limit = LIMITS.lineBytes / MIB;
       throw new Failure('archive-line-too-long', { file: file.name, line: first, limit });
     }
-    const needed = heldBytes + chunk.length;
+    const needed = heldBytes === 0 ? chunk.length - end : heldBytes + chunk.length;
     if (needed > held.length) held = Buffer.concat([held], needed + heldBytes);
-    if (end > 0) {
+    if (end > 0 && heldBytes === 0) yield finish(chunk.subarray(0, end));
+    else if (end > 0) {
       chunk.copy(held, heldBytes, 0, end);
       yield finish(held.subarray(0, heldBytes + end));
       heldBytes = 0;

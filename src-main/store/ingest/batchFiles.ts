@@ -6,8 +6,9 @@ const MIN_WRITE_BYTES = 2 ** 18;
 
 export class BatchFile {
   bytes = 0;
-  private readonly gathered: Buffer[] = [];
-  private writtenBytes = 0;
+  /** Made on first use, since a large file's texts are all written at once. */
+  private gathered?: Buffer;
+  private gatheredBytes = 0;
 
   constructor(
     readonly path: string,
@@ -17,9 +18,10 @@ export class BatchFile {
   /** The text may be reused afterwards. */
   async write(text: Buffer): Promise<void> {
     this.bytes += text.length;
-    const isDue = this.bytes - this.writtenBytes >= MIN_WRITE_BYTES;
-    this.gathered.push(isDue ? text : Buffer.from(text));
-    if (isDue) await this.flush();
+    if (this.gatheredBytes + text.length > MIN_WRITE_BYTES) await this.flush();
+    if (text.length > MIN_WRITE_BYTES) return this.handle.writeFile(text);
+    this.gathered ??= Buffer.allocUnsafe(MIN_WRITE_BYTES);
+    this.gatheredBytes += text.copy(this.gathered, this.gatheredBytes);
   }
 
   async finish(): Promise<void> {
@@ -34,9 +36,9 @@ export class BatchFile {
   }
 
   private async flush(): Promise<void> {
-    const texts = this.gathered.splice(0);
-    this.writtenBytes = this.bytes;
-    await this.handle.writeFile(texts.length === 1 ? (texts[0] as Buffer) : Buffer.concat(texts));
+    if (!this.gathered || this.gatheredBytes === 0) return;
+    await this.handle.writeFile(this.gathered.subarray(0, this.gatheredBytes));
+    this.gatheredBytes = 0;
   }
 }
 
