@@ -9,13 +9,20 @@ import { originOfSeries } from './seriesRows';
 import type { Stager } from './stager';
 import type { Staging } from './staging';
 
-/** Keeps each write far below the longest string that there can be. */
-const CHARACTERS_PER_WRITE = 2 ** 20;
+/** Records become bytes this soon. Held as text, they would keep the garbage collector busy. */
+const CHARACTERS_PER_WRITE = 2 ** 15;
 
 interface Pending {
   writer: BulkWriter;
-  records: string[];
+  /** The latest records, and their lines. */
+  text: string;
   lines: number[];
+  earlier: { bytes: Buffer; lines: number[] }[];
+}
+
+function encodeLatest(pending: Pending): void {
+  pending.earlier.push({ bytes: Buffer.from(pending.text), lines: pending.lines });
+  Object.assign(pending, { text: '', lines: [] });
 }
 
 /** Stages the rows of one file. */
@@ -105,15 +112,10 @@ export class FileSink implements RowSink {
 
   async drain(): Promise<void> {
     for (const pending of this.pending.values()) {
-      const { writer, records, lines } = pending;
-      Object.assign(pending, { records: [], lines: [] });
-      let text = '';
-      for (const [index, record] of records.entries()) {
-        writer.lines.add(lines[index] ?? 0);
-        text += record;
-        if (text.length < CHARACTERS_PER_WRITE && index < records.length - 1) continue;
-        await writer.write(Buffer.from(text));
-        text = '';
+      if (pending.lines.length > 0) encodeLatest(pending);
+      for (const { bytes, lines } of pending.earlier.splice(0)) {
+        for (const line of lines) pending.writer.lines.add(line);
+        await pending.writer.write(bytes);
       }
     }
   }
@@ -131,11 +133,12 @@ export class FileSink implements RowSink {
     let pending = this.pending.get(signal);
     if (!pending) {
       const seriesOf = signal === 'points' ? this.staging.series.seriesOf : undefined;
-      pending = { writer: this.bulk({ ...rowQuery(signal), seriesOf }), records: [], lines: [] };
+      pending = { writer: this.bulk({ ...rowQuery(signal), seriesOf }), text: '', lines: [], earlier: [] };
       this.pending.set(signal, pending);
     }
-    pending.records.push(record);
+    pending.text += record;
     pending.lines.push(line);
+    if (pending.text.length >= CHARACTERS_PER_WRITE) encodeLatest(pending);
   }
 
   private numberOf(series: Series): number {
