@@ -75,6 +75,8 @@ const SETTINGS = {
   write_buffer_row_group_count: '1',
   // The one checkpoint comes at the end. A store that did not get there is thrown away.
   checkpoint_threshold: '1TB',
+  // It would merge the batches' last row groups, and so write most of a table a second time.
+  max_vacuum_tasks: '0',
 };
 
 /**
