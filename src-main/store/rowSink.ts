@@ -51,6 +51,8 @@ export interface BulkQuery {
   rowsPerRecord: number | null;
   /** For logs: `select` also gives the JSON columns `fields` and `attributes`, as in a `LogRow`. */
   hasAttributes?: boolean;
+  /** For such logs: a record gives at most one row, and a row with `fields` has nothing else. */
+  hasBareFields?: boolean;
   /** For points: the series that their `metric` and `owner` stand for. */
   seriesOf?: (metric: string, owner: string) => Series;
 }

@@ -35,6 +35,7 @@ const LINES: Omit<BulkQuery, 'csv'> = {
     WHERE CASE WHEN is_object THEN true ELSE regexp_matches(c0, '\\S') END`,
   rowsPerRecord: null,
   hasAttributes: true,
+  hasBareFields: true,
 };
 
 function recogniseLines({ file, text, isWhole }: FileHead): Reading | null {

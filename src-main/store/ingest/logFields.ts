@@ -184,7 +184,7 @@ const WITH_DAY = String.raw`CASE
 const FRACTION = `coalesce(CASE WHEN found_time = found_second THEN try_cast(found_nanos AS INTEGER) // 1000 END, 0)`;
 
 /** What a batch's `fields` hold. */
-interface Shape {
+export interface Shape {
   keys: string[];
   isAllJson: boolean;
   hasTracePaths: boolean;
@@ -199,7 +199,7 @@ const HAS_TRACE_PATH = LOG_FIELDS.tracePath
   .join(' OR ');
 
 /** Asking for every usual name in every spelling would cost more than finding those in use. */
-async function shapeOfBatch(run: RunSql): Promise<Shape> {
+export async function shapeOfBatch(run: RunSql): Promise<Shape> {
   const found = await run(`SELECT DISTINCT unnest(keys), ${HAS_TRACE_PATH} FROM (
     SELECT fields, coalesce(try(json_keys(fields)), [NULL]) AS keys FROM (
       SELECT any_value(fields) AS fields FROM batch
@@ -217,7 +217,8 @@ async function shapeOfBatch(run: RunSql): Promise<Shape> {
 
 const ID_IN_PATH = `nullif(nullif(regexp_extract(found_tracePath, '${TRACE_PATH}', 1), ''), repeat('0', 32))`;
 
-function liftedSql({ keys, isAllJson, hasTracePaths }: Shape, { options }: Staging): string {
+/** Selects the staged rows of the table `batch`, with what their fields state. */
+export function liftedSql({ keys, isAllJson, hasTracePaths }: Shape, { options }: Staging): string {
   const fields = new Fields(keys);
   const found = (Object.keys(LOG_FIELDS) as Role[])
     .filter((role) => role !== 'tracePath' || hasTracePaths)
@@ -270,38 +271,4 @@ function liftedSql({ keys, isAllJson, hasTracePaths }: Shape, { options }: Stagi
         )
       )
     )`;
-}
-
-const MAY_BE_ABSENT = `
-  SELECT NULL::BIGINT AS time_us, NULL::TINYINT AS time_lacks, NULL::VARCHAR AS problem,
-    ${'level_word message trace_id span_id service pod node namespace fields attributes'
-      .split(' ')
-      .map((name) => `NULL::VARCHAR AS ${name}`)
-      .join(', ')}
-  WHERE false`;
-
-const MEND_FIELDS = String.raw`UPDATE given SET fields = with_whole_characters(fields, '')
-  WHERE CASE WHEN regexp_matches(fields, '\\u[dD]') AND NOT json_valid(fields)
-    THEN json_valid(with_whole_characters(fields, '')) END`;
-
-const KEEP_ATTRIBUTES = `
-  INSERT INTO store.log_attributes BY NAME
-  SELECT COLUMNS('^(place|fields|attributes)$')
-  FROM (SELECT *, coalesce(*COLUMNS('^(fields|attributes)$')) AS either FROM given)
-  WHERE NOT rejected AND either IS NOT NULL`;
-
-/** Stages log rows that have fields or attributes, and fills in what the fields state. */
-export async function stageStructuredLogs(staging: Staging, given: string): Promise<number> {
-  const { database } = staging;
-  // Three statements read the rows, so they are parsed once into memory.
-  return database.session(async (run) => {
-    await run(`CREATE TEMP TABLE given AS ${given};
-      CREATE TEMP VIEW batch AS FROM given UNION ALL BY NAME ${MAY_BE_ABSENT}`);
-    let shape = await shapeOfBatch(run);
-    if (!shape.isAllJson && (await run(MEND_FIELDS)).rowsChanged > 0)
-      shape = await shapeOfBatch(run);
-    await run(KEEP_ATTRIBUTES);
-    return (await run(`INSERT INTO staged.log_rows BY NAME ${liftedSql(shape, staging)}`))
-      .rowsChanged;
-  }, staging);
 }

@@ -3,9 +3,9 @@ import { sqlPath, sqlText, type RunSql } from '../database';
 import { MIB } from '../limits';
 import type { BulkQuery } from '../rowSink';
 import { BatchFiles, type BatchFile } from './batchFiles';
-import { stageStructuredLogs } from './logFields';
 import { withPlacesSql, type Stretch } from './places';
 import { STAGED, type Staging } from './staging';
+import { stageStructuredLogs, type Lines } from './structuredLogs';
 
 const BATCH_BYTES = { min: 16 * MIB, max: 64 * MIB };
 /** DuckDB works on so many records at once, and holds JSON ones many times over. */
@@ -175,12 +175,18 @@ export class Stager {
     const { table, time } = STAGED[signal];
     const sql = `INSERT INTO ${table} BY NAME SELECT * RENAME (time_us AS ${time}) FROM (${rows})`;
     const staged = hasAttributes
-      ? await stageStructuredLogs(this.staging, rows)
+      ? await stageStructuredLogs(this.staging, rows, bareLinesOf(batch))
       : (await run(stateLackingSql(batch.lacking) + sql)).rowsChanged;
     this.staging.counts[signal].read +=
       rowsPerRecord === null ? staged : rowsPerRecord * batch.count;
     this.batchFiles.giveBack(batch.file);
   }
+}
+
+function bareLinesOf({ query, stretches: [only, ...others], count }: Batch): Lines | undefined {
+  return query.hasBareFields && only && others.length === 0
+    ? { first: only.place, count }
+    : undefined;
 }
 
 function selectSql({
