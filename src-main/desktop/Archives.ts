@@ -10,7 +10,6 @@ import { Failure } from '@contract/failure';
 import type { TelemetrySignal } from '@contract/telemetry/gaps';
 import type { JobRegister } from '../jobs/register';
 import type { WorkContext } from '../jobs/work';
-import { requireSource } from '../library/entrySource';
 import { questionIn } from '../library/questions';
 import type { Views } from './stores/Views';
 import type { ArchiveMethods } from './workers/archiveWorker';
@@ -76,6 +75,8 @@ export class Archives {
     if (pending) {
       this.openPaths(pending.paths, mergeOptions(pending.options ?? {}, options));
     } else if (current) {
+      // On demand, since it would bring the readers of zips into the launch.
+      const { requireSource } = await import('../library/entrySource');
       this.openPaths((await requireSource(current)).paths, options);
     }
   }
