@@ -16,7 +16,7 @@ import { followAppState } from './ui/appState';
 import { queryClient } from './ui/bridge';
 import { stepSpinners } from './ui/stepSpinners';
 
-// The router would look there for view transitions, of which there are none, and wait for main.
+// The router would wait for main to read the session's storage, for view transitions that we lack.
 Reflect.deleteProperty(window, 'sessionStorage');
 const router = createHashRouter(routes);
 

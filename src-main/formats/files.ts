@@ -129,9 +129,12 @@ export const inMemory = (file: SourceFile, content: Buffer): SourceFile => ({
   read: readerOf(content),
 });
 
-/** Most files are one chunk here, which need not be copied. */
-const joined = (chunks: Buffer[]): Buffer =>
-  chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
+/** Most files are one chunk here. That is not copied, unless it would keep a larger buffer alive. */
+function joined(chunks: Buffer[]): Buffer {
+  const [only] = chunks;
+  const isWhole = only && chunks.length === 1 && only.length === only.buffer.byteLength;
+  return isWhole ? only : Buffer.concat(chunks);
+}
 
 export async function readSlice(path: string, start: number, bytes: number): Promise<Buffer> {
   return joined(await Array.fromAsync(readChunks(path, { start, bytes })));

@@ -129,7 +129,7 @@ const SENTENCE_STARTS =
 const NO_NAME = `(?:${SENTENCE_STARTS}|${LEVEL_WORD})[ :]`;
 const LIKE_PROSE = anyOf(
   '[A-Z][a-z]+(?:ed|ing) ',
-  String.raw`\S+ \S+ (?:from|in|on|at|to|for|of|is|was|has|while|when|detected|occurred)\b`,
+  String.raw`\S+ \S+ (?:from|in|on|at|to|for|of|is|was|has|while|when|detected|occurred|count|rate)\b`,
 );
 /** With no other lines to go by, `Total ERROR count` and `lint: 0 ERROR` are sentences too. */
 const LIKE_PROSE_ALONE = anyOf(

@@ -46,5 +46,8 @@ export const JOURNAL_MESSAGE = 'MESSAGE';
 export const TRACE_FOLDER = '^projects/[^/]+/traces/';
 export const TRACE_PATH = `(?:${TRACE_FOLDER}|^)([0-9a-fA-F]{32})$`;
 
+/** The roles for which Kibana and web servers write `-` where they have no value. */
+export const DASH_MEANS_NONE = new Set(['traceId', 'spanId', ...Object.keys(ORIGIN_FIELDS)]);
+
 /** `traceId`, `TraceID` and `trace_id` are one name. */
 export const fieldKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');

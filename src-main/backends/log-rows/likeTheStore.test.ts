@@ -16,6 +16,7 @@ const LINES = [
   { msg: 'flat', 'k8s.pod.name': 'db-0', 'k8s.namespace.name': 'shop', host: { name: 'node-1' } },
   { msg: 'pino', name: 'api', pid: 1, hostname: 'api-5d8f7c9b64-x2k7q' },
   { msg: 'no program', name: 'someone', hostname: 'laptop' },
+  { msg: '-', service: '-', app: 'mail', trace_id: '-', kubernetes: { pod_name: '-' } },
   { msg: 'of the file', service: 'cart' },
   { msg: 'cloud', trace: `projects/shop/traces/${'a1'.repeat(16)}`, spanId: 'b2' },
   {

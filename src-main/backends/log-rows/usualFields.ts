@@ -1,6 +1,12 @@
 // What store/ingest/logFields.ts finds in SQL, for a live row that is filtered or shown before it
 // reaches a store. Both read the same lists of names.
-import { fieldKey, JOURNAL_MESSAGE, LOG_FIELDS, TRACE_PATH } from '../../store/logFieldNames';
+import {
+  DASH_MEANS_NONE,
+  fieldKey,
+  JOURNAL_MESSAGE,
+  LOG_FIELDS,
+  TRACE_PATH,
+} from '../../store/logFieldNames';
 import { isObject, type JsonObject } from '../../store/jsonShapes';
 import { STATUS_LEVEL } from '../../store/levels';
 import type { LogRow } from '../../store/model';
@@ -114,7 +120,7 @@ export function fieldReader(names: FieldNames): (line: JsonObject) => LogRow {
         if (rank >= (ranks[role] ?? Infinity)) continue;
         const value = key === JOURNAL_MESSAGE ? decoded(line[key]) : line[key];
         const text = scalarText(inner ? valueAt(value, inner) : value);
-        if (text === undefined) continue;
+        if (text === undefined || (text === '-' && DASH_MEANS_NONE.has(role))) continue;
         found[role] = text;
         ranks[role] = rank;
       }

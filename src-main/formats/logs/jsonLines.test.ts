@@ -150,6 +150,8 @@ test.each([
   [{ trace: PATH, spanId: 'b2' }, ID, 'b2'],
   [{ 'logging.googleapis.com/trace': PATH, 'logging.googleapis.com/spanId': 'b2' }, ID, 'b2'],
   [{ trace: ID }, ID, null],
+  [{ Trace: ID }, ID, null],
+  [{ trace_id: '-', span_id: '-', trace: PATH }, ID, null],
   [{ trace: PATH, trace_id: 'c3' }, 'c3', null],
   [{ trace: `projects/shop/traces/${'0'.repeat(32)}` }, null, null],
   [{ trace: `Error: lost\n    at ${ID}` }, null, null],

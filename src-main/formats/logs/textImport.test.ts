@@ -49,6 +49,13 @@ test.each([
   expect(await levelsIn(lines)).toEqual(['info', 'error']);
 });
 
+test('a sentence in every other line does not show a logger', async () => {
+  const lines = ['Job started', 'Total ERROR count: 0'].map(
+    (text) => `2024-05-01T10:00:00Z ${text}`,
+  );
+  expect(await levelsIn(lines)).toEqual([null, null]);
+});
+
 test.each([
   '[1714557600] SERVICE ALERT: web;HTTP;OK;HARD;1',
   `${STAMP} NO ERROR`,

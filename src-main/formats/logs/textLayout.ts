@@ -88,10 +88,10 @@ function isTable(lines: string[], style: StampStyle): boolean {
 }
 
 function findStyle(lines: string[], { options }: FileHead): LineStyle & { unsettled?: string } {
-  // A line that starts with its year reads the same in every style, so it is read once.
+  // A line that starts with its year reads the same in every style, and is read only if need be.
   const isoLines = lines.filter((line) => ISO_START.test(line));
   const otherLines = lines.filter((line) => !ISO_START.test(line));
-  const isoCount = count(isoLines, (line) => stampAt(line, 0, { isUnix: false }));
+  const isoCount = (): number => count(isoLines, (line) => stampAt(line, 0, { isUnix: false }));
   const stampsIn = (style: StampStyle): string[] =>
     otherLines.flatMap((line) => {
       const stamp = cutStamp(line, style);
@@ -108,17 +108,18 @@ function findStyle(lines: string[], { options }: FileHead): LineStyle & { unsett
   const unixTimes = count(stampsIn({ isUnix: true }), (stamp) => /^\d{10}/.test(stamp));
   const style = {
     order,
-    isUnix: unixTimes > Math.max(isoCount + dates.length / 2, lines.length * SOME),
+    isUnix: unixTimes > lines.length * SOME && unixTimes > isoCount() + dates.length / 2,
   };
 
-  const stamped = isoCount + count(otherLines, (line) => stampAt(line, 0, style));
+  const stamped = (): number => isoCount() + count(otherLines, (line) => stampAt(line, 0, style));
   const tagged = lines.filter(
-    (line) => !line.startsWith('<') && parseSyslog(line, style, 'tag')?.node,
+    (line) =>
+      !line.startsWith('<') && /:(?: |$)/.test(line) && parseSyslog(line, style, 'tag')?.node,
   );
   // No syslog daemon writes these, so such lines need a process id to pass for its own.
   const isDoubtful = (line: string): boolean =>
     /^\S+Z |^[\d/.-]+ \d/.test(line) && !/\]: /.test(line);
-  const isSyslog = tagged.length >= stamped * NEARLY_ALL && !tagged.every(isDoubtful);
+  const isSyslog = !tagged.every(isDoubtful) && tagged.length >= stamped() * NEARLY_ALL;
   return { ...style, isSyslog, unsettled: order ? undefined : unsettled };
 }
 

@@ -133,7 +133,12 @@ export class FileSink implements RowSink {
     let pending = this.pending.get(signal);
     if (!pending) {
       const seriesOf = signal === 'points' ? this.staging.series.seriesOf : undefined;
-      pending = { writer: this.bulk({ ...rowQuery(signal), seriesOf }), text: '', lines: [], earlier: [] };
+      pending = {
+        writer: this.bulk({ ...rowQuery(signal), seriesOf }),
+        text: '',
+        lines: [],
+        earlier: [],
+      };
       this.pending.set(signal, pending);
     }
     pending.text += record;

@@ -1,7 +1,13 @@
 // The one rule for what the fields of a structured log line mean.
 import { sqlText, type RunSql } from '../database';
 import { STATUS_LEVEL } from '../levels';
-import { fieldKey, JOURNAL_MESSAGE, LOG_FIELDS, TRACE_PATH } from '../logFieldNames';
+import {
+  DASH_MEANS_NONE,
+  fieldKey,
+  JOURNAL_MESSAGE,
+  LOG_FIELDS,
+  TRACE_PATH,
+} from '../logFieldNames';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
 import type { Staging } from './staging';
 
@@ -117,7 +123,9 @@ class Fields {
     const nested = (inner.length > 0 ? this.spellingsOf(top) : []).flatMap((key) =>
       [inner, [inner.join('.')]].map((path) => this.nested(key, path)),
     );
-    return [...flat, ...nested];
+    const all = [...flat, ...nested];
+    if (!DASH_MEANS_NONE.has(role)) return all;
+    return all.map(({ value, test }) => ({ value, test: `${test} AND ${value} <> '-'` }));
   }
 
   private unlessDuration({ value, test }: Candidate): Candidate {
@@ -191,17 +199,14 @@ export interface Shape {
 }
 
 /** ECS has an object in `trace`, and reading that as text too would cost its lines a second parse. */
-const HAS_TRACE_PATH = LOG_FIELDS.tracePath
-  .map(
-    (key) => `CASE WHEN list_contains(keys, ${sqlText(key)})
-      THEN json_type(fields, ${pointer(key)}) <> 'OBJECT' END`,
-  )
-  .join(' OR ');
+const IS_TRACE_PATH = String.raw`CASE
+  WHEN regexp_replace(lower(key), '[\s_-]', '', 'g') IN (${LOG_FIELDS.tracePath.map(fieldKey).map(sqlText).join()})
+  THEN json_type(fields, '/' || replace(key, '/', '~1')) <> 'OBJECT' END`;
 
 /** Asking for every usual name in every spelling would cost more than finding those in use. */
 export async function shapeOfBatch(run: RunSql): Promise<Shape> {
-  const found = await run(`SELECT DISTINCT unnest(keys), ${HAS_TRACE_PATH} FROM (
-    SELECT fields, coalesce(try(json_keys(fields)), [NULL]) AS keys FROM (
+  const found = await run(`SELECT DISTINCT key, ${IS_TRACE_PATH} FROM (
+    SELECT fields, unnest(coalesce(try(json_keys(fields)), [NULL])) AS key FROM (
       SELECT any_value(fields) AS fields FROM batch
       WHERE fields IS NOT NULL GROUP BY try(hash(json_keys(fields)))
     )

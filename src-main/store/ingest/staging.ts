@@ -89,6 +89,8 @@ const SHORT_ROW_GROUPS = ', ROW_GROUP_SIZE 32768';
 const MAX_STAGED_IN_MEMORY = 512 * MIB;
 /** About this much of a structured line is its message, origin and ids. */
 const LIFTED_SHARE = 0.5;
+/** A cell of a wide table is staged with the names of its metric and owner. */
+const POINT_GROWTH = 30;
 
 const MAIN_SHARE = 0.7;
 const ORDERED_SHARE = 0.1;
@@ -132,6 +134,7 @@ export type StagingTarget = Pick<Staging, 'folder' | 'signal' | 'options' | 'fil
 function stagedBytesOf(file: StagedFile): number {
   const { bytes = Infinity, signal, mixesSignals } = file;
   if (signal === 'spans' && !mixesSignals) return 0;
+  if (signal === 'points') return bytes * POINT_GROWTH;
   return isStructured(file) ? bytes * LIFTED_SHARE : bytes;
 }
 

@@ -16,7 +16,7 @@ import { logValuesSql, spanValuesSql } from '../query/fieldValues';
 import { LOG_ATTRIBUTES, logQuerySql } from '../query/logQuery';
 import { SPAN_ATTRIBUTES, spanQuerySql, withResourcesSql } from '../query/spanQuery';
 import type { SqlValue, Store } from '../store';
-import { knownFieldTable } from './fieldTables';
+import { fieldTable } from './fieldTables';
 import { boundsOf, inRangeSql, rangeParams } from './logRange';
 import { storeCache } from './storeCache';
 import { microsOf, STARTS_IN_RANGE } from './traceRange';
@@ -97,9 +97,12 @@ async function values(
   const isOwn = own && !/^(trace|span)$/i.test(field);
   const rows = isOwn ? rowsOf(store, scope) : await sampleOf(store, scope, ROWS_FOR_VALUES);
   const { bind, params } = binder('v');
+  // The query that is being typed will need this table, and a sample takes half as long to read.
+  const hasTable = scope.signal === 'logs' && !own && field !== ANY_FIELD;
+  const table = hasTable ? await fieldTable(store, field, scope.range) : undefined;
   const valuesSql =
     scope.signal === 'logs'
-      ? logValuesSql('chosen', field, bind, await knownFieldTable(store, field, scope.range))
+      ? logValuesSql('chosen', field, bind, table)
       : spanValuesSql('chosen', field, bind);
   return store.all(
     `WITH chosen AS NOT MATERIALIZED (FROM ${rows.from})

@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { T0 } from '../../library/testing/exports';
 import { storeOf } from '../../library/testing/stores';
 import { scratchFolder } from '../../testing/files';
+import { knownFieldTable } from '../queries/fieldTables';
 import { queryHelpQueries } from '../queries/queryHelp';
 import { Store } from '../store';
 import { NO_LOG_FILTER } from '../../library/testing/logFilter';
@@ -225,6 +226,7 @@ test('fields and values are offered, and a query that misleads gets a notice', a
     expect.arrayContaining(['duration', 'db.system', 'attributes.kind', 'zone']),
   );
   expect(await values('logs', 'http.method')).toEqual(['GET 2', 'PUT 1']);
+  expect(knownFieldTable(stores.logs, 'http.method', range)).toBeDefined();
   expect(await values('logs', 'tags')).toEqual(['x 1', 'y 1']);
   expect(await values('logs', 'level', 'WA')).toEqual(['warning 1']);
   expect(await values('spans', 'db.system')).toEqual(['redis 1']);

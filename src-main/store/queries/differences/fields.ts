@@ -11,9 +11,9 @@ const MAX_VALUE_LENGTH = 200;
 const keysOf = (...lists: (readonly string[])[]): Set<string> =>
   new Set(lists.flat().map(fieldKey));
 const ORIGIN_KEYS = keysOf(...Object.values(ORIGIN_FIELDS));
-const { time, message, level, traceId, spanId } = LOG_FIELDS;
+const { time, message, level, traceId, tracePath, spanId } = LOG_FIELDS;
 /** What a log row's own columns were read from. */
-const LINE_KEYS = keysOf(time, message, level, traceId, spanId);
+const LINE_KEYS = keysOf(time, message, level, traceId, tracePath, spanId);
 
 // These test a `fieldKey`.
 const ONE_OFF_ID = /(?:trace|span|parent|req|request|correlation)\.?id$|timestamp$/;
