@@ -7,6 +7,12 @@ import { isObject, membersOf, type JsonObject } from './jsonShapes';
 /** Deeper values are given as their JSON text. */
 const MAX_DEPTH = 12;
 
+/** A string, or else what DuckDB lets pass in JSON: Python's bare NaN or Infinity, or a last comma. */
+const LOOSE_PART = /("[^"\\]*(?:\\.[^"\\]*)*")|(-?(?:inf(?:inity)?|nan))|,(?=\s*[\]}])/gi;
+
+const toStrictJson = (json: string): string =>
+  json.replace(LOOSE_PART, (_, text?: string, word?: string) => text ?? (word ? `"${word}"` : ''));
+
 /** Undefined for text that is not JSON. An integer too long for a number keeps its digits. */
 export function parseExactly(json: string | null): unknown {
   const revive = (_key: string, value: unknown, context?: { source?: string }): unknown =>
@@ -14,7 +20,7 @@ export function parseExactly(json: string | null): unknown {
       ? JSON.rawJSON(context.source)
       : value;
   try {
-    return JSON.parse(json ?? '', revive);
+    return JSON.parse(toStrictJson(json ?? ''), revive);
   } catch {
     return undefined;
   }

@@ -190,6 +190,18 @@ test('every field is kept under its dotted path, with all its digits', async () 
   ]);
 });
 
+test('a line with NaN, Infinity or a last comma keeps its fields', async () => {
+  const line = `{"time":"${ISO}","msg":"a \\" NaN,}","loss":NaN,"low":-Infinity,"step":1,}\n`;
+  const [{ attributes }] = await allRows(await read(line));
+  expect(attributes).toEqual({
+    time: ISO,
+    msg: 'a " NaN,}',
+    loss: 'NaN',
+    low: '-Infinity',
+    step: 1,
+  });
+});
+
 test('other lines keep their place, and broken ones are kept and reported', async () => {
   const row = (second, msg) => JSON.stringify({ time: MS + 1000 * second, msg });
   const lines = [
