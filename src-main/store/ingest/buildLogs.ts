@@ -4,6 +4,7 @@ import type { RunSql } from '../database';
 import { levelOfWordSql, levelWordInLineSql } from '../levels';
 import { foldCaseOfColumnSql, visibleTextSql } from '../messageText';
 import { isPodNameSql, originOfPath, serviceSql } from '../origin';
+import { filledColumns } from './emptyColumns';
 import { FILE } from './places';
 import { NO_TIME } from '../timeSql';
 import { withWriteOrderSql } from '../writeOrder';
@@ -63,11 +64,10 @@ const DISTINCT_MESSAGES = `
 
 const LOG_COLUMNS = `position, nullif(time_us, ${NO_TIME}) // 1000 AS time_ms, pod, service,
   coalesce(stated_level, line_level) AS level, message_id`;
-const OPTIONAL_COLUMNS = ['log_id', 'node', 'namespace', 'trace_id', 'span_id', 'place'];
 
 function columnsSql({ emptyColumns }: Staging): string {
-  const filled = OPTIONAL_COLUMNS.filter((name) => !emptyColumns['store.logs'].includes(name)).map(
-    (name) => (name === 'place' ? 'if(has_attributes, place, NULL) AS place' : name),
+  const filled = filledColumns(emptyColumns, 'store.logs').map((name) =>
+    name === 'place' ? 'if(has_attributes, place, NULL) AS place' : name,
   );
   return [LOG_COLUMNS, ...filled].join(', ');
 }

@@ -48,6 +48,10 @@ export function findEmptyColumns(files: StagedFile[]): EmptyColumns {
   return Object.fromEntries(TABLES.map((table) => [table, emptyIn(table)])) as EmptyColumns;
 }
 
+/** The optional columns that a table keeps. */
+export const filledColumns = (empty: EmptyColumns, table: Table): string[] =>
+  Object.keys(OPTIONAL_COLUMNS[table]).filter((name) => !empty[table].includes(name));
+
 export const hasPlainLogs = (empty: EmptyColumns): boolean =>
   empty['staged.log_rows'].includes('has_attributes');
 export const hasPlainSpans = (empty: EmptyColumns): boolean =>
