@@ -53,6 +53,13 @@ export const SCHEMA = `
     attributes VARCHAR                             -- JSON
   );
 
+  -- Every top-level key of those fields, perhaps several times. The first stores of this version
+  -- lack the table.
+  CREATE TABLE log_keys (
+    key VARCHAR,
+    may_repeat BOOLEAN -- it is in a line that has some key twice
+  );
+
   -- Roughly in order of time: to find a trace quickly, take bounds for start_us from its row in
   -- traces. A span_id may repeat, and a parent may be absent. Join spans by spanLinks.ts.
   CREATE TABLE spans (

@@ -3,6 +3,7 @@
 import { sqlText } from './database';
 import { LOG_FIELDS } from './logFieldNames';
 import { foldCaseSql } from './messageText';
+import { searchHintOf } from './searchHint';
 
 /** How a shipper writes a line of which it kept two fields: `severity:info,message:paid`. */
 const LEVEL_PREFIX = String.raw`^(?i:(severity|level):\s*([a-z]+)\s*,\s*(?:message|msg): ?)`;
@@ -51,7 +52,12 @@ const ESCAPED = /[^ -~]|["'\\/<>&=+]/;
  * What is shown unwrapped is found, though its JSON spells it with escapes.
  */
 export function seekSql(needle: string, holds: (folded: string) => string): string {
-  if (!ESCAPED.test(needle)) return holds('folded');
-  return `(${holds('folded')} OR CASE WHEN prefix(folded, '{') AND contains(folded, '\\')
+  const hint = searchHintOf(needle);
+  const mayHold = hint ? `contains(folded, ${sqlText(hint)})` : 'true';
+  const asWritten =
+    hint === needle.toLowerCase() ? holds('folded') : `(${mayHold} AND ${holds('folded')})`;
+  if (!ESCAPED.test(needle)) return asWritten;
+  return `(${asWritten} OR CASE
+    WHEN prefix(folded, '{') AND contains(folded, '\\') AND (${mayHold} OR contains(folded, '\\u'))
     THEN ${holds(foldCaseSql(unwrappedSql('text')))} END IS TRUE)`;
 }

@@ -194,6 +194,8 @@ const FRACTION = `coalesce(CASE WHEN found_time = found_second THEN try_cast(fou
 /** What a batch's `fields` hold. */
 export interface Shape {
   keys: string[];
+  /** Those in a line that has some key twice. */
+  mayRepeat: Set<string>;
   isAllJson: boolean;
   hasTracePaths: boolean;
 }
@@ -205,16 +207,19 @@ const IS_TRACE_PATH = String.raw`CASE
 
 /** Asking for every usual name in every spelling would cost more than finding those in use. */
 export async function shapeOfBatch(run: RunSql): Promise<Shape> {
-  const found = await run(`SELECT DISTINCT key, ${IS_TRACE_PATH} FROM (
-    SELECT fields, unnest(coalesce(try(json_keys(fields)), [NULL])) AS key FROM (
-      SELECT any_value(fields) AS fields FROM batch
-      WHERE fields IS NOT NULL GROUP BY try(hash(json_keys(fields)))
+  const found = await run(`SELECT DISTINCT key, ${IS_TRACE_PATH}, repeats FROM (
+    SELECT fields, unnest(keys) AS key, len(keys) > list_unique(keys) AS repeats FROM (
+      SELECT fields, coalesce(try(json_keys(fields)), [NULL]) AS keys FROM (
+        SELECT any_value(fields) AS fields FROM batch
+        WHERE fields IS NOT NULL GROUP BY try(hash(json_keys(fields)))
+      )
     )
   )`);
   const rows = await found.getRowsJS();
   const keys = [...new Set(rows.map(([key]) => key as string | null))];
   return {
     keys: keys.filter((key) => key !== null),
+    mayRepeat: new Set(rows.flatMap(([key, , repeats]) => (repeats ? (key as string) : []))),
     isAllJson: !keys.includes(null),
     hasTracePaths: rows.some(([, hasPath]) => hasPath === true),
   };

@@ -6,7 +6,7 @@ import { SIGNALS, STAGING_COLUMNS, type Staging } from './staging';
 import { Store } from '../store';
 
 const TABLES: Record<Signal, string[]> = {
-  logs: ['logs', 'messages', 'log_attributes'],
+  logs: ['logs', 'messages', 'log_attributes', 'log_keys'],
   spans: ['spans', 'traces', 'resources'],
   points: ['points', 'series'],
 };

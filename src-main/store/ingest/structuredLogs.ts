@@ -66,6 +66,8 @@ export function stageStructuredLogs(
 ): Promise<number> {
   return staging.database.session(async (run) => {
     const shape = await (lines ? keepInStore(run, given, lines) : keepInMemory(run, given));
+    const keys = shape.keys.map((key) => ({ key, may_repeat: shape.mayRepeat.has(key) }));
+    await staging.database.insert('store.log_keys', keys, staging);
     const lifted = liftedSql(shape, staging);
     return (await run(`INSERT INTO staged.log_rows BY NAME ${lifted}`)).rowsChanged;
   }, staging);

@@ -4,16 +4,21 @@ import type { TimeRange } from '@contract/time';
 import { z } from 'zod';
 import { mayHoldSql, valueRowsSql } from '../query/attributeSql';
 import { binder } from '../query/binder';
-import { LOG_ATTRIBUTES, type FieldTable } from '../query/logQuery';
+import type { FieldTable } from '../query/logQuery';
 import type { Store } from '../store';
+import { sourcesOf } from './attributeSources';
 import { nameKeptTable } from './keptTables';
 import { boundsOf, inRangeSql, rangeParams } from './logRange';
+import { readPostings, type Postings } from './postings';
+import { storeCache } from './storeCache';
 
 /** Twice what a query and the facets beside it can have in use. */
 const TABLES_KEPT = 32;
 export const MAX_TABLES_OF_QUERY = 8;
 /** With more log rows, one table of ids could take gigabytes of disk. */
 const MAX_ROWS = 10_000_000;
+/** An attribute with more values is an id or the like. */
+const MAX_SMALL_VALUES = 100_000;
 
 interface Kept {
   field: string;
@@ -28,7 +33,7 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
   const table = { rows: await nameKeptTable(store), values: await nameKeptTable(store) };
   const bounds = await boundsOf(store, range);
   const { bind, params } = binder('f');
-  const selects = LOG_ATTRIBUTES.map((source) => {
+  const selects = (await sourcesOf(store, field)).map((source) => {
     const { key, has, text } = source;
     const rows = `${source.table} WHERE ${bounds[key]}
       AND CASE WHEN ${has} THEN ${mayHoldSql(text, field, [], bind)} END`;
@@ -41,12 +46,19 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
     z.unknown(),
   );
   try {
-    await store.run(`CREATE TABLE ${table.values} AS SELECT DISTINCT found FROM ${table.rows}`);
+    await store.run(`CREATE TABLE ${table.values} AS
+      SELECT found, count(*) AS count FROM ${table.rows} GROUP BY found`);
   } catch (error) {
     await store.run(`DROP TABLE ${table.rows}`);
     throw error;
   }
-  return table;
+  const { isSmall } = await store.one(
+    `SELECT count(*) <= ${MAX_SMALL_VALUES} AND coalesce(sum(count), 0) <= ${MAX_ROWS} AS "isSmall"
+     FROM ${table.values}`,
+    [],
+    z.object({ isSmall: z.boolean() }),
+  );
+  return { ...table, range, isSmall };
 }
 
 /** The table of an attribute that holds at least the rows of the range, if one has been asked for. */
@@ -84,3 +96,17 @@ export function fieldTable(
   }
   return kept.table;
 }
+
+const recentPostings = storeCache<Postings<number>>(MAX_TABLES_OF_QUERY);
+
+/** The rows of each value of a small table. A value's key is its `rowid` in `values`. */
+export const fieldPostings = (
+  store: Store,
+  { rows, values }: FieldTable,
+): Promise<Postings<number>> =>
+  recentPostings(store, rows, () =>
+    readPostings(
+      store,
+      `SELECT known.rowid::INTEGER, list(position) FROM ${rows} JOIN ${values} known USING (found) GROUP BY ALL`,
+    ),
+  );

@@ -1,88 +1,63 @@
 // What a search needs of each log row, as small numbers in memory. DuckDB takes several times as long
 // to join a day's rows to their messages, and to group them by three texts.
 import type { LogLevel } from '@contract/telemetry/logs';
-import type {
-  DuckDBDataChunk,
-  DuckDBIntegerVector,
-  DuckDBListVector,
-  DuckDBMaterializedResult,
-} from '@duckdb/node-api';
+import type { DuckDBStructValue } from '@duckdb/node-api';
 import type { Store } from '../store';
 import type { Stretch } from './logRange';
+import { readPostings, type Postings } from './postings';
 import { storeCache } from './storeCache';
 
 /** Read when a search first reaches them, so a short range of a large store reads little. */
 const BLOCK_ROWS = 2 ** 20;
-
-type Numbers = Uint16Array | Uint32Array;
 const MAX_SHORT = 2 ** 16 - 1;
+
+/** The fields of a row that its writer holds. */
+export const WRITER_FIELDS = ['pod', 'service', 'level'] as const;
+export type WriterField = (typeof WRITER_FIELDS)[number];
 
 export interface Writer {
   pod: string;
   service: string;
   level: LogLevel;
+  /** The same as the store has them, with NULL for none. */
+  stored: Record<WriterField, string | null>;
 }
 
 export interface WriterBlock {
   writers: Writer[];
-  /** For each row of the block, its place in `writers`. */
-  writerOf: Numbers;
+  /** For each row of the block, its place in `writers`. It is padded to a whole byte of rows. */
+  writerOf: Uint16Array | Uint32Array;
 }
 
-const rowsFrom = (store: Store, start: number): number =>
-  Math.min(BLOCK_ROWS, store.summary.logs.kept - start);
 const blockSql = (start: number): string =>
   `logs WHERE position >= ${start} AND position < ${start + BLOCK_ROWS}`;
 
-/** They are in memory already, and fetching each would be a round trip to another thread. */
-const chunksOf = (result: DuckDBMaterializedResult): DuckDBDataChunk[] =>
-  Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index));
+const toWriter = (stored: Writer['stored']): Writer => ({
+  pod: stored.pod ?? '',
+  service: stored.service ?? '',
+  level: (stored.level ?? 'none') as LogLevel,
+  stored,
+});
 
-function readWriters(store: Store, start: number): Promise<WriterBlock> {
-  return store.withConnection(undefined, async (connection) => {
-    const result = await connection.run(
-      `SELECT coalesce(pod, ''), coalesce(service, ''), coalesce(level, 'none'), list(position)
-       FROM ${blockSql(start)} GROUP BY pod, service, level`,
-    );
-    const writers: Writer[] = [];
-    const writerOf = new (result.rowCount > MAX_SHORT ? Uint32Array : Uint16Array)(
-      rowsFrom(store, start),
-    );
-    for (const chunk of chunksOf(result)) {
-      const text = (column: number, row: number): string =>
-        chunk.getColumnVector(column).getItem(row) as string;
-      const lists = chunk.getColumnVector(3) as DuckDBListVector;
-      const positions = lists.childVector as DuckDBIntegerVector;
-      for (let row = 0; row < chunk.rowCount; row++) {
-        const from = lists.getEntryOffset(row);
-        const to = from + lists.getEntryLength(row);
-        for (let at = from; at < to; at++) {
-          writerOf[(positions.getItem(at) as number) - start] = writers.length;
-        }
-        writers.push({ pod: text(0, row), service: text(1, row), level: text(2, row) as LogLevel });
-      }
+async function readWriters(store: Store, start: number): Promise<WriterBlock> {
+  const { keys, positions, starts } = await readPostings<DuckDBStructValue>(
+    store,
+    `SELECT struct_pack(${WRITER_FIELDS.join()}), list(position)
+     FROM ${blockSql(start)} GROUP BY ${WRITER_FIELDS.join()}`,
+  );
+  const writerOf = new (keys.length > MAX_SHORT ? Uint32Array : Uint16Array)(
+    8 * Math.ceil(positions.length / 8),
+  );
+  for (let writer = 0, at = 0; writer < keys.length; writer++) {
+    for (const end = starts[writer + 1] as number; at < end; at++) {
+      writerOf[(positions[at] as number) - start] = writer;
     }
-    return { writers, writerOf };
-  });
+  }
+  return { writers: keys.map(({ entries }) => toWriter(entries as Writer['stored'])), writerOf };
 }
 
-function readMessageIds(store: Store, start: number): Promise<Numbers> {
-  return store.withConnection(undefined, async (connection) => {
-    const result = await connection.run(`SELECT position, message_id FROM ${blockSql(start)}`);
-    const ids = new Uint32Array(8 * Math.ceil(rowsFrom(store, start) / 8));
-    let highest = 0;
-    for (const chunk of chunksOf(result)) {
-      const positions = chunk.getColumnVector(0) as DuckDBIntegerVector;
-      const messages = chunk.getColumnVector(1) as DuckDBIntegerVector;
-      for (let row = 0, rows = chunk.rowCount; row < rows; row++) {
-        const id = messages.getItem(row) as number;
-        ids[(positions.getItem(row) as number) - start] = id;
-        if (id > highest) highest = id;
-      }
-    }
-    return highest > MAX_SHORT ? ids : new Uint16Array(ids);
-  });
-}
+const readMessages = (store: Store, start: number): Promise<Postings<number>> =>
+  readPostings(store, `SELECT message_id, list(position) FROM ${blockSql(start)} GROUP BY ALL`);
 
 type ReadBlock<Block> = (store: Store, start: number) => Promise<Block>;
 
@@ -92,12 +67,12 @@ function readOnce<Block>(read: ReadBlock<Block>): ReadBlock<Block> {
 }
 
 export const writerBlock = readOnce(readWriters);
-/** Each row's `message_id`. The last block is padded to a whole byte of rows. */
-export const messageBlock = readOnce(readMessageIds);
+/** The rows of each `message_id`. */
+export const messageBlock = readOnce(readMessages);
 
 /**
  * The blocks that hold the stretches. Each comes with its first position, which is that of a whole
- * byte of bits, and with its parts of the stretches, counted from there.
+ * word of bits, and with its parts of the stretches, counted from there.
  */
 export async function* blocksOver<Block>(
   store: Store,

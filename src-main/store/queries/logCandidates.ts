@@ -1,12 +1,13 @@
 // The first half of a screen's search: which rows have the right message and fields.
 import type { LogFilter } from '@contract/telemetry/logs';
 import { z } from 'zod';
-import { bitsSql, bytesFor } from '../query/bitsSql';
 import type { Store } from '../store';
+import { emptySet, readBits } from './bitSets';
 import { blocksOver, messageBlock } from './logBlocks';
 import { messageFilterSql } from './logFilter';
-import { matchingBits, readBits } from './logMatches';
+import { matchingBits } from './logMatches';
 import type { Stretch } from './logRange';
+import { markPostings } from './postings';
 import { queryBits } from './queryBits';
 import { storeCache } from './storeCache';
 
@@ -41,40 +42,23 @@ export async function prepareCandidates(store: Store, stretches: Stretch[]): Pro
   prepared.set(store, stretches);
 }
 
-/** The bits of four rows. Written out, they take half the time of a loop. */
-const fourHits = (messageOf: ArrayLike<number>, isHit: Uint8Array, row: number): number =>
-  ((isHit[messageOf[row] as number] as number) << 3) |
-  ((isHit[messageOf[row + 1] as number] as number) << 2) |
-  ((isHit[messageOf[row + 2] as number] as number) << 1) |
-  (isHit[messageOf[row + 3] as number] as number);
-
-/** Sets the bit of each row of a block for whose message `isHit` has a 1. */
-function markRows(bits: Uint8Array, messageOf: ArrayLike<number>, isHit: Uint8Array): void {
-  for (let row = 0; row < messageOf.length; row += 8) {
-    bits[row >> 3] = (fourHits(messageOf, isHit, row) << 4) | fourHits(messageOf, isHit, row + 4);
-  }
-}
-
 async function withRightMessage(
   store: Store,
   filter: LogFilter,
   stretches: Stretch[],
 ): Promise<Uint8Array> {
-  const bits = new Uint8Array(bytesFor(store.summary.logs.kept));
+  const bits = emptySet(store.summary.logs.kept);
   const onMessage = await messageFilterSql(store, filter);
   if (!onMessage) return bits.fill(0xff);
   const { messages, isMessagePerRow } = await layoutOf(store);
   if (!isMessagePerRow && !covers(prepared.get(store) ?? [], stretches)) {
     return matchingBits(store, { ...filter, query: '' });
   }
-  const found = bitsSql(`SELECT message_id FROM messages WHERE ${onMessage.sql}`, messages);
-  const hits = await readBits(store, found, onMessage.params);
+  const found = `SELECT message_id FROM messages WHERE ${onMessage.sql}`;
+  const hits = await readBits(store, found, messages, onMessage.params);
   if (isMessagePerRow) return hits;
-  const isHit = new Uint8Array(messages).map(
-    (_, id) => ((hits[id >> 3] ?? 0) >> (7 - (id & 7))) & 1,
-  );
-  for await (const { start, block } of blocksOver(store, stretches, messageBlock)) {
-    markRows(bits.subarray(start / 8), block, isHit);
+  for await (const { block } of blocksOver(store, stretches, messageBlock)) {
+    markPostings(bits, block, hits);
   }
   return bits;
 }
@@ -86,5 +70,7 @@ export async function findCandidates(
   stretches: Stretch[],
 ): Promise<Uint8Array> {
   const bits = await withRightMessage(store, filter, stretches);
-  return filter.query ? queryBits(store, filter.query, filter.range, bits) : bits;
+  return filter.query
+    ? queryBits(store, filter.query, { range: filter.range, stretches }, bits)
+    : bits;
 }

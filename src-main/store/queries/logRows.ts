@@ -5,6 +5,7 @@ import type { Excerpt, LogDetail, LogFilter, LogRow, Mark } from '@contract/tele
 import { z } from 'zod';
 import { readAttributes } from '../attributes';
 import { fileOfPlace } from '../ingest/places';
+import { inDigits } from '../query/binder';
 import type { Store } from '../store';
 import { startsAsJsonSql, unwrappedSql, wrapperFieldsSql } from '../wrappedMessages';
 import { levelSchema, timeSchema } from './logSearch';
@@ -158,12 +159,10 @@ export async function clippedRows(
   characters: number,
 ): Promise<RowWithRaw[]> {
   const sought = soughtBy(filter);
-  // As digits it is as safe as a parameter, with which DuckDB would plan this long statement twice.
-  const soughtSql = `decode(from_hex('${Buffer.from(sought).toString('hex')}'))`;
   const excerptSql = (text: string): string => {
     const start = `left(${text}, ${characters})`;
     const marked = sought
-      ? `try(regexp_replace(${start}, ${soughtSql}, '${OPEN}\\0${CLOSE}', 'gi'))`
+      ? `try(regexp_replace(${start}, ${inDigits(sought)}, '${OPEN}\\0${CLOSE}', 'gi'))`
       : 'NULL';
     return `{text: ${start}, length: length(${text}), marked: ${marked}}`;
   };

@@ -65,6 +65,25 @@ test.each([
   }
 });
 
+test('a query of many rows finds what SQL finds, whether an attribute has few values or many', async () => {
+  const store = await largeStore(50, []);
+  await store.run(`
+    ALTER TABLE messages ADD text VARCHAR DEFAULT '';
+    CREATE TABLE log_attributes AS SELECT place, NULL::VARCHAR AS attributes,
+      '{"id":' || place || ',"try":' || place % 3000 || '}' AS fields FROM logs WHERE place % 10 = 0`);
+  store.isFinished = true;
+  const query = '(try:>2500 OR id:<70) AND NOT service:shop-1 AND level:error';
+  const { positions } = await findLogs(store, { ...NO_LOG_FILTER, range: WHOLE, query });
+  const expected = await store.all(
+    `SELECT position FROM logs WHERE place % 10 = 0 AND (place % 3000 > 2500 OR place < 70)
+       AND service <> 'shop-1' AND level = 'error' ORDER BY position`,
+    [],
+    z.object({ position: z.int() }),
+  );
+  expect(expected.at(-1).position).toBeGreaterThan(2 ** 20);
+  expect(positions.slice(0, ROWS).join()).toBe(expected.map(({ position }) => position).join());
+});
+
 test("an attribute's values of one range do not stand in for those of a longer one", async () => {
   const lines = [0, 1, 2, 3].map((n) =>
     JSON.stringify({ time: (T0 + n) * 1000, msg: 'm', try: n }),

@@ -22,30 +22,30 @@ interface Pass {
   writerOf: WriterBlock['writerOf'];
   /** By writer: 1 where its rows are kept. */
   isKept: Uint8Array;
-  found: Uint8Array;
-  kept: Uint8Array;
+  /** By writer: how many of its rows have been found. */
+  counts: Int32Array;
+  found: DataView;
+  kept: DataView;
 }
 
-/** Counts the found rows from `first` to `last` by writer, and copies the kept ones' bits. */
-function countRows(pass: Pass, first: number, last: number): Int32Array {
-  const { writerOf, isKept, found, kept } = pass;
-  const counts = new Int32Array(isKept.length);
-  for (let index = first >> 3; index <= last >> 3; index++) {
-    let byte = found[index] as number;
-    if (byte === 0) continue;
-    if (index === first >> 3) byte &= 0xff >> (first & 7);
-    if (index === last >> 3) byte &= 0xff80 >> (last & 7);
-    let keptBits = kept[index] as number;
-    while (byte !== 0) {
-      const lowest = byte & -byte;
-      const writer = writerOf[8 * index + Math.clz32(lowest) - 24] as number;
+/** Adds the found rows from `first` to `last` to the counts, and copies the kept ones' bits. */
+function countRows(pass: Pass, first: number, last: number): void {
+  const { writerOf, isKept, counts, found, kept } = pass;
+  for (let index = first >> 5; index <= last >> 5; index++) {
+    let word = found.getInt32(4 * index);
+    if (word === 0) continue;
+    if (index === first >> 5) word &= -1 >>> (first & 31);
+    if (index === last >> 5) word &= -1 << (31 - (last & 31));
+    let keptBits = kept.getInt32(4 * index);
+    while (word !== 0) {
+      const lowest = word & -word;
+      const writer = writerOf[32 * index + Math.clz32(lowest)] as number;
       counts[writer] = (counts[writer] as number) + 1;
-      keptBits |= lowest * (isKept[writer] as number);
-      byte ^= lowest;
+      keptBits |= lowest & -(isKept[writer] as number);
+      word ^= lowest;
     }
-    kept[index] = keptBits;
+    kept.setInt32(4 * index, keptBits);
   }
-  return counts;
 }
 
 function add<Key>(counts: Map<Key, number>, key: Key, count: number): void {
@@ -93,20 +93,25 @@ export async function tallyLogs(
     const isKept = Uint8Array.from(writers, (one) =>
       Number(hasService(one) && hasPod(one) && hasLevel(one)),
     );
-    const pass = {
-      writerOf,
-      isKept,
-      found: found.subarray(start / 8),
-      kept: kept.subarray(start / 8),
-    };
+    const counts = new Int32Array(writers.length);
+    const fromStart = (bits: Uint8Array): DataView =>
+      new DataView(bits.buffer, bits.byteOffset + start / 8);
+    const pass = { writerOf, isKept, counts, found: fromStart(found), kept: fromStart(kept) };
+    const keptByLevel = Map.groupBy(
+      writers.keys().filter((index) => isKept[index]),
+      (index) => (writers[index] as Writer).level,
+    );
+    const before = new Map<LogLevel, number>();
     for (const { time, first, last } of parts) {
-      const counts = countRows(pass, first, last);
-      const bar = bars.get(time) as Map<LogLevel, number>;
-      writers.forEach((writer, index) => {
-        add(byWriter, writer, counts[index] ?? 0);
-        if (isKept[index]) add(bar, writer.level, counts[index] ?? 0);
-      });
+      countRows(pass, first, last);
+      for (const [level, own] of keptByLevel) {
+        let count = 0;
+        for (const index of own) count += counts[index] as number;
+        add(bars.get(time) as Map<LogLevel, number>, level, count - (before.get(level) ?? 0));
+        before.set(level, count);
+      }
     }
+    writers.forEach((writer, index) => add(byWriter, writer, counts[index] ?? 0));
   }
 
   const ofService = [...byWriter].filter(([writer]) => hasService(writer));

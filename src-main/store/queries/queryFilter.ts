@@ -5,6 +5,7 @@ import type { TimeRange } from '@contract/time';
 import type { Condition } from '../query/compile';
 import { attributesIn, logQuerySql, type Shortcuts } from '../query/logQuery';
 import type { Store } from '../store';
+import { sourcesOf } from './attributeSources';
 import { knownFieldTable, MAX_TABLES_OF_QUERY } from './fieldTables';
 import { boundsOf } from './logRange';
 
@@ -16,9 +17,11 @@ export async function shortcutsFor(
 ): Promise<Shortcuts> {
   const fields = attributesIn(query).slice(0, MAX_TABLES_OF_QUERY);
   const tables = await Promise.all(fields.map(async (field) => tableOf(store, field, range)));
+  const sources = await Promise.all(fields.map((field) => sourcesOf(store, field)));
   return {
     bounds: await boundsOf(store, range),
     tables: new Map(fields.map((field, index) => [field, tables[index]])),
+    sources: new Map(fields.map((field, index) => [field, sources[index] ?? []])),
   };
 }
 

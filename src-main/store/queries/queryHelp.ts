@@ -6,13 +6,14 @@ import { ANY_FIELD, attributeField, OWN_FIELDS, ownField } from '@contract/query
 import { parseQuery } from '@contract/query/parse';
 import { termsOf } from '@contract/query/terms';
 import { LOG_LEVELS, type Facet } from '@contract/telemetry/logs';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { readAttributes } from '../attributes';
 import { levelOfWordSql } from '../levels';
 import { foldCaseSql } from '../messageText';
 import { attributeSql } from '../query/attributeSql';
-import { binder } from '../query/binder';
-import { logValuesSql, spanValuesSql } from '../query/fieldValues';
+import { binder, type Bind } from '../query/binder';
+import { logValuesSql, spanValuesSql, tableValueCountsSql } from '../query/fieldValues';
 import { LOG_ATTRIBUTES, logQuerySql } from '../query/logQuery';
 import { SPAN_ATTRIBUTES, spanQuerySql, withResourcesSql } from '../query/spanQuery';
 import type { SqlValue, Store } from '../store';
@@ -31,7 +32,7 @@ const MAX_VALUE_LENGTH = 200;
 const MAX_DOCUMENT_LENGTH = 50_000;
 
 interface Rows {
-  /** A table and a WHERE. */
+  /** A table, perhaps with a WHERE. */
   from: string;
   params: Record<string, SqlValue>;
 }
@@ -88,28 +89,43 @@ async function readFields(store: Store, scope: QueryScope): Promise<string[]> {
   ];
 }
 
-async function values(
+/** A table of each `value` of a field with its `count`, which may be that of a sample. */
+async function valueCounts(
   store: Store,
-  { scope, field, part }: { scope: QueryScope; field: string; part: string },
-): Promise<Facet[]> {
-  // A service that seldom writes must still be offered, and a column is quick to read whole.
+  scope: QueryScope,
+  field: string,
+  bind: Bind,
+): Promise<Rows> {
   const own = ownField(scope.signal, field);
-  const isOwn = own && !/^(trace|span)$/i.test(field);
-  const rows = isOwn ? rowsOf(store, scope) : await sampleOf(store, scope, ROWS_FOR_VALUES);
-  const { bind, params } = binder('v');
   // The query that is being typed will need this table, and a sample takes half as long to read.
   const hasTable = scope.signal === 'logs' && !own && field !== ANY_FIELD;
   const table = hasTable ? await fieldTable(store, field, scope.range) : undefined;
+  if (table && isDeepStrictEqual(table.range, scope.range) && table.isSmall) {
+    return { from: `(${tableValueCountsSql(table)})`, params: {} };
+  }
+  // A service that seldom writes must still be offered, and a column is quick to read whole.
+  const isOwn = own && !/^(trace|span)$/i.test(field);
+  const rows = isOwn ? rowsOf(store, scope) : await sampleOf(store, scope, ROWS_FOR_VALUES);
   const valuesSql =
     scope.signal === 'logs'
       ? logValuesSql('chosen', field, bind, table)
       : spanValuesSql('chosen', field, bind);
+  const from = `(WITH chosen AS NOT MATERIALIZED (FROM ${rows.from})
+    SELECT value, count(*) AS count FROM (${valuesSql}) GROUP BY ALL)`;
+  return { from, params: rows.params };
+}
+
+async function values(
+  store: Store,
+  { scope, field, part }: { scope: QueryScope; field: string; part: string },
+): Promise<Facet[]> {
+  const { bind, params } = binder('v');
+  const counted = await valueCounts(store, scope, field, bind);
   return store.all(
-    `WITH chosen AS NOT MATERIALIZED (FROM ${rows.from})
-     FROM (SELECT value, count(*) AS count FROM (${valuesSql}) GROUP BY ALL)
+    `FROM ${counted.from}
      WHERE length(value) <= ${MAX_VALUE_LENGTH} AND contains(${foldCaseSql('value')}, ${foldCaseSql(bind(part))})
      ORDER BY count DESC, value LIMIT ${MAX_VALUES}`,
-    { ...rows.params, ...params },
+    { ...counted.params, ...params },
     z.object({ value: z.string(), count: z.int() }),
   );
 }

@@ -5,12 +5,15 @@ import { foldCaseSql } from '../messageText';
 import type { Bind } from './binder';
 import { anyOf, isLongInteger, valueSql, withinSql } from './compile';
 
-/** A list of `{key, items}`. A member's items are those of its array, or else its one value. */
+/**
+ * A list of `{key, items}`. A member's items are those of its array, or else its one value. An
+ * object is not read as a map, since loggers do write a key twice.
+ */
 const membersSql = (node: string): string => `coalesce(CASE
   WHEN prefix(${node}, '{') THEN list_transform(
-    map_entries(try(json_transform(${node}, '"MAP(VARCHAR, JSON)"'))),
-    lambda pair: {key: pair.key, items: CASE
-      WHEN prefix(pair.value, '[') THEN json_extract(pair.value, '$[*]') ELSE [pair.value] END})
+    try(list_zip(json_keys(${node}), json_extract(${node}, '$.*'))),
+    lambda pair: {key: pair[1], items: CASE
+      WHEN prefix(pair[2], '[') THEN json_extract(pair[2], '$[*]') ELSE [pair[2]] END})
   WHEN prefix(${node}, '[') THEN list_transform(
     try(json_transform(${node}, '[{"key":"VARCHAR","value":"JSON"}]')),
     lambda pair: {key: pair.key, items: CASE
@@ -30,7 +33,7 @@ const descendSql = (places: string): string => `flatten(list_transform(${places}
   )) END))`;
 
 /** The paths that a field may mean. Some sources do keep their attributes under `attributes`. */
-const pathsOf = (field: string): string[] =>
+export const pathsOf = (field: string): string[] =>
   field.toLowerCase().startsWith(ATTRIBUTE_PREFIX)
     ? [field, field.slice(ATTRIBUTE_PREFIX.length)]
     : [field];
@@ -56,7 +59,7 @@ function walkedValuesSql(field: string, bind: Bind): string {
 const withQuickStart = (text: string): string => text.replace(/^(?:[sk]|\.\*)+/i, '');
 
 /** Short enough to spell out, and without anything that JSON would escape. */
-const PLAIN_PATH = /^[\w@-]+(?:\.[\w@-]+){0,4}$/;
+export const isPlainPath = (path: string): boolean => /^[\w@-]+(?:\.[\w@-]+){0,4}$/.test(path);
 
 /** `a.b` as `"a"."b"` and as `"a.b"`. */
 function spellings(path: string): string[] {
@@ -106,7 +109,7 @@ const IS_SOLE = `sole[1] NOT IN ('', '[', 'n')`;
  */
 export function valuesSql(documents: string, field: string, bind: Bind): string {
   const walked = walkedValuesSql(field, bind);
-  if (!PLAIN_PATH.test(field)) {
+  if (!isPlainPath(field)) {
     return `flatten(list_transform(${documents}, lambda document: ${walked}))`;
   }
   const { key, end } = lastKeyOf(field);
@@ -127,12 +130,12 @@ export function valueRowsSql(
   field: string,
   bind: Bind,
 ): string {
-  const sole = PLAIN_PATH.test(field)
+  const sole = isPlainPath(field)
     ? `CASE WHEN ${source.isOneDocument} THEN ${soleValueSql(source.text, field, bind)} END`
     : 'NULL::VARCHAR';
   return `
     SELECT ${source.key},
-      unnest(CASE WHEN ${IS_SOLE} THEN [sole] ELSE ${valuesSql(source.documents, field, bind)} END) AS found
+      unnest(CASE WHEN ${IS_SOLE} THEN [sole] ELSE list_distinct(${valuesSql(source.documents, field, bind)}) END) AS found
     FROM (SELECT *, ${sole} AS sole FROM ${rows})`;
 }
 

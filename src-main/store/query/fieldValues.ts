@@ -48,7 +48,12 @@ export function logValuesSql(rows: string, field: string, bind: Bind, table?: Fi
   )`;
 }
 
-/** The same for a table with the columns of `spans`. */
+/** Selects each `value` of an attribute's whole table, with its `count`. */
+export const tableValueCountsSql = ({ values }: FieldTable): string =>
+  `SELECT ${textOfJsonSql('found')} AS value, sum(count) AS count FROM ${values}
+   WHERE NOT prefix(found, '{') GROUP BY ALL`;
+
+/** As `logValuesSql`, for a table with the columns of `spans`. */
 export function spanValuesSql(rows: string, field: string, bind: Bind): string {
   const own = ownField('spans', field);
   if (own) return `SELECT ${ownValueSql(own)} AS value FROM ${rows}`;

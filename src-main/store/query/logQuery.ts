@@ -2,6 +2,7 @@ import { ANY_FIELD, ownField, type OwnField } from '@contract/query/fields';
 import { parseQuery } from '@contract/query/parse';
 import { termsOf, type Query, type Test } from '@contract/query/terms';
 import { LOG_LEVELS } from '@contract/telemetry/logs';
+import type { TimeRange } from '@contract/time';
 import { levelOfWordSql } from '../levels';
 import { isWrappedSql, queriedFieldsSql, seekSql, wrapperFieldsSql } from '../wrappedMessages';
 import { attributeSql, jsonValueSql } from './attributeSql';
@@ -16,8 +17,22 @@ import {
   type FieldSql,
 } from './compile';
 
+/** A table that holds attributes. All but `key`, by which `logs` names its rows, is SQL. */
+export interface AttributeSource {
+  table: string;
+  key: 'place' | 'message_id';
+  /** Whether a row has attributes at all. */
+  has: string;
+  /** All of a row's documents as one text. */
+  text: string;
+  documents: string;
+  isOneDocument: string;
+  /** The documents whose fields are offered. */
+  shown: string;
+}
+
 /** Where a row's attributes are: its source's, and those of a message that is itself structured. */
-export const LOG_ATTRIBUTES = [
+export const LOG_ATTRIBUTES: readonly [AttributeSource, AttributeSource] = [
   {
     table: 'log_attributes',
     key: 'place',
@@ -37,21 +52,31 @@ export const LOG_ATTRIBUTES = [
     isOneDocument: 'false',
     shown: wrapperFieldsSql('text'),
   },
-] as const;
+];
 
 /** For each of those keys, a condition that the rows in question pass. */
-export type LogBounds = Record<'place' | 'message_id', string>;
+export type LogBounds = Record<AttributeSource['key'], string>;
 
 const NO_BOUNDS: LogBounds = { place: 'true', message_id: 'true' };
 
-/** One attribute: `rows` has each row's `position` with each JSON value `found`, and `values` those once. */
-export type FieldTable = Record<'rows' | 'values', string>;
+/** One attribute's values in a range of time. */
+export interface FieldTable {
+  /** Each row's `position`, with each JSON value `found`. */
+  rows: string;
+  /** Each of those values once, with its `count` in `rows`. */
+  values: string;
+  range: TimeRange;
+  /** Its values are quick to read whole, and their rows fit in memory. */
+  isSmall: boolean;
+}
 
 /** What only saves time. */
 export interface Shortcuts {
   bounds?: LogBounds;
   /** By attribute. */
   tables?: ReadonlyMap<string, FieldTable | undefined>;
+  /** By attribute, in place of `LOG_ATTRIBUTES`. */
+  sources?: ReadonlyMap<string, AttributeSource[]>;
 }
 
 /** The attributes that a query names, each once. */
@@ -84,19 +109,22 @@ function messageSql(test: Test, bind: Bind): string {
 const ownSql = (field: Exclude<OwnField<'logs'>, 'message'>, test: Test, bind: Bind): string =>
   field === 'level' ? levelSql(test, bind) : originSql(field, test, bind);
 
-const positionsInSql = ({ rows, values }: FieldTable, tests: Test[], bind: Bind): string =>
-  `SELECT position FROM ${rows} WHERE found IN (
-    FROM ${values} WHERE ${anyOf(tests.map((test) => jsonValueSql('found', test, bind)))}
-  )`;
+/** SQL for whether a row of a field table's `values` passes any of the tests. */
+export const passesTestsSql = (tests: Test[], bind: Bind): string =>
+  anyOf(tests.map((test) => jsonValueSql('found', test, bind)));
 
-function termSql({ bounds = NO_BOUNDS, tables }: Shortcuts): FieldSql {
+const positionsInSql = ({ rows, values }: FieldTable, tests: Test[], bind: Bind): string =>
+  `SELECT position FROM ${rows}
+   WHERE found IN (SELECT found FROM ${values} WHERE ${passesTestsSql(tests, bind)})`;
+
+export function termSql({ bounds = NO_BOUNDS, tables, sources }: Shortcuts): FieldSql {
   const among = (key: keyof LogBounds, table: string, condition: string): string =>
     `${key} IN (SELECT ${key} FROM ${table} WHERE ${bounds[key]} AND ${condition})`;
   return (field, tests, bind) => {
     const inMessage = (): string =>
       among('message_id', 'messages', anyOf(tests.map((test) => messageSql(test, bind))));
     const inAttributes = (path: string): string[] =>
-      LOG_ATTRIBUTES.map((source) => {
+      (sources?.get(path) ?? LOG_ATTRIBUTES).map((source) => {
         const passes = attributeSql(source, path, tests, bind);
         return among(source.key, source.table, `CASE WHEN ${source.has} THEN ${passes} END`);
       });

@@ -9,6 +9,7 @@ import { T0 } from '../../library/testing/exports';
 import { storeOf } from '../../library/testing/stores';
 import { scratchFolder } from '../../testing/files';
 import { knownFieldTable } from '../queries/fieldTables';
+import { countLogs } from '../queries/logMatches';
 import { queryHelpQueries } from '../queries/queryHelp';
 import { Store } from '../store';
 import { NO_LOG_FILTER } from '../../library/testing/logFilter';
@@ -27,10 +28,11 @@ async function numbersOf(store, select, { sql, params }) {
   );
   return rows.map(({ n }) => n);
 }
-/** A screen's search goes by way of tables of the attributes' values, and must find the same. */
+/** A count and a screen's search each take shortcuts of their own, and must find the same. */
 async function findLogs(store, query) {
   const found = await numbersOf(store, 'SELECT position AS n FROM logs', logQuerySql(query));
   const range = { start: 0, end: Number.MAX_SAFE_INTEGER };
+  expect(await countLogs(store, { ...NO_LOG_FILTER, range, query }), query).toBe(found.length);
   const { positions } = await searchLogs(store, { ...NO_LOG_FILTER, range, query });
   expect(positions.slice(0, positions.count), query).toEqual(found);
   return found;
@@ -177,9 +179,51 @@ test('the fields of spans', async () => {
   });
 });
 
-test('a store from before resources were shared can be queried', async () => {
+test('a key may be repeated, spelled in many ways, or be all that a line is asked for', async () => {
+  const lines = [
+    '"try": 1, "try": 2, "tags": ["a", "b"]',
+    '"user": {"id": 1}, "User": {"ID": 2}, "USER.id": 3',
+    '"zone": "a", "Zone": "b", "ZONE": "c", "zOne": "d", "zoNe": "e"',
+    '"x-": 1, "@y": {"0": NaN}, "0": 5, "attributes": {"user": {"id": 4}}',
+  ].map((members, n) => `{"time": ${T0 + n}, "msg": "m", ${members}}`);
+  const store = await storeOf({ files: { 'app.jsonl': `${lines.join('\n')}\n{"user": {"id": 1` } });
+  await expectEach(findLogs, store, {
+    'try:1 try:2 tags:b': [0],
+    'user.id:1 user.id:2 user.id:3': [1],
+    'attributes.user.id:(2 OR 4)': [1, 3],
+    'zone:e': [2],
+    'x-:1': [3],
+    '@y.0:*': [3],
+    '"0":5': [3],
+    'NOT absent:*': [0, 1, 2, 3, 4],
+  });
+});
+
+test("a writer's field that a row lacks passes no test", async () => {
+  const rows = timed([{ msg: 'a', service: 'cart', pod: 'cart-1', level: 'info' }, { msg: 'b' }]);
+  const store = await storeOf({ files: { 'app.jsonl': jsonLines(rows) } });
+  await expectEach(findLogs, store, {
+    'level:*': [0],
+    'NOT level:*': [1],
+    'level:none': [1],
+    'NOT pod:cart-?': [1],
+    'service:(cart OR "")': [0],
+  });
+});
+
+test('a text is found in a structured message however that escapes it', async () => {
+  const messages = [
+    String.raw`{"msg": "GET \/api\/query"}`,
+    String.raw`{"msg": "GET /api/\u0071uery"}`,
+    'get /API/Query',
+    'GET /api/ query',
+  ];
+  const store = await storeOf({ logs: messages.map((message, n) => ({ time: T0 + n, message })) });
+  await expectEach(findLogs, store, { '"/api/query"': [0, 1, 2], '"api/ quer"': [3] });
+});
+
+async function withoutTable(current, table) {
   const home = scratchFolder();
-  const current = await storeOf({ spans: [{}] });
   const { path: from } = await current.one(
     'SELECT path FROM duckdb_databases() WHERE database_name = current_database()',
     [],
@@ -189,12 +233,23 @@ test('a store from before resources were shared can be queried', async () => {
   copyFileSync(from, path);
   const older = await DuckDBInstance.create(path);
   const connection = await older.connect();
-  await connection.run('DROP TABLE resources');
+  await connection.run(`DROP TABLE ${table}`);
   connection.closeSync();
   older.closeSync();
   const store = await Store.open(path, home);
   onTestFinished(() => store.close());
+  return store;
+}
+
+test('a store from before resources were shared can be queried', async () => {
+  const store = await withoutTable(await storeOf({ spans: [{}] }), 'resources');
   expect(await findSpans(store, 'NOT zone:a')).toEqual([0]);
+});
+
+test("a store that does not list its lines' keys can be queried", async () => {
+  const files = { 'app.jsonl': jsonLines(timed([{ msg: 'a' }, { msg: 'b', user: { id: 1 } }])) };
+  const store = await withoutTable(await storeOf({ files }), 'log_keys');
+  expect(await findLogs(store, 'user.id:1')).toEqual([1]);
 });
 
 test('fields and values are offered, and a query that misleads gets a notice', async () => {
