@@ -58,12 +58,10 @@ function Notices(): ReactNode {
   );
 }
 
-/** What holds on every screen, signed in or not. */
-export function Root(): JSX.Element {
+/** Apart from `Root`, since whatever navigates is drawn again at every change of the address. */
+function Listeners(): null {
   const navigate = useNavigate();
   const { language } = useAppState().preferences;
-  const isDark = useIsDark();
-  useLayoutEffect(() => void document.body.classList.toggle(Classes.DARK, isDark), [isDark]);
   useJobToasts();
   useFollowImports();
   useAppEvents((event) => {
@@ -71,6 +69,13 @@ export function Root(): JSX.Element {
     if (event.type === 'menu' && event.command === 'back') void navigate(-1);
     if (event.type === 'menu' && event.command === 'forward') void navigate(1);
   });
+  return null;
+}
+
+/** What holds on every screen, signed in or not. */
+export function Root(): JSX.Element {
+  const isDark = useIsDark();
+  useLayoutEffect(() => void document.body.classList.toggle(Classes.DARK, isDark), [isDark]);
   return (
     <DropZone>
       <GameDayBar />
@@ -78,6 +83,7 @@ export function Root(): JSX.Element {
       <Outlet />
       <CommandPalette />
       <PendingImportDialog />
+      <Listeners />
     </DropZone>
   );
 }

@@ -17,16 +17,19 @@ import { LanguageToggle } from './header/LanguageToggle';
 import { SourceMenu } from './header/SourceMenu';
 import { isAllowed, TOP_NAVIGATION } from './navigation';
 
-/** The next start opens the same tab of the data monitor, or else Home. */
-function useSaveScreen(): void {
+/**
+ * The next start opens the same tab of the data monitor, or else Home. As a hook, this would draw
+ * the header again at every change of the address.
+ */
+function SaveScreen(): null {
   const { pathname } = useLocation();
   const isTab = pathname.startsWith(`${PATHS.dataMonitor}/`);
   const path = Object.values(PATHS).find((one) => isTab && one === pathname) ?? '/';
   useEffect(() => run('app.saveScreen', { path }), [path]);
+  return null;
 }
 
 export function Shell(): JSX.Element {
-  useSaveScreen();
   const { t } = useTranslation('app');
   const state = useAppState();
   const [generation, remount] = useReducer((count: number) => count + 1, 0);
@@ -71,6 +74,7 @@ export function Shell(): JSX.Element {
           {t('noKeychain')}
         </Callout>
       )}
+      <SaveScreen />
       <PageStart />
       <main key={generation} className="shell-page">
         <Outlet />

@@ -1,4 +1,5 @@
-const ANIMATION = 'pt-spinner-animation';
+/** Blueprint's spinner, and the line over a search that is under way. */
+const ANIMATIONS = ['pt-spinner-animation', 'log-searching'];
 const STEP_MILLIS = 200;
 
 /**
@@ -11,7 +12,7 @@ export function stepSpinners(): void {
   function step(): void {
     const spinners = document
       .getAnimations()
-      .filter((one) => one instanceof CSSAnimation && one.animationName === ANIMATION);
+      .filter((one) => one instanceof CSSAnimation && ANIMATIONS.includes(one.animationName));
     for (const spinner of spinners) {
       spinner.pause();
       spinner.currentTime = performance.now();

@@ -1,9 +1,12 @@
 import { useCallback } from 'react';
-import { useNavigate, useSearchParams } from 'react-router-dom';
+import { useNavigate, useSearchParams, type NavigateOptions } from 'react-router-dom';
 
 /** Null removes a parameter. */
 export type ParamChanges = Record<string, string | number | readonly string[] | null>;
-export type ChangeParams = (changes: ParamChanges, options?: { replace?: boolean }) => void;
+export type ChangeParams = (
+  changes: ParamChanges,
+  options?: Pick<NavigateOptions, 'replace' | 'flushSync'>,
+) => void;
 
 /** The address is ahead of the last render when two changes come in quick succession. */
 export const currentParams = (): URLSearchParams =>

@@ -30,5 +30,22 @@ export const hasBit = (bits: Uint8Array, number: number): boolean =>
   ((bits[number >> 3] ?? 0) & (0x80 >> (number & 7))) !== 0;
 
 /** The same memory, for work that takes 32 bits at a time and ignores their order. */
-export const wordsOf = (bits: Uint8Array): Int32Array =>
+const wordsOf = (bits: Uint8Array): Int32Array =>
   new Int32Array(bits.buffer, bits.byteOffset, bits.length / 4);
+
+/** Changes `bits` by `other`. One plain loop serves every operation, so that it is soon compiled. */
+export function combineBits(
+  bits: Uint8Array,
+  operation: 'and' | 'or' | 'not',
+  other = bits,
+): Uint8Array {
+  const [words, others] = [wordsOf(bits), wordsOf(other)];
+  const either = operation === 'or' ? -1 : 0;
+  const flipped = operation === 'not' ? -1 : 0;
+  for (let index = 0; index < words.length; index++) {
+    const a = words[index] as number;
+    const b = others[index] as number;
+    words[index] = ((a & b) | ((a | b) & either)) ^ flipped;
+  }
+  return bits;
+}

@@ -3,7 +3,7 @@ import type { LogFilter } from '@contract/telemetry/logs';
 import { z } from 'zod';
 import { foldCaseSql } from '../messageText';
 import { patternSql } from '../patterns';
-import { binder } from '../query/binder';
+import { inDigits } from '../query/binder';
 import type { SqlValue, Store } from '../store';
 import { seekSql } from '../wrappedMessages';
 import { boundsOf, inRangeSql, rangeParams } from './logRange';
@@ -28,24 +28,23 @@ export async function messageFilterSql(
   filter: LogFilter,
 ): Promise<{ sql: string; params: FilterSql['params'] } | null> {
   await checkRegexes(store, filter);
-  const { bind, params } = binder('m');
   const mined =
     filter.template !== undefined &&
     (await (await import('../templates/storeTemplates')).hasTemplateSql(store, filter.template));
   const finds = (text: string): string =>
     filter.regex
-      ? `regexp_matches(text, ${bind(text)}, 'i')`
-      : seekSql(text, (folded) => `contains(${folded}, ${foldCaseSql(bind(text))})`);
+      ? `regexp_matches(text, ${inDigits(text)}, 'i')`
+      : seekSql(text, (folded) => `contains(${folded}, ${foldCaseSql(inDigits(text))})`);
   const conditions = [
     filter.text !== '' && finds(filter.text),
     filter.exclude !== '' && `NOT ${finds(filter.exclude)}`,
     filter.foldsStacks === true && `NOT ${isFrameSql('text')}`,
-    filter.pattern !== null && `${patternSql('text')} = ${bind(filter.pattern)}`,
+    filter.pattern !== null && `${patternSql('text')} = ${inDigits(filter.pattern)}`,
     mined && mined.sql,
   ];
   if (!conditions.some(Boolean)) return null;
   const { message_id: bounds } = await boundsOf(store, filter.range);
-  return { sql: allOf([bounds, ...conditions]), params: { ...params, ...(mined && mined.params) } };
+  return { sql: allOf([bounds, ...conditions]), params: mined ? mined.params : {} };
 }
 
 export async function filterSql(store: Store, filter: LogFilter): Promise<FilterSql> {

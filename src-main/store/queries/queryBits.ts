@@ -2,7 +2,7 @@
 import { parseQuery } from '@contract/query/parse';
 import { foldQuery } from '../query/compile';
 import type { Store } from '../store';
-import { wordsOf } from './bitSets';
+import { combineBits } from './bitSets';
 import { fieldTable } from './fieldTables';
 import { shortcutsFor } from './queryFilter';
 import { termBits, type Scope } from './termBits';
@@ -11,16 +11,12 @@ import { termBits, type Scope } from './termBits';
 type ReadSet = () => Promise<Uint8Array>;
 
 const combining =
-  (combine: (a: number, b: number) => number) =>
+  (operation: 'and' | 'or') =>
   (parts: ReadSet[]): ReadSet =>
-    parts.reduce((readFirst, readNext) => async () => {
-      const bits = await readFirst();
-      const [words, next] = [wordsOf(bits), wordsOf(await readNext())];
-      for (let index = 0; index < words.length; index++) {
-        words[index] = combine(words[index] as number, next[index] as number);
-      }
-      return bits;
-    });
+    parts.reduce(
+      (readFirst, readNext) => async () =>
+        combineBits(await readFirst(), operation, await readNext()),
+    );
 
 /**
  * Those of the rows `among` that the query finds. The bit of a row outside the range means nothing.
@@ -35,12 +31,11 @@ export async function queryBits(
   const query = parseQuery(text, 'logs');
   if (!query) return among;
   const shortcuts = await shortcutsFor(store, query, scope.range, fieldTable);
-  const and = combining((a, b) => a & b);
   const readFound = foldQuery<ReadSet>(query, {
     term: (field, tests) => () => termBits(store, { field, tests }, scope, shortcuts),
-    not: (read) => async () => new Uint8Array(wordsOf(await read()).map((word) => ~word).buffer),
-    and,
-    or: combining((a, b) => a | b),
+    not: (read) => async () => combineBits(await read(), 'not'),
+    and: combining('and'),
+    or: combining('or'),
   });
-  return and([readFound, () => Promise.resolve(among)])();
+  return combineBits(await readFound(), 'and', among);
 }

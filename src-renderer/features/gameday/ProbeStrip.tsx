@@ -1,7 +1,7 @@
 import { faultEnd } from '@contract/faults/faults';
 import type { TimeRange } from '@contract/time';
 import { scaleLinear } from 'd3-scale';
-import type { JSX, ReactNode } from 'react';
+import { memo, type JSX, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { faultColor } from '../../ui/palette';
 import { useFaults } from '../../ui/useFaults';
@@ -25,7 +25,7 @@ function FaultBands(props: { range: TimeRange; place: (time: number) => number }
 }
 
 /** Each probe across the monitor's range, over the faults of that time. */
-export function ProbeStrip({ range }: { range: TimeRange }): ReactNode {
+export const ProbeStrip = memo(function ProbeStrip({ range }: { range: TimeRange }): ReactNode {
   const { t } = useTranslation('gameday');
   const format = useFormat();
   const probes = useProbes(range);
@@ -44,4 +44,4 @@ export function ProbeStrip({ range }: { range: TimeRange }): ReactNode {
       ))}
     </section>
   );
-}
+});

@@ -1,13 +1,14 @@
 import { Button, Checkbox, InputGroup } from '@blueprintjs/core';
 import { hasCode } from '@contract/failure';
-import { MAX_SEARCH_LENGTH, type LogFilter } from '@contract/telemetry/logs';
-import { useId, useRef, type JSX, type KeyboardEvent, type ReactNode } from 'react';
+import { MAX_SEARCH_LENGTH } from '@contract/telemetry/logs';
+import { memo, useId, useRef, type JSX, type KeyboardEvent } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Form } from '../../ui/Form';
 import { isTyping } from '../../ui/isTyping';
 import { useSource } from '../../ui/source';
 import { useFormat } from '../../ui/useFormat';
 import { QueryInput, useSearchKeys, useTyped } from '../query';
+import { SearchTools, type SearchToolsProps } from './SearchTools';
 import { useSubmitSearch } from './useSubmitSearch';
 
 type FieldName = 'text' | 'exclude';
@@ -22,14 +23,13 @@ function leaveForRows(event: KeyboardEvent): void {
   document.querySelector<HTMLElement>('.log-scroller, .log-table button')?.focus();
 }
 
-interface SearchBarProps {
-  filter: LogFilter;
+interface SearchBarProps extends SearchToolsProps {
   /** The failure of the last search. */
   error: unknown;
-  children: ReactNode;
 }
 
-export function SearchBar({ filter, error, children }: SearchBarProps): JSX.Element {
+export const SearchBar = memo(function SearchBar({ error, ...tools }: SearchBarProps): JSX.Element {
+  const { filter } = tools;
   const { t } = useTranslation('logs');
   const format = useFormat();
   const submitSearch = useSubmitSearch(filter.range);
@@ -101,9 +101,9 @@ export function SearchBar({ filter, error, children }: SearchBarProps): JSX.Elem
             onChange={(query) => submitSearch({ query: query || null })}
             hasSearchKeys={isQueryInUse}
           />
-          {children}
+          <SearchTools {...tools} />
         </div>
       </div>
     </Form>
   );
-}
+});

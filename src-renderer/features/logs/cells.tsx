@@ -68,8 +68,9 @@ export function useNoteTarget(): (row: LogRow) => NoteTarget {
 export function useNoteOf(): (row: LogRow) => Note | undefined {
   const notes = useNotes();
   return useMemo(() => {
+    if (notes.length === 0) return () => undefined;
     const byKey = new Map(notes.map((note) => [targetKey(note.target), note]));
-    return (row) =>
+    return (row: LogRow) =>
       byKey.get(targetKey(noteTarget(row, row.position))) ?? byKey.get(targetKey(noteTarget(row)));
   }, [notes]);
 }

@@ -1,5 +1,5 @@
 import { MINUTE, SECOND, type TimeRange } from '@contract/time';
-import { useCallback, useEffect } from 'react';
+import { useCallback, useEffect, useMemo } from 'react';
 import { lastOf, lengthOf, rangeToParams } from '../../ui/range';
 import { serverNow, useSource } from '../../ui/source';
 import { useUrlParams } from '../../ui/useUrlParams';
@@ -38,9 +38,12 @@ export function useFollow(range: TimeRange, isHeld: boolean): Follow {
     return () => clearInterval(timer);
   }, [isOn, isHeld, advance, range.end]);
 
-  return {
-    isOn,
-    start: () => advance(false),
-    stop: () => isOn && changeParams({ follow: null }, { replace: true }),
-  };
+  return useMemo(
+    () => ({
+      isOn,
+      start: () => advance(false),
+      stop: () => isOn && changeParams({ follow: null }, { replace: true }),
+    }),
+    [isOn, advance, changeParams],
+  );
 }

@@ -25,6 +25,7 @@ export function useSubmitSearch(range: TimeRange): (changes: ParamChanges) => vo
       queryClient.query(callQuery('logs.search', { source, filter })).catch(noop);
       queryClient.query(rowsQuery(first)).catch(noop);
     }
-    changeParams(changes);
+    // As a transition, the render would start over with each answer that comes in.
+    changeParams(changes, { flushSync: true });
   };
 }

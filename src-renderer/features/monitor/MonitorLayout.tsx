@@ -5,10 +5,9 @@ import { TELEMETRY_SIGNALS, type TelemetrySignal } from '@contract/telemetry/gap
 import { gapsOfArchive, type Signal } from '@contract/telemetry/manifest';
 import { LIVE_SEARCH_LIMIT } from '@contract/telemetry/source';
 import { MINUTE, type TimeRange } from '@contract/time';
-import { noop } from '@tanstack/react-query';
-import { useEffect, useMemo, useState, type JSX } from 'react';
+import { useCallback, useEffect, useMemo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
-import { NavLink, Outlet, useLocation } from 'react-router-dom';
+import { Outlet, useLocation } from 'react-router-dom';
 import { useTimeZone } from '../../ui/appState';
 import { Gaps } from '../../ui/incomplete/Gaps';
 import { PATHS } from '../../ui/links';
@@ -26,6 +25,7 @@ import { RangePicker } from './RangePicker';
 import { RefreshControl } from './RefreshControl';
 import { filtersIn, rangeToSave, searchOf, stillHasData } from './savedView';
 import { TabArea } from './TabArea';
+import { TabLink } from './TabLink';
 import { TABS } from './tabs';
 import { useIsForeignAddress, useSavedView, type SaveView } from './useSavedView';
 import { paramsAsOfNow, useSharedRange } from './useSharedRange';
@@ -98,7 +98,7 @@ interface MonitorProps {
 function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
   const { t } = useTranslation('monitor');
   const format = useFormat();
-  const { ref: source, archive, can } = useSource();
+  const { archive, can } = useSource();
   const { pathname, search } = useLocation();
   const [saving, setSaving] = useState<{ signal: Signal | 'all'; range: TimeRange } | null>(null);
   const { range, searchRange, params } = shared;
@@ -117,27 +117,24 @@ function Monitor({ shared, view, saveView }: MonitorProps): JSX.Element {
   const tab = TABS.find(({ path }) => path === pathname);
   const signal = tab?.download;
   const absent = TELEMETRY_SIGNALS.find((one) => one === signal && can(`no-${one}`));
-  const saveWindow = (chosen: TimeRange): void =>
-    setSaving({
-      signal: 'all',
-      range: tab?.margin ? widen(chosen, tab.margin, serverNow()) : chosen,
-    });
+  const margin = tab?.margin;
+  const saveWindow = useCallback(
+    (chosen: TimeRange) =>
+      setSaving({ signal: 'all', range: margin ? widen(chosen, margin, serverNow()) : chosen }),
+    [margin],
+  );
 
   return (
     <RangeContext value={shared}>
       <div className="monitor-bar">
         <nav className="tab-links" aria-label={t('tabs.label')}>
-          {TABS.map(({ name, path, readAhead }) => (
-            <NavLink
-              key={name}
-              to={{ pathname: path, search: isOutgrown ? '' : searchOf(params, view.tabs[path]) }}
-              // The tab shows a failure.
-              onClick={() =>
-                void (archive && !isOutgrown && readAhead?.(source, searchRange).catch(noop))
-              }
-            >
-              {t(`tabs.${name}`)}
-            </NavLink>
+          {TABS.map((one) => (
+            <TabLink
+              key={one.name}
+              tab={one}
+              filters={view.tabs[one.path]}
+              isOutgrown={isOutgrown}
+            />
           ))}
         </nav>
         <span className="grow" />

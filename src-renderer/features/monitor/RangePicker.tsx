@@ -1,7 +1,7 @@
 import { Button, ButtonGroup, Callout, PopoverNext } from '@blueprintjs/core';
 import { LIVE_HISTORY, LIVE_SEARCH_LIMIT } from '@contract/telemetry/source';
 import { DAY, MINUTE, SECOND, seconds, timeRange, type TimeRange } from '@contract/time';
-import { useState, type JSX } from 'react';
+import { memo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Form } from '../../ui/Form';
 import { keepWithin, lengthOf, liveBounds, rangeToParams } from '../../ui/range';
@@ -93,7 +93,7 @@ function RangeForm(props: RangePickerProps & { onDone: () => void }): JSX.Elemen
   );
 }
 
-export function RangePicker(props: RangePickerProps): JSX.Element {
+export const RangePicker = memo(function RangePicker(props: RangePickerProps): JSX.Element {
   const { t } = useTranslation('monitor');
   const format = useFormat();
   const { archive } = useSource();
@@ -150,4 +150,4 @@ export function RangePicker(props: RangePickerProps): JSX.Element {
       {move('zoomOut', 'zoom-out', -1, 1)}
     </ButtonGroup>
   );
-}
+});

@@ -1,7 +1,7 @@
 import { Button, Radio, RadioGroup } from '@blueprintjs/core';
 import { isUntimed, LEDGERS } from '@contract/telemetry/archive';
 import { TELEMETRY_SIGNALS, type TelemetrySignal } from '@contract/telemetry/gaps';
-import { useState, type JSX } from 'react';
+import { memo, useState, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useAction } from '../../ui/bridge';
 import { FormDialog } from '../../ui/overlays';
@@ -10,7 +10,11 @@ import { useFormat } from '../../ui/useFormat';
 import { useRange } from '../../ui/useRange';
 
 /** `signal` is what the tab shows, and is offered first. */
-export function ParquetButton({ signal }: { signal?: string }): JSX.Element {
+export const ParquetButton = memo(function ParquetButton({
+  signal,
+}: {
+  signal?: string;
+}): JSX.Element {
   const { t } = useTranslation('parquet');
   const [isOpen, setOpen] = useState(false);
   return (
@@ -24,7 +28,7 @@ export function ParquetButton({ signal }: { signal?: string }): JSX.Element {
       {isOpen && <ParquetDialog offered={signal} onClose={() => setOpen(false)} />}
     </>
   );
-}
+});
 
 function ParquetDialog({
   offered,

@@ -19,6 +19,7 @@ import { useTranslation } from 'react-i18next';
 import { useAction, useCall } from '../../ui/bridge';
 import { IconButton } from '../../ui/IconButton';
 import { toast } from '../../ui/toast';
+import { useDebounced } from '../../ui/useDebounced';
 import { useFormat } from '../../ui/useFormat';
 import { SyntaxHelp } from './SyntaxHelp';
 import { useSearchKeys } from './useSearchKeys';
@@ -27,6 +28,8 @@ import { useTyped } from './useTyped';
 import './query.css';
 
 const NOTHING_KEPT = { saved: [], recent: [] };
+/** Checking and remembering a query would hold up its search, so they let a quick one finish. */
+const SEARCH_LEAD_MS = 150;
 
 function mistakeIn(text: string, signal: QuerySignal): Failure | null {
   try {
@@ -71,7 +74,12 @@ export function QueryInput(props: QueryInputProps): JSX.Element {
   );
   const rows = { source, scope: { signal, range, service: props.service ?? '' } };
   const isApplied = text === value && value !== '' && !mistake;
-  const notices = useCall('query.notices', { ...rows, query: value }, { enabled: isApplied });
+  const isSettled = useDebounced(value, SEARCH_LEAD_MS) === value;
+  const notices = useCall(
+    'query.notices',
+    { ...rows, query: value },
+    { enabled: isApplied && isSettled },
+  );
   const kept = useCall('query.kept', { signal }).data ?? NOTHING_KEPT;
   const remember = useAction('query.remember', { reloads: ['query.kept'] });
   const save = useAction('query.save', { reloads: ['query.kept'] });
@@ -93,7 +101,7 @@ export function QueryInput(props: QueryInputProps): JSX.Element {
     }
     const query = typed.trim();
     setText(query);
-    if (query !== '') remember.mutate({ signal, text: query });
+    if (query !== '') setTimeout(() => remember.mutate({ signal, text: query }), SEARCH_LEAD_MS);
     if (query !== value) onChange(query);
   };
   const choose = (chosen: Suggestion): void => {

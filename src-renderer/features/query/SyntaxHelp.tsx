@@ -1,6 +1,6 @@
 import { PopoverNext } from '@blueprintjs/core';
 import type { QuerySignal } from '@contract/query/fields';
-import type { JSX } from 'react';
+import { memo, type JSX } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Facts } from '../../ui/Facts';
 import { IconButton } from '../../ui/IconButton';
@@ -17,7 +17,11 @@ const EXAMPLES = {
   spans: { names: 'checkout', duration: 'duration:>100ms', failed: 'status:error', ...SHARED },
 };
 
-export function SyntaxHelp({ signal }: { signal: QuerySignal }): JSX.Element {
+export const SyntaxHelp = memo(function SyntaxHelp({
+  signal,
+}: {
+  signal: QuerySignal;
+}): JSX.Element {
   const { t } = useTranslation('query');
   const examples = Object.entries({ ...EXAMPLES[signal], logic: 'a AND (b OR NOT c)' });
   const content = (
@@ -30,4 +34,4 @@ export function SyntaxHelp({ signal }: { signal: QuerySignal }): JSX.Element {
       <IconButton icon="help" label={t('help.title')} />
     </PopoverNext>
   );
-}
+});
