@@ -92,9 +92,8 @@ export async function* blocksOver<Block>(
   }
   for (const [index, { start, parts }] of wanted.entries()) {
     const block = read(store, start);
-    // DuckDB reads the next while this one is unpacked. The cache takes care of a failure.
-    const next = wanted[index + 1];
-    if (next) void read(store, next.start);
+    // DuckDB reads the next two while this one is unpacked. The cache takes care of a failure.
+    for (const next of wanted.slice(index + 1, index + 3)) void read(store, next.start);
     yield { start, parts, block: await block };
   }
 }

@@ -1,6 +1,7 @@
 // The rows of each value of a column, in memory. Marking those of some values then takes a step for
 // each row that is found, and not for each row of the store.
-import type { DuckDBIntegerVector, DuckDBListVector } from '@duckdb/node-api';
+import type { DuckDBDataChunk } from '@duckdb/node-api';
+import duckdb from '@duckdb/node-bindings';
 import type { Store } from '../store';
 import { hasBit } from './bitSets';
 
@@ -11,32 +12,39 @@ export interface Postings<Key> {
   starts: Uint32Array;
 }
 
+function numbersIn(vector: duckdb.Vector, count: number): Uint32Array {
+  const { buffer, byteOffset } = duckdb.vector_get_data(vector, 4 * count);
+  return new Uint32Array(buffer, byteOffset, count);
+}
+
+/** A column of lists of integers, as DuckDB holds it. The driver would take 12 ns for each item. */
+function listsIn({ chunk, rowCount }: DuckDBDataChunk, column: number): Uint32Array[] {
+  const lists = duckdb.data_chunk_get_vector(chunk, column);
+  const items = numbersIn(duckdb.list_vector_get_child(lists), duckdb.list_vector_get_size(lists));
+  // Each list has an offset and a length, of 64 bits with the low half first.
+  const halves = numbersIn(lists, 4 * rowCount);
+  return Array.from({ length: rowCount }, (_, row) => {
+    const [offset = 0, , length = 0] = halves.subarray(4 * row);
+    return items.subarray(offset, offset + length);
+  });
+}
+
 /** Reads a `select` of a key and `list(position)`. */
 export function readPostings<Key>(store: Store, select: string): Promise<Postings<Key>> {
   return store.withConnection(undefined, async (connection) => {
     const result = await connection.run(select);
-    const keys: Key[] = [];
-    const starts = new Uint32Array(result.rowCount + 1);
     // They are in memory already, and fetching each would be a round trip to another thread.
-    const chunks = Array.from({ length: result.chunkCount }, (_, index) => {
-      const chunk = result.getChunk(index);
-      const lists = chunk.getColumnVector(1) as DuckDBListVector;
-      const first = keys.length;
-      for (const [row, key] of chunk.getColumnValues(0).entries()) {
-        starts[keys.push(key as Key)] = (starts[first + row] as number) + lists.getEntryLength(row);
-      }
-      return { chunk, lists, first };
-    });
+    const chunks = Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index));
+    const lists = chunks.flatMap((chunk) => listsIn(chunk, 1));
+    const starts = new Uint32Array(lists.length + 1);
+    lists.forEach(({ length }, index) => (starts[index + 1] = (starts[index] as number) + length));
     const positions = new Uint32Array(starts.at(-1) as number);
-    for (const { chunk, lists, first } of chunks) {
-      const items = lists.childVector as DuckDBIntegerVector;
-      for (let row = 0; row < chunk.rowCount; row++) {
-        const [start, end] = [starts[first + row] as number, starts[first + row + 1] as number];
-        const shift = lists.getEntryOffset(row) - start;
-        for (let at = start; at < end; at++) positions[at] = items.getItem(at + shift) as number;
-      }
-    }
-    return { keys, positions, starts };
+    lists.forEach((list, index) => positions.set(list, starts[index]));
+    return {
+      keys: chunks.flatMap((chunk) => chunk.getColumnValues(0) as Key[]),
+      positions,
+      starts,
+    };
   });
 }
 
