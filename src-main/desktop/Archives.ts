@@ -47,6 +47,12 @@ export class Archives {
     return this.current;
   }
 
+  /** The worker starts and loads the formats while the user is choosing. The import shows a failure. */
+  async openChosen(choosing: Promise<string[]>): Promise<void> {
+    this.worker.call('loadFormats', undefined).catch(() => undefined);
+    this.openPaths(await choosing);
+  }
+
   openPaths(paths: string[], options?: ImportOptions): void {
     if (paths.length === 0) return;
     const name = paths.map((path) => basename(path)).join(', ');

@@ -24,9 +24,9 @@ export function installMenu(services: Services, library: Archive[]): void {
     label: text(name),
     accelerator,
     click: () => {
-      dialogs
-        .chooseExports(name === 'openFiles' ? 'files' : 'folder')
-        .then((paths) => archives.openPaths(paths), report);
+      archives
+        .openChosen(dialogs.chooseExports(name === 'openFiles' ? 'files' : 'folder'))
+        .catch(report);
     },
   });
   const recent = library.slice(0, RECENT_ARCHIVES).map(({ id, name }) => ({

@@ -18,7 +18,7 @@ export function archiveHandlers({
 }: Services): Handlers<typeof archiveCalls> {
   return {
     'archives.list': () => archives.list(),
-    'archives.pick': async ({ what }) => archives.openPaths(await dialogs.chooseExports(what)),
+    'archives.pick': ({ what }) => archives.openChosen(dialogs.chooseExports(what)),
     'archives.open': ({ id }) => archives.open(id),
     'archives.openEarly': ({ id, first }) => archives.openEarly(id, first),
     'archives.close': () => archives.close(),
