@@ -1,12 +1,10 @@
 import type { Archive, ArchiveSummary } from '@contract/telemetry/archive';
-import { describeAssumptions } from '@contract/telemetry/assumptions';
-import { describeGap } from '@contract/telemetry/gaps';
-import { gapsOfArchive } from '@contract/telemetry/manifest';
+import { MINUTE } from '@contract/time';
 import type { ArchiveLibrary } from '../library/library';
 import type { Store } from '../store/store';
 import { findHome } from '../storage/home';
 import { importOptionsOf, type ImportFlags } from './importFlags';
-import { warn, withProgress } from './output';
+import { withProgress } from './output';
 
 /**
  * Imports FILE… as one archive, or reuses its store, and runs `work` on it. Problems with the
@@ -21,7 +19,7 @@ export async function openArchive<T>(
     const archive = await withProgress('Importing', (context) =>
       library.import(paths, context, importOptionsOf(flags)),
     );
-    warnAbout(archive.summary);
+    await warnAbout(archive.summary);
     return library.withStore(archive.id, (store) => work(store, archive));
   });
 }
@@ -36,7 +34,7 @@ export async function openOnce<T>(
     const { id, summary } = await withProgress('Importing', (context) =>
       library.importScratch(paths, context, importOptionsOf(flags)),
     );
-    warnAbout(summary);
+    await warnAbout(summary);
     return library.withStore(id, work);
   });
 }
@@ -44,7 +42,11 @@ export async function openOnce<T>(
 async function withLibrary<T>(work: (library: ArchiveLibrary) => Promise<T>): Promise<T> {
   const { ArchiveLibrary } = await import('../library/library');
   const home = findHome();
-  const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache });
+  const library = new ArchiveLibrary({
+    dataDir: home.data,
+    cacheDir: home.cache,
+    reopenGraceMs: MINUTE,
+  });
   try {
     return await work(library);
   } finally {
@@ -52,15 +54,7 @@ async function withLibrary<T>(work: (library: ArchiveLibrary) => Promise<T>): Pr
   }
 }
 
-function warnAbout(summary: ArchiveSummary): void {
-  const { logs, spans, metrics, problemCount, simulated, assumptions } = summary;
-  for (const sentence of describeAssumptions(summary, 'en')) warn(`arena: ${sentence}`);
-  if (assumptions.some(({ zone }) => zone !== null)) warn('arena: --zone and --year change that.');
-  if (simulated) warn('arena: This data is simulated.');
-  for (const gap of gapsOfArchive(summary)) warn(`arena: Incomplete. ${describeGap(gap, 'en')}`);
-  if (problemCount === 0) return;
-  const rejected = logs.rejected + spans.rejected + metrics.rejected;
-  warn(
-    `arena: Problems in the input: ${problemCount}; rows rejected: ${rejected}. "arena inspect" lists them.`,
-  );
+/** Loaded late, so that its schemas do not hold up the opening of the store. */
+async function warnAbout(summary: ArchiveSummary): Promise<void> {
+  (await import('./archiveWarnings')).warnAbout(summary);
 }

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { CatalogEntry } from './catalog';
+import type { CatalogEntry } from './catalogEntry';
 import { STORE_VERSION } from '../store/schema';
 
 export interface CachedStore {

@@ -1,27 +1,15 @@
 import { hasCode } from '@contract/failure';
-import { importOptionsSchema } from '@contract/telemetry/archive';
-import { millisSchema } from '@contract/time';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { readJsonFile, readStored } from '../storage/formats';
 import { writeWhole } from '../storage/writeWhole';
-import { summarySchema } from '../store/summary';
+import type { CatalogEntry, ENTRY_FORMAT } from './catalogEntry';
 
 const ARCHIVE_ID = /^[0-9a-f]{24}$/;
 
-const entrySchema = z.object({
-  id: z.string(),
-  name: z.string(),
-  paths: z.array(z.string()).min(1),
-  sourceBytes: z.number(),
-  openedAt: millisSchema,
-  summary: summarySchema,
-  options: importOptionsSchema.default({}),
-});
-export type CatalogEntry = z.infer<typeof entrySchema>;
-
-const ENTRY_FORMAT = { version: 1, schema: entrySchema };
+/** Its schemas take a while to load, which a command can do while DuckDB opens a store. */
+const entryFormat = async (): Promise<typeof ENTRY_FORMAT> =>
+  (await import('./catalogEntry')).ENTRY_FORMAT;
 
 /** The library's list. Each entry is a file, so that two processes never undo each other's work. */
 export class Catalog {
@@ -44,12 +32,12 @@ export class Catalog {
 
   /** Null for an entry that is absent or damaged: opening its source writes it again. */
   async find(id: string): Promise<CatalogEntry | null> {
-    return readStored(await this.read(id), ENTRY_FORMAT, this.pathOf(id));
+    return readStored(await this.read(id), await entryFormat(), this.pathOf(id));
   }
 
   async save(entry: CatalogEntry): Promise<void> {
     await mkdir(this.folder, { recursive: true });
-    const text = JSON.stringify({ formatVersion: ENTRY_FORMAT.version, ...entry });
+    const text = JSON.stringify({ formatVersion: (await entryFormat()).version, ...entry });
     await writeWhole(this.pathOf(entry.id), (path) => writeFile(path, text));
   }
 

@@ -4,10 +4,11 @@ import { existsSync } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { scratchFolder } from '../testing/files';
 import { STORE_VERSION } from '../store/schema';
+import { ArchiveLibrary } from './library';
 import { writeExportZip } from './testing/exports';
 import { testLibrary } from './testing/stores';
 
@@ -57,6 +58,30 @@ test('reports progress to the end, and does not import the same or a moved file 
   expect(onProgress).not.toHaveBeenCalled();
   expect(second).toMatchObject({ id: first.id, name: 'data.zip.moved', summary: first.summary });
   expect(await library.list()).toEqual([second]);
+});
+
+test('an entry is written again within the grace time only if it has changed', async () => {
+  const { home, zip } = await setUp();
+  let now = 1000;
+  const library = new ArchiveLibrary({
+    dataDir: home,
+    cacheDir: join(home, 'cache'),
+    clock: () => now,
+    reopenGraceMs: 100,
+  });
+  onTestFinished(() => library.close());
+  const listedAfter = async (time, path, options) => {
+    now = time;
+    await library.import([path], {}, options);
+    return (await library.list())[0].openedAt;
+  };
+  expect(await listedAfter(1000, zip)).toBe(1000);
+  expect(await listedAfter(1099, zip)).toBe(1000);
+  expect(await listedAfter(1100, zip)).toBe(1100);
+  expect(await listedAfter(1050, zip)).toBe(1050);
+  expect(await listedAfter(1060, zip, { year: 2024 })).toBe(1060);
+  await fs.rename(zip, `${zip}.moved`);
+  expect(await listedAfter(1070, `${zip}.moved`)).toBe(1070);
 });
 
 test('imports a file again that was edited in the middle, at the same size', async () => {

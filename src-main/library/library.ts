@@ -12,7 +12,8 @@ import { mkdir, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { WorkContext } from '../jobs/work';
 import { trimStores, type CachedStore } from './cacheLimit';
-import { Catalog, type CatalogEntry } from './catalog';
+import { Catalog } from './catalog';
+import type { CatalogEntry } from './catalogEntry';
 import type { ArrivingRows } from './arrivingRows';
 import { LIMITS } from '../store/limits';
 import type { Signal } from '../store/model';
@@ -33,7 +34,11 @@ export interface LibraryOptions {
   cacheLimitBytes?: number;
   /** Imports a large archive signal by signal, and lets each be read as soon as it is in. */
   readsEarly?: boolean;
+  /** An archive that is opened again within this time keeps its `openedAt`, which spares a write. */
+  reopenGraceMs?: number;
 }
+
+type Stored = Pick<Store, 'sourceKey' | 'summary'>;
 
 /** The archives that have been opened, and their stores. Several processes may share one. */
 export class ArchiveLibrary {
@@ -45,6 +50,7 @@ export class ArchiveLibrary {
   private readonly clock: Clock;
   private readonly cacheLimitBytes: number;
   private readonly readsEarly: boolean;
+  private readonly reopenGraceMs: number;
   private readonly running = new Map<string, RunningImport>();
   private readonly scratchPaths = new Map<string, string>();
   /** The last change queued for each id. */
@@ -57,6 +63,7 @@ export class ArchiveLibrary {
     clock = systemClock,
     cacheLimitBytes = LIMITS.cacheBytes,
     readsEarly = false,
+    reopenGraceMs = 0,
   }: LibraryOptions) {
     this.catalog = new Catalog(join(dataDir, 'archives'));
     this.columnMaps = new ColumnMaps(join(dataDir, 'column-maps.json'));
@@ -66,6 +73,7 @@ export class ArchiveLibrary {
     this.clock = clock;
     this.cacheLimitBytes = cacheLimitBytes;
     this.readsEarly = readsEarly;
+    this.reopenGraceMs = reopenGraceMs;
   }
 
   /**
@@ -79,11 +87,16 @@ export class ArchiveLibrary {
   ): Promise<Archive> {
     const source = await readSource(paths);
     return this.inTurn(source.id, async () => {
+      const stored = await this.peek(source.id);
       // Refuses an entry of a newer release before any work is done.
-      const options = mergeOptions((await this.catalog.find(source.id))?.options ?? {}, chosen);
-      const summary = await this.update(source, options, context);
+      const known = await this.catalog.find(source.id);
+      const options = mergeOptions(known?.options ?? {}, chosen);
+      const summary = await this.update(source, stored, options, context);
       const { id, name, bytes: sourceBytes } = source;
-      return this.markOpened({ id, name, paths: source.paths, sourceBytes, summary, options });
+      const entry = { id, name, paths: source.paths, sourceBytes, summary, options };
+      return known && this.isJustOpened(known, entry)
+        ? this.describe(known)
+        : this.markOpened(entry);
     });
   }
 
@@ -100,12 +113,15 @@ export class ArchiveLibrary {
       const source = await findSource(entry);
       if (typeof source === 'string')
         return { ...(await this.markOpened(entry)), sourceState: source };
-      const isMigrated = (await this.peek(id))?.sourceKey === MIGRATED_KEY;
-      const summary = await this.update(source, entry.options, context).catch((error: unknown) => {
-        // What an earlier release made of the files stays, should this one refuse them.
-        if (isMigrated && !hasCode(error, 'cancelled')) return entry.summary;
-        throw error;
-      });
+      const stored = await this.peek(id);
+      const isMigrated = stored?.sourceKey === MIGRATED_KEY;
+      const summary = await this.update(source, stored, entry.options, context).catch(
+        (error: unknown) => {
+          // What an earlier release made of the files stays, should this one refuse them.
+          if (isMigrated && !hasCode(error, 'cancelled')) return entry.summary;
+          throw error;
+        },
+      );
       return this.markOpened({ ...entry, summary });
     });
   }
@@ -227,7 +243,7 @@ export class ArchiveLibrary {
   }
 
   /** Null when the store is missing, corrupt or of another version. */
-  private peek(id: string): Promise<Pick<Store, 'sourceKey' | 'summary'> | null> {
+  private peek(id: string): Promise<Stored | null> {
     return this.pool
       .use(this.storePath(id), ({ sourceKey, summary }) => ({ sourceKey, summary }))
       .catch(() => null);
@@ -235,10 +251,10 @@ export class ArchiveLibrary {
 
   private async update(
     source: Source,
+    stored: Stored | null,
     options: ImportOptions,
     context: WorkContext,
   ): Promise<ArchiveSummary> {
-    const stored = await this.peek(source.id);
     const isCurrent = stored?.sourceKey === sourceKeyOf(source, options);
     return isCurrent ? stored.summary : this.rebuild(source, options, context);
   }
@@ -316,6 +332,11 @@ export class ArchiveLibrary {
       await this.pool.close(this.storePath(id, version));
       await removeAll(this.storePath(id, version));
     }
+  }
+
+  private isJustOpened({ openedAt, ...known }: CatalogEntry, entry: object): boolean {
+    const age = this.clock() - openedAt;
+    return age >= 0 && age < this.reopenGraceMs && JSON.stringify(known) === JSON.stringify(entry);
   }
 
   private async markOpened(entry: Omit<CatalogEntry, 'openedAt'>): Promise<Archive> {

@@ -13,6 +13,9 @@ export interface Format<Content> {
   schema: z.ZodType<Content>;
 }
 
+/** For a schema that is used once or twice, which zod would take longer to compile than to run. */
+export const UNCOMPILED = { jitless: true };
+
 const versioned = z.looseObject({ formatVersion: z.int().positive() });
 
 /** The content in the current version, or null when it is damaged. Refuses a newer version. */
@@ -21,7 +24,7 @@ export function readStored<Content>(
   { version, migrations = {}, schema }: Format<Content>,
   path: string,
 ): Content | null {
-  let document = versioned.safeParse(stored).data;
+  let document = versioned.safeParse(stored, UNCOMPILED).data;
   if (!document) return null;
   if (document.formatVersion > version) throw new Failure('newer-format', { path });
   for (let next = document.formatVersion + 1; next <= version; next++) {
@@ -34,7 +37,7 @@ export function readStored<Content>(
       return null;
     }
   }
-  return schema.safeParse(document).data ?? null;
+  return schema.safeParse(document, UNCOMPILED).data ?? null;
 }
 
 /** Null for a file that is absent or is not JSON. */

@@ -3,9 +3,9 @@ import type { ArchiveSummary } from '@contract/telemetry/archive';
 import type { DuckDBInstance } from '@duckdb/node-api';
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
+import { UNCOMPILED } from '../storage/formats';
 import { Database, openInstance } from './database';
 import { STORE_VERSION } from './schema';
-import { summarySchema } from './summary';
 
 export type { QueryOptions, SqlParams, SqlValue } from './database';
 
@@ -72,15 +72,16 @@ export class Store extends Database {
   static async open(path: string, spillFolder: string): Promise<Store> {
     // First, since DuckDB takes 40 ms to find that a file is missing.
     const { size } = await stat(path);
-    const instance = await openInstance(path, spillFolder, {
-      access_mode: 'READ_ONLY',
-      enable_external_access: 'false',
-    });
+    const settings = { access_mode: 'READ_ONLY', enable_external_access: 'false' };
+    const opening = openInstance(path, spillFolder, settings);
+    // These schemas load while DuckDB starts on another thread.
+    const schemas = import('./summary');
+    const instance = await opening;
     try {
       const database = new Database(instance);
       await requireAllBlocks(database, size);
       const meta = await database.one('FROM meta', [], metaSchema);
-      const summary = summarySchema.parse(JSON.parse(meta.summary));
+      const summary = (await schemas).summarySchema.parse(JSON.parse(meta.summary), UNCOMPILED);
       const hasResources = await hasTable(database, 'resources');
       return new Store(instance, meta.source_key, summary, hasResources);
     } catch (error) {
