@@ -15,7 +15,9 @@ void trackPartFiles(home);
 const library = new ArchiveLibrary({ dataDir: home.data, cacheDir: home.cache, readsEarly: true });
 
 const methods = {
-  loadFormats: async () => void (await import('../../library/buildStore')),
+  loadFormats: async () => {
+    await import('../../library/buildStore');
+  },
   import: (
     { paths, options }: { paths: string[]; options?: ImportOptions },
     context: WorkContext,
