@@ -5,7 +5,7 @@ import type { LogRow } from '../../store/model';
 /** An id has a digit or is hexadecimal, which `null` and `none` are not. RE2 reads it too. */
 const ID = String.raw`[_.-]?id"? ?[=:] ?["'[]?((?:[a-z][a-z-]{0,31})?\d[\da-z-]{0,63}|[a-f]{8,32})(?:[^\w-]|$)`;
 const PARENT = 'parent[_.-]?';
-const TRACE_ID = new RegExp(`trace${ID}`, 'i');
+const TRACE_ID = new RegExp(`(?<!${PARENT})trace${ID}`, 'i');
 const SPAN_ID = new RegExp(`(?<!${PARENT})span${ID}`, 'i');
 /** Spring's `INFO [app,trace,span]` and `INFO 1 --- [app] [thread] [trace-span]`. RE2 reads it too. */
 const IN_HEADER = String.raw`^(?:\d{4}-\S+ (?:\d\S+ )?)? *[A-Z]{4,5} +(?:\d+ --- )?(?:\[[^\]]*\] ){0,3}?\[(?:[\w.-]*,)??([\da-f]{32}|[\da-f]{16})[,-]([\da-f]{16})[,\]]`;
@@ -40,7 +40,9 @@ export const idsAdderFor = (start: string): AddIds =>
 
 /** Three whole matches take RE2 a fraction of the time that one group does. */
 function statedIdSql(name: string, text: string): string {
-  const pair = `regexp_extract(${text}, ${sqlText(name + ID)}, 0, 'i')`;
+  // RE2 cannot look behind.
+  const own = `regexp_replace(${text}, '${PARENT}${name}', '', 'gi')`;
+  const pair = `regexp_extract(${own}, ${sqlText(name + ID)}, 0, 'i')`;
   const found = String.raw`regexp_extract(regexp_extract(${pair}, '[=:].*'), '[\w-]+')`;
   return `list_transform([${found}], lambda id: if(ltrim(id, '0') = '', NULL, id))[1]`;
 }
@@ -58,8 +60,7 @@ export function idsInTextSql(
   // Most lines are spared the patterns.
   const mayState = `${isNeeded} AND (contains(${text}, 'race') OR contains(${text}, 'RACE'))`;
   const traceId = share(`CASE WHEN ${mayState} THEN ${statedIdSql('trace', text)} END`);
-  // RE2 cannot look behind.
-  const spanId = statedIdSql('span', `regexp_replace(${text}, '${PARENT}span', '', 'gi')`);
+  const spanId = statedIdSql('span', text);
   const stated = { traceId, spanId: `CASE WHEN ${traceId} IS NOT NULL THEN ${spanId} END` };
   if (!sample.some((one) => one.includes(HEADER_MARK))) return stated;
   const header = share(

@@ -58,6 +58,8 @@ describe('logs', () => {
       ['{"msg":"paid","trace_id":"abc1","span_id":"d2"}', 'abc1', 'd2'],
       ['{"parentSpanId": "p1", "TraceId": "4bf9", "SpanId": "abcdefab"}', '4bf9', 'abcdefab'],
       ["paid trace.id='e-7' parent_span_id=p1", 'e-7', null],
+      ['queued parent_trace_id=a1 trace_id=b2', 'b2', null],
+      ['queued parentTraceId=a1', null, null],
       ['{"trace_id":"0000","span_id":"d2"}', null, null],
       ['{"trace_id":null}', null, null],
       ['no trace id: here', null, null],
