@@ -2,7 +2,7 @@
 import type { FlatAttributes } from '@contract/telemetry/attributes';
 import type { SpanDetail } from '@contract/telemetry/traces';
 import { micros } from '@contract/time';
-import { isObject, membersOf, type JsonObject } from './jsonShapes';
+import { isObject, membersOf, parseExactly, type JsonObject } from './jsonShapes';
 
 /** Deeper values are given as their JSON text. */
 const MAX_DEPTH = 12;
@@ -13,18 +13,9 @@ const LOOSE_PART = /("[^"\\]*(?:\\.[^"\\]*)*")|(-?(?:inf(?:inity)?|nan))|,(?=\s*
 const toStrictJson = (json: string): string =>
   json.replace(LOOSE_PART, (_, text?: string, word?: string) => text ?? (word ? `"${word}"` : ''));
 
-/** Undefined for text that is not JSON. An integer too long for a number keeps its digits. */
-export function parseExactly(json: string | null): unknown {
-  const revive = (_key: string, value: unknown, context?: { source?: string }): unknown =>
-    typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER && context?.source
-      ? JSON.rawJSON(context.source)
-      : value;
-  try {
-    return JSON.parse(toStrictJson(json ?? ''), revive);
-  } catch {
-    return undefined;
-  }
-}
+/** Reads what DuckDB takes for JSON. Undefined for any other text. */
+export const parseStoredJson = (json: string | null): unknown =>
+  json === null ? undefined : (parseExactly(json) ?? parseExactly(toStrictJson(json)));
 
 /** OTLP wraps each value in an object that names its type. What a number would round stays text. */
 export function fromAnyValue(wrapped: unknown): unknown {
@@ -70,7 +61,7 @@ function flatten(attributes: unknown): FlatAttributes {
 /** Of several texts, the first keeps a name that another repeats. */
 export function readAttributes(...texts: (string | null)[]): FlatAttributes {
   const [own = {}, ...others] = texts.map((text) =>
-    text === null ? {} : flatten(parseExactly(text)),
+    text === null ? {} : flatten(parseStoredJson(text)),
   );
   const added = others.flatMap((other) =>
     Object.entries(other).flatMap(([name, value]): [string, typeof value][] => {
@@ -82,7 +73,7 @@ export function readAttributes(...texts: (string | null)[]): FlatAttributes {
 }
 
 export function readEvents(json: string | null): SpanDetail['events'] {
-  const events = parseExactly(json);
+  const events = parseStoredJson(json);
   return (Array.isArray(events) ? events : []).filter(isObject).map((event) => {
     const nanos = event.timeUnixNano ?? event.time_unix_nano;
     const digits = /^\d+(?=\d{3}$)/.exec(JSON.stringify(nanos ?? null).replaceAll('"', ''))?.[0];

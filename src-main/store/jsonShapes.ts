@@ -11,6 +11,22 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Past 15 digits, a number may not survive being parsed and written again. */
+const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:\d{16}|[\d.]+[eE]\+?\d)/;
+
+/** As `parseJson`, but an integer too long for a number keeps its digits. */
+export function parseExactly(text: string): unknown {
+  const revive = (_key: string, value: unknown, context?: { source?: string }): unknown =>
+    typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER && context?.source
+      ? JSON.rawJSON(context.source)
+      : value;
+  try {
+    return JSON.parse(text, LONG_NUMBER.test(text) ? revive : undefined);
+  } catch {
+    return undefined;
+  }
+}
+
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
 

@@ -1,6 +1,6 @@
 import { Failure, type FailureData } from '@contract/failure';
 import { z } from 'zod';
-import { parseJson, type JsonObject } from '../../store/jsonShapes';
+import { parseExactly, type JsonObject } from '../../store/jsonShapes';
 import type { Api, ApiAnswer, ApiRequest } from '../http/api';
 import { wrongKind } from '../http/json';
 import { quote, statusFailure } from '../http/statusFailure';
@@ -8,22 +8,6 @@ import { quote, statusFailure } from '../http/statusFailure';
 const PRODUCT = 'OpenSearch / Elasticsearch';
 /** A pattern that matches nothing would otherwise give an empty success. */
 export const MUST_MATCH = { allow_no_indices: 'false' };
-
-/** Past 15 digits, a number may not survive being parsed and written again. */
-const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,\]}]/;
-
-function parseExactly(body: string): unknown {
-  if (!LONG_INTEGER.test(body)) return parseJson(body);
-  try {
-    return JSON.parse(body, (_key, value: unknown, context?: { source?: string }) =>
-      typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER && context?.source
-        ? JSON.rawJSON(context.source)
-        : value,
-    );
-  } catch {
-    return undefined;
-  }
-}
 
 const WINDOW_TOO_LARGE = /is too large, [\w +]+ less than or equal to: \[([1-9]\d*)\]/;
 

@@ -9,7 +9,7 @@ import {
   type DuckDBValueConverter,
 } from '@duckdb/node-api';
 import { z } from 'zod';
-import { parseExactly } from '../attributes';
+import { parseStoredJson } from '../attributes';
 import { endStream, type Database } from '../database';
 import { isObject } from '../jsonShapes';
 import type { QueryOptions, Store } from '../store';
@@ -70,7 +70,7 @@ const toJson: DuckDBValueConverter<unknown> = (value, type, convert) => {
 async function* batchesOf(result: DuckDBResult): AsyncGenerator<unknown[][]> {
   const isJson = result.columnTypes().map(({ alias }) => alias === 'JSON');
   const unquoted = (cell: unknown, column: number): unknown =>
-    isJson[column] && typeof cell === 'string' ? (parseExactly(cell) ?? null) : cell;
+    isJson[column] && typeof cell === 'string' ? (parseStoredJson(cell) ?? null) : cell;
   for await (const rows of result.yieldConvertedRows(toJson)) {
     yield rows.map((row) => row.map(unquoted));
   }
