@@ -14,7 +14,7 @@ export interface Format<Content> {
 }
 
 /** For a schema that is used once or twice, which zod would take longer to compile than to run. */
-export const UNCOMPILED = { jitless: true };
+export const JITLESS = { jitless: true };
 
 const versioned = z.looseObject({ formatVersion: z.int().positive() });
 
@@ -24,7 +24,7 @@ export function readStored<Content>(
   { version, migrations = {}, schema }: Format<Content>,
   path: string,
 ): Content | null {
-  let document = versioned.safeParse(stored, UNCOMPILED).data;
+  let document = versioned.safeParse(stored, JITLESS).data;
   if (!document) return null;
   if (document.formatVersion > version) throw new Failure('newer-format', { path });
   for (let next = document.formatVersion + 1; next <= version; next++) {
@@ -37,7 +37,7 @@ export function readStored<Content>(
       return null;
     }
   }
-  return schema.safeParse(document, UNCOMPILED).data ?? null;
+  return schema.safeParse(document, JITLESS).data ?? null;
 }
 
 /** Null for a file that is absent or is not JSON. */

@@ -3,7 +3,7 @@ import type { ArchiveSummary } from '@contract/telemetry/archive';
 import type { DuckDBInstance } from '@duckdb/node-api';
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
-import { UNCOMPILED } from '../storage/formats';
+import { JITLESS } from '../storage/formats';
 import { Database, openInstance } from './database';
 import { STORE_VERSION } from './schema';
 
@@ -81,7 +81,7 @@ export class Store extends Database {
       const database = new Database(instance);
       await requireAllBlocks(database, size);
       const meta = await database.one('FROM meta', [], metaSchema);
-      const summary = (await schemas).summarySchema.parse(JSON.parse(meta.summary), UNCOMPILED);
+      const summary = (await schemas).summarySchema.parse(JSON.parse(meta.summary), JITLESS);
       const hasResources = await hasTable(database, 'resources');
       return new Store(instance, meta.source_key, summary, hasResources);
     } catch (error) {

@@ -4,19 +4,19 @@ import { z } from 'zod';
 import { sqlText } from '../database';
 import { foldCaseSql } from '../messageText';
 import { isPlainPath, pathsOf } from '../query/attributeSql';
-import { LOG_ATTRIBUTES, type AttributeSource } from '../query/logQuery';
+import { LOG_ATTRIBUTES, type AttributeSource, type LogBounds } from '../query/logQuery';
 import { rarestEnd } from '../searchHint';
 import { hasTable, type Store } from '../store';
 import { storeCache } from './storeCache';
 
 /** Each takes a parse of the lines that have it. */
 const MAX_KEYS = 4;
-const FIELDS_KEPT = 64;
+const ANSWERS_KEPT = 64;
 
 const [STORED, IN_MESSAGE] = LOG_ATTRIBUTES;
 
 /** The top-level keys under which the field may be, or null if they cannot stand for their lines. */
-async function keysTo(store: Store, field: string): Promise<string[] | null> {
+async function topLevelKeysOf(store: Store, field: string): Promise<string[] | null> {
   if (!isPlainPath(field) || !(await hasTable(store, 'log_keys'))) return null;
   const leadsOn = pathsOf(field).map(
     (path) => `prefix(${foldCaseSql(sqlText(`${path}.`))}, ${foldCaseSql('key')} || '.')`,
@@ -46,19 +46,25 @@ function narrowedSql(keys: string[]): string {
   )`;
 }
 
-const knownSources = storeCache<AttributeSource[]>(FIELDS_KEPT);
-const knownWrapping = storeCache<boolean>(1);
+const knownKeys = storeCache<string[] | null>(ANSWERS_KEPT);
+const knownWrapping = storeCache<boolean>(ANSWERS_KEPT);
 
-const hasWrappedMessages = (store: Store): Promise<boolean> =>
-  knownWrapping(store, '', async () => {
-    const sql = `SELECT 1 FROM ${IN_MESSAGE.table} WHERE ${IN_MESSAGE.has} LIMIT 1`;
+const hasWrappedMessages = (store: Store, { message_id: among }: LogBounds): Promise<boolean> =>
+  knownWrapping(store, among, async () => {
+    const sql = `SELECT 1 FROM ${IN_MESSAGE.table} WHERE ${among} AND ${IN_MESSAGE.has} LIMIT 1`;
     return (await store.all(sql, [], z.unknown())).length > 0;
   });
 
-/** They give the same values of the field as `LOG_ATTRIBUTES`. */
-export const sourcesOf = (store: Store, field: string): Promise<AttributeSource[]> =>
-  knownSources(store, field, async () => {
-    const [keys, isWrapping] = await Promise.all([keysTo(store, field), hasWrappedMessages(store)]);
-    const stored = keys ? { ...STORED, table: narrowedSql(keys) } : STORED;
-    return isWrapping ? [stored, IN_MESSAGE] : [stored];
-  });
+/** Within the bounds, they give the same values of the field as `LOG_ATTRIBUTES`. */
+export async function sourcesOf(
+  store: Store,
+  field: string,
+  bounds: LogBounds,
+): Promise<AttributeSource[]> {
+  const [keys, isWrapping] = await Promise.all([
+    knownKeys(store, field, () => topLevelKeysOf(store, field)),
+    hasWrappedMessages(store, bounds),
+  ]);
+  const stored = keys ? { ...STORED, table: narrowedSql(keys) } : STORED;
+  return isWrapping ? [stored, IN_MESSAGE] : [stored];
+}

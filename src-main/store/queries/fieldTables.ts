@@ -33,7 +33,7 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
   const table = { rows: await nameKeptTable(store), values: await nameKeptTable(store) };
   const bounds = await boundsOf(store, range);
   const { bind, params } = binder('f');
-  const selects = (await sourcesOf(store, field)).map((source) => {
+  const selects = (await sourcesOf(store, field, bounds)).map((source) => {
     const { key, has, text } = source;
     const rows = `${source.table} WHERE ${bounds[key]}
       AND CASE WHEN ${has} THEN ${mayHoldSql(text, field, [], bind)} END`;
@@ -46,19 +46,21 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
     z.unknown(),
   );
   try {
+    // A line without a message is its own message, and so is in both sources.
+    const count = selects.length > 1 ? 'count(DISTINCT position)' : 'count(*)';
     await store.run(`CREATE TABLE ${table.values} AS
-      SELECT found, count(*) AS count FROM ${table.rows} GROUP BY found`);
+      SELECT found, ${count} AS count FROM ${table.rows} GROUP BY found`);
+    const { isSmall } = await store.one(
+      `SELECT count(*) <= ${MAX_SMALL_VALUES} AND (SELECT count(*) FROM ${table.rows}) <= ${MAX_ROWS} AS "isSmall"
+       FROM ${table.values}`,
+      [],
+      z.object({ isSmall: z.boolean() }),
+    );
+    return { ...table, range, isSmall };
   } catch (error) {
-    await store.run(`DROP TABLE ${table.rows}`);
+    await store.run(`DROP TABLE ${table.rows}; DROP TABLE IF EXISTS ${table.values}`);
     throw error;
   }
-  const { isSmall } = await store.one(
-    `SELECT count(*) <= ${MAX_SMALL_VALUES} AND coalesce(sum(count), 0) <= ${MAX_ROWS} AS "isSmall"
-     FROM ${table.values}`,
-    [],
-    z.object({ isSmall: z.boolean() }),
-  );
-  return { ...table, range, isSmall };
 }
 
 /** The table of an attribute that holds at least the rows of the range, if one has been asked for. */

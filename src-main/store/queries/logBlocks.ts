@@ -1,7 +1,6 @@
 // What a search needs of each log row, as small numbers in memory. DuckDB takes several times as long
 // to join a day's rows to their messages, and to group them by three texts.
 import type { LogLevel } from '@contract/telemetry/logs';
-import type { DuckDBStructValue } from '@duckdb/node-api';
 import type { Store } from '../store';
 import type { Stretch } from './logRange';
 import { readPostings, type Postings } from './postings';
@@ -40,9 +39,10 @@ const toWriter = (stored: Writer['stored']): Writer => ({
 });
 
 async function readWriters(store: Store, start: number): Promise<WriterBlock> {
-  const { keys, positions, starts } = await readPostings<DuckDBStructValue>(
+  // As JSON, since the driver drops a byte order mark at the start of a text.
+  const { keys, positions, starts } = await readPostings<string>(
     store,
-    `SELECT struct_pack(${WRITER_FIELDS.join()}), list(position)
+    `SELECT to_json(struct_pack(${WRITER_FIELDS.join()})), list(position)
      FROM ${blockSql(start)} GROUP BY ${WRITER_FIELDS.join()}`,
   );
   const writerOf = new (keys.length > MAX_SHORT ? Uint32Array : Uint16Array)(
@@ -53,7 +53,7 @@ async function readWriters(store: Store, start: number): Promise<WriterBlock> {
       writerOf[(positions[at] as number) - start] = writer;
     }
   }
-  return { writers: keys.map(({ entries }) => toWriter(entries as Writer['stored'])), writerOf };
+  return { writers: keys.map((json) => toWriter(JSON.parse(json) as Writer['stored'])), writerOf };
 }
 
 const readMessages = (store: Store, start: number): Promise<Postings<number>> =>

@@ -26,7 +26,9 @@ const layoutOf = (store: Store): Promise<z.infer<typeof layoutSchema>> =>
     return store.one(sql, [], layoutSchema);
   });
 
-/** The positions whose message ids are in memory. */
+const FEW_MESSAGES = 100_000;
+
+/** The positions whose messages' postings are in memory. */
 const prepared = new WeakMap<Store, Stretch[]>();
 
 const covers = (all: Stretch[], some: Stretch[]): boolean =>
@@ -36,7 +38,9 @@ const covers = (all: Stretch[], some: Stretch[]): boolean =>
 /** Makes later searches for text in the stretches quicker. No search waits for this. */
 export async function prepareCandidates(store: Store, stretches: Stretch[]): Promise<void> {
   if (covers(prepared.get(store) ?? [], stretches)) return;
-  if ((await layoutOf(store)).isMessagePerRow) return;
+  const { messages, isMessagePerRow } = await layoutOf(store);
+  // Postings take memory for each message too.
+  if (isMessagePerRow || messages > Math.max(FEW_MESSAGES, store.summary.logs.kept / 4)) return;
   const blocks = blocksOver(store, stretches, messageBlock);
   while (!(await blocks.next()).done);
   prepared.set(store, stretches);

@@ -3,7 +3,7 @@ import type { LogFilter } from '@contract/telemetry/logs';
 import { z } from 'zod';
 import { foldCaseSql } from '../messageText';
 import { patternSql } from '../patterns';
-import { inDigits } from '../query/binder';
+import { hexLiteralSql } from '../query/binder';
 import type { SqlValue, Store } from '../store';
 import { seekSql } from '../wrappedMessages';
 import { boundsOf, inRangeSql, rangeParams } from './logRange';
@@ -33,13 +33,13 @@ export async function messageFilterSql(
     (await (await import('../templates/storeTemplates')).hasTemplateSql(store, filter.template));
   const finds = (text: string): string =>
     filter.regex
-      ? `regexp_matches(text, ${inDigits(text)}, 'i')`
-      : seekSql(text, (folded) => `contains(${folded}, ${foldCaseSql(inDigits(text))})`);
+      ? `regexp_matches(text, ${hexLiteralSql(text)}, 'i')`
+      : seekSql(text, (folded) => `contains(${folded}, ${foldCaseSql(hexLiteralSql(text))})`);
   const conditions = [
     filter.text !== '' && finds(filter.text),
     filter.exclude !== '' && `NOT ${finds(filter.exclude)}`,
     filter.foldsStacks === true && `NOT ${isFrameSql('text')}`,
-    filter.pattern !== null && `${patternSql('text')} = ${inDigits(filter.pattern)}`,
+    filter.pattern !== null && `${patternSql('text')} = ${hexLiteralSql(filter.pattern)}`,
     mined && mined.sql,
   ];
   if (!conditions.some(Boolean)) return null;

@@ -5,7 +5,7 @@ import type { Excerpt, LogDetail, LogFilter, LogRow, Mark } from '@contract/tele
 import { z } from 'zod';
 import { readAttributes } from '../attributes';
 import { fileOfPlace } from '../ingest/places';
-import { inDigits } from '../query/binder';
+import { hexLiteralSql } from '../query/binder';
 import type { Store } from '../store';
 import { startsAsJsonSql, unwrappedSql, wrapperFieldsSql } from '../wrappedMessages';
 import { levelSchema, timeSchema } from './logSearch';
@@ -162,7 +162,7 @@ export async function clippedRows(
   const excerptSql = (text: string): string => {
     const start = `left(${text}, ${characters})`;
     const marked = sought
-      ? `try(regexp_replace(${start}, ${inDigits(sought)}, '${OPEN}\\0${CLOSE}', 'gi'))`
+      ? `try(regexp_replace(${start}, ${hexLiteralSql(sought)}, '${OPEN}\\0${CLOSE}', 'gi'))`
       : 'NULL';
     return `{text: ${start}, length: length(${text}), marked: ${marked}}`;
   };

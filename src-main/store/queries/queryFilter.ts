@@ -17,9 +17,10 @@ export async function shortcutsFor(
 ): Promise<Shortcuts> {
   const fields = attributesIn(query).slice(0, MAX_TABLES_OF_QUERY);
   const tables = await Promise.all(fields.map(async (field) => tableOf(store, field, range)));
-  const sources = await Promise.all(fields.map((field) => sourcesOf(store, field)));
+  const bounds = await boundsOf(store, range);
+  const sources = await Promise.all(fields.map((field) => sourcesOf(store, field, bounds)));
   return {
-    bounds: await boundsOf(store, range),
+    bounds,
     tables: new Map(fields.map((field, index) => [field, tables[index]])),
     sources: new Map(fields.map((field, index) => [field, sources[index] ?? []])),
   };

@@ -2,7 +2,7 @@
 import { ownField } from '@contract/query/fields';
 import type { Test } from '@contract/query/terms';
 import type { TimeRange } from '@contract/time';
-import { binder, inDigits } from '../query/binder';
+import { binder, hexLiteralSql } from '../query/binder';
 import {
   passesTestsSql,
   termPositionsSql,
@@ -57,8 +57,8 @@ async function byWriter(
     ...new Set(blocks.flatMap(({ block }) => block.writers.map(({ stored }) => stored[field]))),
   ];
   const select = `
-    SELECT number - 1 FROM unnest(from_json(${inDigits(JSON.stringify(values))}, '["VARCHAR"]'))
-    WITH ORDINALITY given(${field}, number) WHERE ${termSql({})(field, tests, inDigits)}`;
+    SELECT number - 1 FROM unnest(from_json(${hexLiteralSql(JSON.stringify(values))}, '["VARCHAR"]'))
+    WITH ORDINALITY given(${field}, number) WHERE ${termSql({})(field, tests, hexLiteralSql)}`;
   const hits = await readBits(store, select, values.length);
   const passing = new Set(values.filter((_, index) => hasBit(hits, index)));
   const bits = emptySet(store.summary.logs.kept);
@@ -72,7 +72,7 @@ async function byWriter(
 /** The same for an attribute with a small table. */
 async function byValue(store: Store, table: FieldTable, tests: Test[]): Promise<Uint8Array> {
   const postings = await fieldPostings(store, table);
-  const select = `SELECT rowid FROM ${table.values} WHERE ${passesTestsSql(tests, inDigits)}`;
+  const select = `SELECT rowid FROM ${table.values} WHERE ${passesTestsSql(tests, hexLiteralSql)}`;
   const bits = emptySet(store.summary.logs.kept);
   markPostings(bits, postings, await readBits(store, select, postings.keys.length));
   return bits;

@@ -12,6 +12,6 @@ export function binder(prefix: string): { bind: Bind; params: Record<string, str
   return { bind, params };
 }
 
-/** As digits, a text is as safe as a parameter, with which DuckDB would plan its statement twice. */
-export const inDigits: Bind = (value) =>
+/** In hexadecimal, a text is as safe as a parameter, with which DuckDB would plan its statement twice. */
+export const hexLiteralSql: Bind = (value) =>
   `decode(from_hex('${Buffer.from(value).toString('hex')}'))`;

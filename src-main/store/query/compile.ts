@@ -1,4 +1,4 @@
-// Turns a parsed query into SQL. Whatever the user typed is bound, and never part of the SQL.
+// Turns a parsed query into SQL. Whatever the user typed goes through a `Bind`, never as it is.
 import { isNumberText, type Bound, type Query, type Test } from '@contract/query/terms';
 import { foldCaseSql } from '../messageText';
 import { idKeySql } from '../spanLinks';

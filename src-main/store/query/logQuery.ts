@@ -63,7 +63,7 @@ const NO_BOUNDS: LogBounds = { place: 'true', message_id: 'true' };
 export interface FieldTable {
   /** Each row's `position`, with each JSON value `found`. */
   rows: string;
-  /** Each of those values once, with its `count` in `rows`. */
+  /** Each of those values once, with the `count` of its positions. */
   values: string;
   range: TimeRange;
   /** Its values are quick to read whole, and their rows fit in memory. */

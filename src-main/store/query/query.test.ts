@@ -199,8 +199,11 @@ test('a key may be repeated, spelled in many ways, or be all that a line is aske
   });
 });
 
-test("a writer's field that a row lacks passes no test", async () => {
-  const rows = timed([{ msg: 'a', service: 'cart', pod: 'cart-1', level: 'info' }, { msg: 'b' }]);
+test("a row's level, pod and service are tested as they are stored", async () => {
+  const rows = timed([
+    { msg: 'a', service: 'cart', pod: 'cart-1', level: 'info' },
+    { msg: 'b', service: '\ufeffcart' },
+  ]);
   const store = await storeOf({ files: { 'app.jsonl': jsonLines(rows) } });
   await expectEach(findLogs, store, {
     'level:*': [0],
@@ -250,6 +253,18 @@ test("a store that does not list its lines' keys can be queried", async () => {
   const files = { 'app.jsonl': jsonLines(timed([{ msg: 'a' }, { msg: 'b', user: { id: 1 } }])) };
   const store = await withoutTable(await storeOf({ files }), 'log_keys');
   expect(await findLogs(store, 'user.id:1')).toEqual([1]);
+});
+
+test('a line without a message counts once towards the values that are offered', async () => {
+  const rows = timed([...'aaabb'].map((zone) => ({ zone, msg: zone === 'a' ? 'm' : undefined })));
+  const store = await storeOf({ files: { 'app.jsonl': jsonLines(rows) } });
+  const scope = { signal: 'logs', range: store.summary.range };
+  expect(await queryHelpQueries['query.values'](store, { scope, field: 'zone', part: '' })).toEqual(
+    [
+      { value: 'a', count: 3 },
+      { value: 'b', count: 2 },
+    ],
+  );
 });
 
 test('fields and values are offered, and a query that misleads gets a notice', async () => {

@@ -20,12 +20,13 @@ export function useSubmitSearch(range: TimeRange): (changes: ParamChanges) => vo
     const filter = filterFromParams(params, range);
     const { view, newestFirst } = listFromParams(params);
     // A live source's rows must wait for the search, which may fetch them anew.
-    if (archive && view === 'scroll') {
+    const readsAhead = archive !== null && view === 'scroll';
+    if (readsAhead) {
       const first = { source, filter, newestFirst, offset: 0, limit: MIN_READ, columns };
       queryClient.query(callQuery('logs.search', { source, filter })).catch(noop);
       queryClient.query(rowsQuery(first)).catch(noop);
     }
     // As a transition, the render would start over with each answer that comes in.
-    changeParams(changes, { flushSync: true });
+    changeParams(changes, { flushSync: readsAhead });
   };
 }
