@@ -3,10 +3,12 @@ import {
   BIGINT,
   DOUBLE,
   DuckDBInstance,
+  JSDuckDBValueConverter,
   LIST,
   SQLNULL,
   VARCHAR,
   type DuckDBConnection,
+  type DuckDBDataChunk,
   type DuckDBMaterializedResult,
   type DuckDBPreparedStatement,
   type DuckDBResult,
@@ -76,10 +78,10 @@ export class Database {
   ): Promise<T[]> {
     return this.withConnection(signal, async (connection) => {
       // DuckDB plans a prepared statement twice, which is half of a look-up's time.
-      const result = await (Object.keys(params).length === 0
-        ? connection.run(sql)
-        : (await prepare(connection, sql, params)).run());
-      return (await result.getRowObjectsJS()).map((row) => rowSchema.parse(withNumbers(row)));
+      const result = await (Object.keys(params).length > 0 && /\$\w|\?/.test(sql)
+        ? (await prepare(connection, sql, params)).run()
+        : connection.run(sql));
+      return rowsOf(result).map((row) => rowSchema.parse(withNumbers(row)));
     });
   }
 
@@ -243,6 +245,21 @@ export class Database {
     signal?.addEventListener('abort', interrupt);
     return { connection, release };
   }
+}
+
+/** They are in memory already, and fetching each would be a round trip to another thread. */
+export const chunksOf = (result: DuckDBMaterializedResult): DuckDBDataChunk[] =>
+  Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index));
+
+function rowsOf(result: DuckDBMaterializedResult): Record<string, unknown>[] {
+  const names = result.deduplicatedColumnNames();
+  return chunksOf(result)
+    .flatMap((chunk) => chunk.convertRows(JSDuckDBValueConverter))
+    .map((values) => {
+      const row: Record<string, unknown> = {};
+      names.forEach((name, column) => (row[name] = values[column]));
+      return row;
+    });
 }
 
 /** A result that was not read to its end keeps the file open, even once its database is closed. */

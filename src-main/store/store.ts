@@ -77,15 +77,16 @@ export class Store extends Database {
     // These schemas load while DuckDB starts on another thread.
     const schemas = import('./summary');
     const instance = await opening;
+    const database = new Database(instance);
     try {
-      const database = new Database(instance);
-      await requireAllBlocks(database, size);
-      const meta = await database.one('FROM meta', [], metaSchema);
+      const [meta, hasResources] = await Promise.all([
+        requireAllBlocks(database, size).then(() => database.one('FROM meta', [], metaSchema)),
+        hasTable(database, 'resources'),
+      ]);
       const summary = (await schemas).summarySchema.parse(JSON.parse(meta.summary), JITLESS);
-      const hasResources = await hasTable(database, 'resources');
       return new Store(instance, meta.source_key, summary, hasResources);
     } catch (error) {
-      instance.closeSync();
+      await database.close();
       throw error;
     }
   }

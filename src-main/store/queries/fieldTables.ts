@@ -8,7 +8,7 @@ import type { FieldTable } from '../query/logQuery';
 import type { Store } from '../store';
 import { sourcesOf } from './attributeSources';
 import { nameKeptTable } from './keptTables';
-import { boundsOf, inRangeSql, rangeParams } from './logRange';
+import { boundsOf, inRangeSql } from './logRange';
 import { readPostings, type Postings } from './postings';
 import { storeCache } from './storeCache';
 
@@ -42,7 +42,7 @@ async function makeTable(store: Store, field: string, range: TimeRange): Promise
   });
   await store.all(
     `CREATE TABLE ${table.rows} AS ${selects.join(' UNION ALL ')}`,
-    { ...params, ...rangeParams(range) },
+    params,
     z.unknown(),
   );
   try {

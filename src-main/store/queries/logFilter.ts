@@ -6,7 +6,7 @@ import { patternSql } from '../patterns';
 import { hexLiteralSql } from '../query/binder';
 import type { SqlValue, Store } from '../store';
 import { seekSql } from '../wrappedMessages';
-import { boundsOf, inRangeSql, rangeParams } from './logRange';
+import { boundsOf, inRangeSql } from './logRange';
 import { isFrameSql } from './logStacks';
 
 /** Conditions on `logs`, in parts, since a facet leaves its own out. */
@@ -69,7 +69,6 @@ export async function filterSql(store: Store, filter: LogFilter): Promise<Filter
       levels,
       ...onMessage?.params,
       ...query?.params,
-      ...rangeParams(range),
     },
   };
 }

@@ -10,16 +10,11 @@ const RANGES_KEPT = 16;
 
 /** Rows without a time pass only a range that leaves out nothing. */
 export function inRangeSql({ summary }: Store, range: TimeRange): string {
-  const inRange = 'time_ms BETWEEN $start AND $end';
+  const inRange = `time_ms BETWEEN ${Math.ceil(range.start)} AND ${Math.floor(range.end)}`;
   return coversArchive(range, summary) && summary.untimedLogs > 0
     ? `(${inRange} OR time_ms IS NULL)`
     : inRange;
 }
-
-export const rangeParams = ({ start, end }: TimeRange): { start: number; end: number } => ({
-  start: Math.ceil(start),
-  end: Math.floor(end),
-});
 
 const knownBounds = storeCache<LogBounds>(RANGES_KEPT);
 
@@ -31,7 +26,7 @@ export async function boundsOf(store: Store, range: TimeRange): Promise<LogBound
   return knownBounds(store, range, () =>
     store.one(
       `SELECT ${between('place')}, ${between('message_id')} FROM logs WHERE ${inRangeSql(store, range)}`,
-      rangeParams(range),
+      [],
       z.object({ place: z.string(), message_id: z.string() }),
     ),
   );
@@ -51,7 +46,7 @@ export function stretchesOf(store: Store, range: TimeRange, step: number): Promi
         SELECT time_ms // ${step} AS bucket, min(position) AS first, max(position) AS last
         FROM logs WHERE ${inRangeSql(store, range)} GROUP BY bucket
       ) ORDER BY first`,
-      rangeParams(range),
+      [],
       stretchSchema,
     ),
   );

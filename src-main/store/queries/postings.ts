@@ -2,6 +2,7 @@
 // each row that is found, and not for each row of the store.
 import type { DuckDBDataChunk } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
+import { chunksOf } from '../database';
 import type { Store } from '../store';
 import { hasBit } from './bitSets';
 
@@ -32,9 +33,7 @@ function listsIn({ chunk, rowCount }: DuckDBDataChunk, column: number): Uint32Ar
 /** Reads a `select` of a key and `list(position)`. */
 export function readPostings<Key>(store: Store, select: string): Promise<Postings<Key>> {
   return store.withConnection(undefined, async (connection) => {
-    const result = await connection.run(select);
-    // They are in memory already, and fetching each would be a round trip to another thread.
-    const chunks = Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index));
+    const chunks = chunksOf(await connection.run(select));
     const lists = chunks.flatMap((chunk) => listsIn(chunk, 1));
     const starts = new Uint32Array(lists.length + 1);
     lists.forEach(({ length }, index) => (starts[index + 1] = (starts[index] as number) + length));

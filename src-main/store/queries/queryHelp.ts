@@ -18,7 +18,7 @@ import { LOG_ATTRIBUTES, logQuerySql } from '../query/logQuery';
 import { SPAN_ATTRIBUTES, spanQuerySql, withResourcesSql } from '../query/spanQuery';
 import type { SqlValue, Store } from '../store';
 import { fieldTable } from './fieldTables';
-import { boundsOf, inRangeSql, rangeParams } from './logRange';
+import { boundsOf, inRangeSql } from './logRange';
 import { storeCache } from './storeCache';
 import { microsOf, STARTS_IN_RANGE } from './traceRange';
 
@@ -39,7 +39,7 @@ interface Rows {
 
 const rowsOf = (store: Store, { signal, range }: QueryScope): Rows =>
   signal === 'logs'
-    ? { from: `logs WHERE ${inRangeSql(store, range)}`, params: rangeParams(range) }
+    ? { from: `logs WHERE ${inRangeSql(store, range)}`, params: {} }
     : { from: `spans WHERE ${STARTS_IN_RANGE}`, params: microsOf(range) };
 
 /** About `size` rows from all over the range, and the same ones each time. */

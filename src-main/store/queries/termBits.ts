@@ -20,7 +20,7 @@ import {
   type WriterBlock,
   type WriterField,
 } from './logBlocks';
-import { inRangeSql, rangeParams, type Stretch } from './logRange';
+import { inRangeSql, type Stretch } from './logRange';
 import { markPostings } from './postings';
 
 /** The rows that are searched, said in two ways. */
@@ -93,5 +93,5 @@ export async function termBits(
   }
   const { bind, params } = binder('q');
   const select = termPositionsSql(inRangeSql(store, range), shortcuts)(field, tests, bind);
-  return readBits(store, select, store.summary.logs.kept, { ...params, ...rangeParams(range) });
+  return readBits(store, select, store.summary.logs.kept, params);
 }
