@@ -6,7 +6,7 @@ import { readAttributes } from '../../attributes';
 import { routesSql } from '../../routes';
 import type { QueryOptions, SqlParams, SqlValue, Store } from '../../store';
 import { resolveResources } from '../resources';
-import { filteredRequests, percentileSql } from '../services/fromSpans';
+import { filteredRequests } from '../services/fromSpans';
 import { matchingTraces, MAY_BE_OF_RANGE } from '../traceFilter';
 import { microsOf, STARTS_IN_RANGE } from '../traceRange';
 import { addFields, restatesDuration, restatesFailure } from './fields';
@@ -64,7 +64,10 @@ function durationSql(selection: Exclude<SpanSelection, { kind: 'failed' }>): {
   params: Record<string, SqlValue>;
 } {
   if (selection.kind === 'slow') {
-    return { sql: `duration_us > ${percentileSql(PERCENTILES.p95)} OVER ()`, params: {} };
+    return {
+      sql: `duration_us > quantile_disc(duration_us, ${PERCENTILES.p95}) OVER ()`,
+      params: {},
+    };
   }
   const { from, to } = microsOf(selection.range);
   return {

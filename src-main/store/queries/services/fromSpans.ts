@@ -1,5 +1,4 @@
 import {
-  PERCENTILES,
   TREND_STEPS,
   type LatencyBin,
   type RequestFigures,
@@ -13,6 +12,7 @@ import { spanQuerySql } from '../../query/spanQuery';
 import { isOperationSql, routesSql } from '../../routes';
 import type { QueryOptions, SqlValue, Store } from '../../store';
 import { STARTS_IN_RANGE } from '../traceRange';
+import { figuresSql } from './figuresSql';
 import { logBins } from './logBins';
 import { servedSpans } from './servedSpans';
 
@@ -45,17 +45,11 @@ export const spanRowsSchema: z.ZodType<SpanRows> = z.object({
 });
 
 const COUNTS = 'count(*) AS requests, count(*) FILTER (is_error) AS errors';
-/** The nearest rank: a duration that some request really had. */
-export const percentileSql = (share: number): string => `quantile_disc(duration_us, ${share})`;
-/** As a constant, the `operation` of a whole service takes no part in the grouping. */
-const keysOf = (by: Grouping): string =>
-  by === 'service' ? 'service, NULL::VARCHAR AS operation' : 'service, operation';
-const figuresSql = (by: Grouping): string => `
-  SELECT * EXCLUDE (cuts), cuts[1] AS p50, cuts[2] AS p95, cuts[3] AS p99 FROM (
-    SELECT ${keysOf(by)}, ${COUNTS},
-      quantile_disc(duration_us, [${Object.values(PERCENTILES).join()}]) AS cuts
-    FROM requests GROUP BY ALL
-  )`;
+const keysOf = (by: Grouping): string => (by === 'service' ? 'service' : 'service, operation');
+
+/** `figuresSql`, with an `operation` that is NULL for a whole service. */
+const figuresBySql = (rows: string, by: Grouping): string =>
+  `SELECT *${by === 'service' ? ', NULL::VARCHAR AS operation' : ''} FROM (${figuresSql(rows, keysOf(by))})`;
 
 /** SQL for the `served` spans with the `operation` by which they are grouped. */
 function groupedSql(served: string, by: Grouping, condition: string): string {
@@ -72,8 +66,9 @@ export async function spanFigures(
   by: Grouping,
 ): Promise<RequestFigures[]> {
   const { sql, params } = await servedSpans(store, range, 'true');
+  const rows = `SELECT *, 0 AS step FROM (${groupedSql(sql, by, 'true')})`;
   return store.all(
-    `WITH requests AS (${groupedSql(sql, by, 'true')}) ${figuresSql(by)} ORDER BY service, operation`,
+    `FROM (${figuresBySql(rows, by)}) WHERE step IS NULL ORDER BY service, operation`,
     params,
     figuresSchema,
   );
@@ -87,27 +82,17 @@ export async function spanRows(
   const condition = service === null ? 'true' : 'service = $service';
   const { sql, params } = await servedSpans(store, range, condition, options);
   const by = service === null ? 'service' : 'route';
+  const requests = `
+    SELECT *, floor((start_us - $from) / ($to - $from + 1) * ${TREND_STEPS})::TINYINT AS step
+    FROM (${groupedSql(sql, by, condition)})`;
   const found = await store.all(
-    `WITH requests AS MATERIALIZED (
-      SELECT * EXCLUDE (start_us),
-        floor((start_us - $from) / ($to - $from + 1) * ${TREND_STEPS})::TINYINT AS step
-      FROM (${groupedSql(sql, by, condition)})
-    ),
-    figures AS (
-      SELECT *, count(*) OVER () AS total FROM (${figuresSql(by)})
+    `FROM (
+      SELECT service, operation, any_value(COLUMNS('^(requests|errors|p\\d+)$')) FILTER (step IS NULL),
+        list(struct_pack(step, requests, errors, p95) ORDER BY step) FILTER (step IS NOT NULL) AS trend,
+        count(*) OVER () AS total
+      FROM (${figuresBySql(requests, by)}) GROUP BY service, operation
       ${service === null ? '' : `ORDER BY requests DESC, operation LIMIT ${MAX_OPERATIONS}`}
-    ),
-    steps AS (
-      SELECT ${keysOf(by)}, step, ${COUNTS}, ${percentileSql(PERCENTILES.p95)} AS p95
-      FROM requests GROUP BY ALL
-    ),
-    trends AS (
-      SELECT service, operation, list(struct_pack(step, requests, errors, p95) ORDER BY step) AS trend
-      FROM steps GROUP BY service, operation
-    )
-    SELECT figures.*, trend FROM figures JOIN trends
-      ON figures.service = trends.service AND figures.operation IS NOT DISTINCT FROM trends.operation
-    ORDER BY figures.service, figures.operation`,
+    ) ORDER BY service, operation`,
     { ...params, service },
     rowSchema,
     options,
