@@ -12,6 +12,20 @@ const DAYS = 7;
 /** Shares of the zip, whose second half is its span file, stored as it is. */
 const TRACE_PLACES = [0.95, 0.65, 0.85, 0.55, 0.75];
 const FAULTS = 3;
+const TAB_TIMEOUT_MS = 300_000;
+
+/**
+ * @param {import('../app.mjs').Page} page
+ * @param {string} name
+ * @param {string} selector what the tab shows once it has its answer
+ */
+async function timeTab(page, name, selector) {
+  const watch = await stopwatch(page, 'click', isThere, selector, TAB_TIMEOUT_MS);
+  await page.locator(`.tab-links a[href*="/${name}"]`).click();
+  const ms = await watch.read();
+  await rest(page);
+  return ms;
+}
 
 /**
  * Imports an export and then uses it, all in one run of the app.
@@ -44,6 +58,8 @@ async function useExport(home, zip) {
     for (const id of ids) traces.push((await openTrace(page, id)).ms);
     return {
       importMs,
+      servicesMs: await timeTab(page, 'services', '.service-row .sparkline'),
+      topologyMs: await timeTab(page, 'topology', '.graph-canvas canvas'),
       searchMs: median(searches.map(({ ms }) => ms)),
       counts: searches.map(({ count }) => count),
       traceMs: median(traces),
@@ -69,7 +85,7 @@ export async function week(scratch, folder) {
   }
   /**
    * @param {string} work
-   * @param {'importMs' | 'searchMs' | 'traceMs' | 'evidenceMs'} figure
+   * @param {Exclude<keyof typeof day, 'counts' | 'memory'>} figure
    * @param {number} timesPeer
    */
   const row = (work, figure, timesPeer) => ({
@@ -83,6 +99,8 @@ export async function week(scratch, folder) {
     { ...row('text search', 'searchMs', DAYS), note: 'counts agree' },
     row('trace by id', 'traceMs', 1.5),
     row('evidence', 'evidenceMs', 1.5),
+    row('Services tab', 'servicesMs', DAYS),
+    row('Topology tab', 'topologyMs', DAYS),
     {
       work: 'Seven days: peak memory',
       ours: all.memory.total,
