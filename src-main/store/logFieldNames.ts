@@ -48,6 +48,11 @@ export const TRACE_PATH = `(?:${TRACE_FOLDER}|^)([0-9a-fA-F]{32})$`;
 
 /** The roles for which Kibana and web servers write `-` where they have no value. */
 export const DASH_MEANS_NONE = new Set(['traceId', 'spanId', ...Object.keys(ORIGIN_FIELDS)]);
+export const unlessDashSql = (value: string): string => `nullif(${value}, '-')`;
+
+const KEY_GAPS = /[\s_-]/g;
 
 /** `traceId`, `TraceID` and `trace_id` are one name. */
-export const fieldKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+export const fieldKey = (name: string): string => name.toLowerCase().replace(KEY_GAPS, '');
+export const fieldKeySql = (name: string): string =>
+  `regexp_replace(lower(${name}), '${KEY_GAPS.source}', '', 'g')`;

@@ -8,7 +8,7 @@ import {
 import { serviceOf } from '@contract/telemetry/serviceName';
 import { sqlText } from '../../store/database';
 import { originOfSeries } from '../../store/ingest/seriesRows';
-import { LOG_FIELDS, TRACE_FOLDER } from '../../store/logFieldNames';
+import { LOG_FIELDS, TRACE_FOLDER, unlessDashSql } from '../../store/logFieldNames';
 import type { Origin, Series } from '../../store/model';
 import { originOfPath } from '../../store/origin';
 import { kindOfTypeSql } from '../../store/spanLinks';
@@ -63,9 +63,6 @@ function seriesOf(title: string, owner: string): Series {
   return { ...series, pod, service: pod === node ? node : service };
 }
 
-/** Kibana writes a dash for a field that a row lacks. */
-const unlessDash = (cell: string): string => `nullif(${cell}, '-')`;
-
 const jsonObjectSql = (members: [string, string][]): string =>
   `json_object(${members.map(([name, sql]) => `${sqlText(name)}, ${sql}`).join(', ')})`;
 
@@ -101,11 +98,11 @@ export function mappedForm(
       select(cells) {
         const when = roles.time === undefined ? { time_us: 'NULL::BIGINT' } : time(cells);
         const message = cells.freeText(of('message'));
-        const trace = unlessDash(cells.id(of('traceId'), { optional: true }));
+        const trace = unlessDashSql(cells.id(of('traceId'), { optional: true }));
         const traceId = LOG_FIELDS.tracePath.includes(of('traceId'))
           ? cells.share(`regexp_replace(${trace}, '${TRACE_FOLDER}', '')`)
           : trace;
-        const spanId = unlessDash(cells.id(of('spanId'), { optional: true }));
+        const spanId = unlessDashSql(cells.id(of('spanId'), { optional: true }));
         // A shipper that does not parse a line leaves its ids in the text.
         const inText = idsInTextSql(
           message,
@@ -115,7 +112,7 @@ export function mappedForm(
         );
         const row = {
           ...when,
-          ...Object.fromEntries(origin(cells).map(([role, sql]) => [role, unlessDash(sql)])),
+          ...Object.fromEntries(origin(cells).map(([role, sql]) => [role, unlessDashSql(sql)])),
           message: `coalesce(${message}, '')`,
           level_word: cells.optionalText(of('level')),
           trace_id: `coalesce(${traceId}, ${inText.traceId})`,

@@ -4,6 +4,7 @@ import { STATUS_LEVEL } from '../levels';
 import {
   DASH_MEANS_NONE,
   fieldKey,
+  fieldKeySql,
   JOURNAL_MESSAGE,
   LOG_FIELDS,
   TRACE_PATH,
@@ -201,8 +202,8 @@ export interface Shape {
 }
 
 /** ECS has an object in `trace`, and reading that as text too would cost its lines a second parse. */
-const IS_TRACE_PATH = String.raw`CASE
-  WHEN regexp_replace(lower(key), '[\s_-]', '', 'g') IN (${LOG_FIELDS.tracePath.map(fieldKey).map(sqlText).join()})
+const IS_TRACE_PATH = `CASE
+  WHEN ${fieldKeySql('key')} IN (${LOG_FIELDS.tracePath.map(fieldKey).map(sqlText).join()})
   THEN json_type(fields, '/' || replace(key, '/', '~1')) <> 'OBJECT' END`;
 
 /** Asking for every usual name in every spelling would cost more than finding those in use. */
