@@ -58,13 +58,14 @@ async function useExport(home, zip) {
     for (const id of ids) traces.push((await openTrace(page, id)).ms);
     return {
       importMs,
-      servicesMs: await timeTab(page, 'services', '.service-row .sparkline'),
-      topologyMs: await timeTab(page, 'topology', '.graph-canvas canvas'),
       searchMs: median(searches.map(({ ms }) => ms)),
       counts: searches.map(({ count }) => count),
       traceMs: median(traces),
       evidenceMs: median(evidence),
       memory: await peakMemory(app),
+      servicesMs: await timeTab(page, 'services', '.service-row .sparkline'),
+      topologyMs: await timeTab(page, 'topology', '.graph-canvas canvas'),
+      bytesWithTabs: (await peakMemory(app)).total,
     };
   });
   rmSync(home, { recursive: true, maxRetries: 3 });
@@ -99,8 +100,6 @@ export async function week(scratch, folder) {
     { ...row('text search', 'searchMs', DAYS), note: 'counts agree' },
     row('trace by id', 'traceMs', 1.5),
     row('evidence', 'evidenceMs', 1.5),
-    row('Services tab', 'servicesMs', DAYS),
-    row('Topology tab', 'topologyMs', DAYS),
     {
       work: 'Seven days: peak memory',
       ours: all.memory.total,
@@ -108,6 +107,11 @@ export async function week(scratch, folder) {
       peer: { name: 'ours of one day', value: day.memory.total },
       target: { max: 2e9 },
       note: `largest process ${amount(all.memory.largest, 'bytes')}`,
+    },
+    row('Services tab', 'servicesMs', DAYS),
+    {
+      ...row('Topology tab', 'topologyMs', DAYS),
+      note: `peak memory by then ${amount(all.bytesWithTabs, 'bytes')}`,
     },
   ];
 }
