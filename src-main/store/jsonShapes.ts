@@ -3,9 +3,9 @@ import { z } from 'zod';
 export type JsonObject = Record<string, unknown>;
 
 /** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
+export function parseJson(text: string, revive?: Parameters<JSON['parse']>[1]): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text, revive);
   } catch {
     return undefined;
   }
@@ -20,11 +20,7 @@ export function parseExactly(text: string): unknown {
     typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER && context?.source
       ? JSON.rawJSON(context.source)
       : value;
-  try {
-    return JSON.parse(text, LONG_NUMBER.test(text) ? revive : undefined);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text, LONG_NUMBER.test(text) ? revive : undefined);
 }
 
 export const isObject = (value: unknown): value is JsonObject =>

@@ -1,3 +1,5 @@
+import { hasBit } from './bitSets';
+
 const BITS_SET = Uint8Array.from(
   { length: 256 },
   (_, byte) => byte.toString(2).replaceAll('0', '').length,
@@ -29,7 +31,7 @@ export class LogPositions {
   /** The nearest position after `position`, or before it for a step of -1. */
   beside(position: number, step: 1 | -1): number | null {
     for (let next = position + step; next >= 0 && next < this.bits.length * 8; next += step) {
-      if ((this.bits[next >> 3] ?? 0) & (0x80 >> (next & 7))) return next;
+      if (hasBit(this.bits, next)) return next;
     }
     return null;
   }

@@ -16,14 +16,15 @@ export async function shortcutsFor(
   tableOf: typeof knownFieldTable,
 ): Promise<Shortcuts> {
   const fields = attributesIn(query).slice(0, MAX_TABLES_OF_QUERY);
-  const tables = await Promise.all(fields.map(async (field) => tableOf(store, field, range)));
+  const found = await Promise.all(fields.map(async (field) => tableOf(store, field, range)));
+  const tables = new Map(fields.map((field, index) => [field, found[index]]));
   const bounds = await boundsOf(store, range);
-  const sources = await Promise.all(fields.map((field) => sourcesOf(store, field, bounds)));
-  return {
-    bounds,
-    tables: new Map(fields.map((field, index) => [field, tables[index]])),
-    sources: new Map(fields.map((field, index) => [field, sources[index] ?? []])),
-  };
+  const sources = await Promise.all(
+    fields
+      .filter((field) => !tables.get(field))
+      .map(async (field) => [field, await sourcesOf(store, field, bounds)] as const),
+  );
+  return { bounds, tables, sources: new Map(sources) };
 }
 
 /** The query's condition on the rows of the range. It makes no table, and uses those that there are. */
