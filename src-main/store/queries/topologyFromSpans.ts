@@ -1,10 +1,12 @@
 import { micros, type TimeRange } from '@contract/time';
 import type { ServiceEdge } from '@contract/telemetry/topology';
 import { z } from 'zod';
+import { sqlText } from '../database';
 import { LINK, PARENT_LINK, PARENT_LINK_ID } from '../spanLinks';
-import type { QueryOptions, Store } from '../store';
-import { microsOf, STARTS_IN_RANGE } from './traceRange';
-import { findUnserved, UNSERVED } from './unservedCalls';
+import type { Store } from '../store';
+import { slicedSql, spanSlices, type SliceOptions, type SpanSlice } from './spanSlices';
+import { microsOf } from './traceRange';
+import { findUnserved, unservedSql } from './unservedCalls';
 
 const rowSchema = z.object({
   caller: z.string(),
@@ -24,14 +26,14 @@ const PEER_SERVICE = String.raw`"peer\.service"(?:\s*,\s*"value"\s*:\s*\{\s*"str
 // A call is an outgoing span, or a span whose parent is in another service. The two ends of one
 // call make one row, timed by the caller.
 // Not every source says which spans are outgoing, so a span that holds nothing but one call is too.
-const CALLS = `
+const callsSql = (inRange: string, { own, near }: SpanSlice): string => `
   WITH answers AS (
     SELECT ${PARENT_LINK} AS link, service, duration_us, is_error FROM spans
-    WHERE ${STARTS_IN_RANGE} AND ${PARENT_LINK_ID} IS NOT NULL AND kind IS DISTINCT FROM 'client'
+    WHERE ${inRange} AND ${near} AND ${PARENT_LINK_ID} IS NOT NULL AND kind IS DISTINCT FROM 'client'
   ),
   with_one_child AS (
-    SELECT ${PARENT_LINK} AS link FROM spans WHERE ${STARTS_IN_RANGE} AND ${PARENT_LINK} IN (
-      SELECT ${LINK} FROM spans WHERE ${STARTS_IN_RANGE} AND coalesce(kind, '') NOT IN ('client', 'server')
+    SELECT ${PARENT_LINK} AS link FROM spans WHERE ${inRange} AND ${near} AND ${PARENT_LINK} IN (
+      SELECT ${LINK} FROM spans WHERE ${inRange} AND ${own} AND coalesce(kind, '') NOT IN ('client', 'server')
     ) GROUP BY ALL HAVING count(*) = 1
   ),
   askers AS (
@@ -40,7 +42,7 @@ const CALLS = `
       CASE WHEN is_outgoing THEN coalesce(
         unserved.callee, nullif(regexp_extract(attributes, '${PEER_SERVICE}', 1), '')
       ) END AS peer
-    FROM spans LEFT JOIN (${UNSERVED}) unserved ON unserved.row = spans.rowid WHERE ${STARTS_IN_RANGE}
+    FROM spans LEFT JOIN unserved ON unserved.row = spans.rowid WHERE ${inRange} AND ${own}
   ),
   calls AS (
     SELECT asker.*, answer.service AS answerer, answer.duration_us AS answer_us, answer.is_error AS is_refused,
@@ -55,10 +57,13 @@ const CALLS = `
     count(*) AS calls,
     count(*) FILTER (is_refused OR (is_timed_by_caller AND is_error)) AS errors,
     count(*) FILTER (is_unserved AND NOT is_error) AS unserved,
-    sum(if(is_timed_by_caller, duration_us, answer_us))::DOUBLE AS micros
+    sum(if(is_timed_by_caller, duration_us, answer_us)) AS micros
   FROM calls
-  GROUP BY ALL
-  ORDER BY calls`;
+  GROUP BY ALL`;
+
+const TOTALS = `
+  SELECT caller, operation, callee, sum(COLUMNS('calls|errors|unserved|micros'))::DOUBLE FROM parts
+  GROUP BY ALL ORDER BY calls, callee`;
 
 /** `/hipstershop.EmailService/Send` gives `emailservice`, and `redis-cart/GET` gives `redis-cart`. */
 function serviceNamedBy(operation: string, known: Set<string>): string | undefined {
@@ -71,11 +76,16 @@ export async function spanEdges(
   store: Pick<Store, 'all'>,
   range: TimeRange,
   known: Set<string>,
-  options?: QueryOptions,
+  options?: SliceOptions,
 ): Promise<Pick<ServiceEdge, 'caller' | 'callee' | 'spans' | 'unserved'>[]> {
   const bounds = microsOf(range);
-  const params = { ...bounds, unserved: await findUnserved(store, [bounds], options) };
-  const rows = await store.all(CALLS, params, rowSchema, options);
+  const inRange = `start_us BETWEEN ${bounds.from} AND ${bounds.to}`;
+  const steps = {
+    unserved: unservedSql(sqlText(await findUnserved(store, [bounds], options))),
+    parts: (slice: SpanSlice) => callsSql(inRange, slice),
+  };
+  const sql = slicedSql(await spanSlices(store, bounds, options), steps, TOTALS);
+  const rows = await store.all(sql, [], rowSchema, options);
   // An unanswered call went to whoever usually answers its operation, or else to whom it names.
   const operationKey = ({ caller, operation }: Row): string => JSON.stringify([caller, operation]);
   const usualCallees = new Map(

@@ -3,9 +3,10 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { routesSql } from '../routes';
 import { LINK, PARENT_LINK } from '../spanLinks';
-import type { QueryOptions, Store } from '../store';
-import { overlaps, type MicroRange } from './traceRange';
-import { MARGINS, sampleAround } from './traceSample';
+import type { Store } from '../store';
+import { ONE_SLICE, slicedSql, spanSlices, type SliceOptions, type SpanSlice } from './spanSlices';
+import { ALL_TIME, overlaps, type MicroRange } from './traceRange';
+import { MARGINS, sampleAround, WHOLE_STORE } from './traceSample';
 
 /**
  * An outage leaves long runs of served traces around it. A name that stands for calls to both traced
@@ -24,37 +25,41 @@ const LAST_START = `
   SELECT max(start_us) FROM main.spans WHERE start_us >= (SELECT max(start_us) FROM main.traces)`;
 
 // A site is a route that a service calls. Only sites with both kinds of call are looked at closely.
-const FIND_UNSERVED = `
-  names AS MATERIALIZED (
+const STEPS = {
+  operations: ({ own, near }: SpanSlice) => `
+    SELECT service, operation, bool_or(has_child) AS any_has, bool_and(has_child) AS all_have FROM (
+      SELECT service, operation, ${LINK} IN (SELECT ${PARENT_LINK} FROM spans WHERE ${near}) AS has_child
+      FROM spans WHERE ${MAY_CALL} AND ${own}
+    ) GROUP BY ALL`,
+  names: `
     SELECT service, operation, dense_rank() OVER (ORDER BY service, route) AS site FROM (
-      SELECT service, operation, bool_or(has_child) AS any_has, bool_and(has_child) AS all_have FROM (
-        SELECT service, operation, ${LINK} IN (SELECT ${PARENT_LINK} FROM spans) AS has_child
-        FROM spans WHERE ${MAY_CALL}
-      ) GROUP BY ALL
+      SELECT service, operation, bool_or(any_has) AS any_has, bool_and(all_have) AS all_have
+      FROM operations GROUP BY ALL
     ) JOIN (${routesSql(MAY_CALL)}) USING (service, operation)
     WINDOW one_site AS (PARTITION BY service, route)
-    QUALIFY bool_or(any_has) OVER one_site AND NOT bool_and(all_have) OVER one_site
-  ),
-  asked AS MATERIALIZED (
-    SELECT spans.rowid AS row, site, service, hash(trace_id) AS trace, ${LINK} AS link, start_us,
-      start_us + duration_us AS end_us,
-      if(kind = 'client', NULL, hash(trace_id, parent_id, service)) AS unsure_parent
-    FROM spans JOIN names USING (service, operation) WHERE ${MAY_CALL}
-  ),
-  calls AS MATERIALIZED (
+    QUALIFY bool_or(any_has) OVER one_site AND NOT bool_and(all_have) OVER one_site`,
+  calls: ({ own, near }: SpanSlice) => `
+    WITH asked AS MATERIALIZED (
+      SELECT spans.rowid AS row, site, service, hash(trace_id) AS trace, ${LINK} AS link, start_us,
+        start_us + duration_us AS end_us,
+        if(kind = 'client', NULL, hash(trace_id, parent_id, service)) AS unsure_parent
+      FROM spans JOIN names USING (service, operation) WHERE ${MAY_CALL} AND ${own}
+    )
     SELECT row, site, trace, start_us, end_us, unsure_parent, callee,
       coalesce(callee <> service OR (callee IS NOT NULL AND unsure_parent IS NULL), false) AS is_served
     FROM asked LEFT JOIN (
       SELECT ${PARENT_LINK} AS link, min(service) AS callee FROM spans
-      WHERE ${PARENT_LINK} IN (SELECT link FROM asked) GROUP BY ALL
-    ) USING (link)
-  ),
-  -- A span of no kind at which a request enters its service is a handler, which need not call.
-  outgoing AS (
-    SELECT site FROM calls WHERE unsure_parent IS NULL
-    UNION SELECT site FROM calls WHERE unsure_parent IN (SELECT hash(trace_id, span_id, service) FROM spans)
-  ),
-  runs AS MATERIALIZED (
+      WHERE ${near} AND ${PARENT_LINK} IN (SELECT link FROM asked) GROUP BY ALL
+    ) USING (link)`,
+  // A span of no kind at which a request enters its service is a handler, which need not call.
+  outgoing: ({ own, near }: SpanSlice) => `
+    SELECT site FROM calls WHERE ${own} AND unsure_parent IS NULL
+    UNION SELECT site FROM calls
+    WHERE ${own} AND unsure_parent IN (SELECT hash(trace_id, span_id, service) FROM spans WHERE ${near})`,
+};
+
+const FINDING = `
+  WITH runs AS MATERIALIZED (
     SELECT site, count(*) AS served, served >= ${MIN_MEAN_RUN} * count(*) FILTER (NOT follows) AS is_steady FROM (
       SELECT site, all_served, lag(all_served, 1, false) OVER (PARTITION BY site ORDER BY first_us, trace) AS follows
       FROM (SELECT site, trace, min(start_us) AS first_us, bool_and(is_served) AS all_served FROM calls GROUP BY ALL)
@@ -79,12 +84,14 @@ export const NONE_UNSERVED = '[]';
 
 /**
  * SQL for each unserved call's `row`, which is a `rowid` of `spans`, and its usual `callee`, which is
- * NULL where several services answer it. It takes the parameter `$unserved`.
+ * NULL where several services answer it. `found` is SQL for what `findUnserved` gave.
  */
-export const UNSERVED = `
+export const unservedSql = (found: string): string => `
   SELECT unnest(calls.ids) AS row, calls.callee FROM (
-    SELECT unnest(from_json($unserved::VARCHAR, '[{"callee":"VARCHAR","ids":["BIGINT"]}]')) AS calls
+    SELECT unnest(from_json(${found}, '[{"callee":"VARCHAR","ids":["BIGINT"]}]')) AS calls
   )`;
+/** The same, of the parameter `$unserved`. */
+export const UNSERVED = unservedSql('$unserved::VARCHAR');
 
 /** Conditions on `spans`. */
 export const IS_UNSERVED = `rowid IN (SELECT row FROM (${UNSERVED}))`;
@@ -97,6 +104,21 @@ const findingSchema = z.object({
 });
 type Finding = z.infer<typeof findingSchema>;
 
+async function readFinding(
+  store: Pick<Store, 'all'>,
+  sample: string,
+  options?: SliceOptions,
+): Promise<Finding> {
+  const slices = sample === WHOLE_STORE ? await spanSlices(store, ALL_TIME, options) : ONE_SLICE;
+  const [row] = await store.all(
+    slicedSql(slices, STEPS, FINDING, sample),
+    [],
+    z.unknown(),
+    options,
+  );
+  return findingSchema.parse(row);
+}
+
 /** By sample. */
 const findings = new WeakMap<object, LRUCache<string, Promise<Finding>>>();
 
@@ -104,16 +126,14 @@ const findings = new WeakMap<object, LRUCache<string, Promise<Finding>>>();
 async function findIn(
   store: Pick<Store, 'all'>,
   sample: string,
-  options?: QueryOptions,
+  options?: SliceOptions,
 ): Promise<Finding> {
   const recent =
     findings.get(store) ?? new LRUCache<string, Promise<Finding>>({ max: FINDINGS_KEPT });
   findings.set(store, recent);
   const known = recent.get(sample);
   if (known) return known.catch(() => findIn(store, sample, options));
-  const finding = store
-    .all(`${sample} ${FIND_UNSERVED}`, [], findingSchema, options)
-    .then(([row]) => findingSchema.parse(row));
+  const finding = readFinding(store, sample, options);
   recent.set(sample, finding);
   finding.catch(() => recent.delete(sample));
   return finding;
@@ -127,7 +147,7 @@ export const findUnservedIn = async (...args: Parameters<typeof findIn>): Promis
 export async function findUnserved(
   store: Pick<Store, 'all'>,
   ranges: MicroRange[],
-  options?: QueryOptions,
+  options?: SliceOptions,
 ): Promise<string> {
   const narrow = await sampleAround(store, ranges, MARGINS.narrow);
   const { unserved, doubtful } = await findIn(store, narrow, options);

@@ -1,0 +1,47 @@
+import { tmpdir } from 'node:os';
+import { expect, onTestFinished, test } from 'vitest';
+import { Database } from '../database';
+import { SCHEMA } from '../schema';
+import { spanSlices } from './spanSlices';
+import { spanEdges } from './topologyFromSpans';
+import { ALL_TIME } from './traceRange';
+
+// A request a second, which lasts three, so every cut divides some traces. The cart misses 100 calls.
+const SHOP = `
+  INSERT INTO spans BY NAME
+  SELECT 't' || n AS trace_id, id AS span_id, parent AS parent_id, (n + delay) * 1_000_000 AS start_us,
+    (3 - delay) * 1_000_000 AS duration_us, service, kind, id AS operation, false AS is_error
+  FROM range(1000) requests(n), (VALUES
+    ('root', NULL, 'web', 'server', 0), ('ask', 'root', 'web', NULL, 1), ('get', 'ask', 'cart', 'server', 2)
+  ) step(id, parent, service, kind, delay)
+  WHERE id <> 'get' OR n NOT BETWEEN 400 AND 499;
+  INSERT INTO traces BY NAME
+  SELECT trace_id, min(start_us) AS start_us, 3_000_000 AS duration_us, count(*) AS span_count
+  FROM spans GROUP BY trace_id ORDER BY start_us`;
+
+async function shop() {
+  const store = await Database.inMemory(tmpdir());
+  onTestFinished(() => store.close());
+  await store.run(SCHEMA + SHOP);
+  return store;
+}
+
+test.each([
+  [10_000, 1],
+  [290, 10],
+])('slices of %i spans give every call once, served or not', async (spansPerSlice, count) => {
+  const store = await shop();
+  expect(await spanSlices(store, ALL_TIME, { spansPerSlice })).toHaveLength(count);
+  const edgesIn = (start, end) => spanEdges(store, { start, end }, new Set(), { spansPerSlice });
+  const edge = { caller: 'web', callee: 'cart' };
+  expect(await edgesIn(0, 2e6)).toEqual([
+    { ...edge, spans: { calls: 1000, errors: 0, latency: 2e6 }, unserved: 100 },
+  ]);
+  expect(await edgesIn(451_000, 851_000)).toEqual([
+    { ...edge, spans: { calls: 400, errors: 0, latency: 2e6 }, unserved: 50 },
+  ]);
+});
+
+test('no slice is shorter than a trace', async () => {
+  expect(await spanSlices(await shop(), ALL_TIME, { spansPerSlice: 1 })).toHaveLength(251);
+});

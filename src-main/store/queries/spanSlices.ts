@@ -1,0 +1,89 @@
+// A join of a week's spans to their parents does not fit in memory. The spans of a trace are close in
+// time, so it can go slice by slice.
+import { z } from 'zod';
+import type { QueryOptions, Store } from '../store';
+import type { MicroRange } from './traceRange';
+
+const SPANS_PER_SLICE = 2_000_000;
+
+/** Conditions on `start_us`. */
+export interface SpanSlice {
+  /** Each span meets that of exactly one slice. */
+  own: string;
+  /** Every span of their traces meets this one. */
+  near: string;
+}
+
+export interface SliceOptions extends QueryOptions {
+  spansPerSlice?: number;
+}
+
+export const ONE_SLICE: SpanSlice[] = [{ own: 'true', near: 'true' }];
+
+const CUTS = `
+  WITH touching AS (
+    SELECT rowid AS row, start_us, duration_us, span_count FROM traces
+    WHERE start_us <= $to AND start_us + duration_us >= $from
+  ),
+  size AS (
+    SELECT min(row) AS first_row, max(duration_us) AS longest,
+      greatest(1, $spansPerSlice * count(*) // sum(span_count))::BIGINT AS traces_per_slice
+    FROM touching
+  )
+  SELECT start_us AS time, longest FROM touching, size
+  WHERE row > first_row AND (row - first_row) % traces_per_slice = 0 ORDER BY time`;
+
+const betweenSql = (start?: number, end?: number, margin = 0): string =>
+  [
+    start === undefined ? 'true' : `start_us >= ${start} - ${margin}`,
+    end === undefined ? 'true' : `start_us < ${end} + ${margin}`,
+  ].join(' AND ');
+
+/** Cuts time into slices with about as many spans of the range each. None is shorter than a trace. */
+export async function spanSlices(
+  store: Pick<Store, 'all'>,
+  range: MicroRange,
+  { spansPerSlice = SPANS_PER_SLICE, signal }: SliceOptions = {},
+): Promise<SpanSlice[]> {
+  const candidates = await store.all(
+    CUTS,
+    { ...range, spansPerSlice },
+    z.object({ time: z.number(), longest: z.number() }),
+    { signal },
+  );
+  const cuts: number[] = [];
+  for (const { time, longest } of candidates) {
+    if (time - (cuts.at(-1) ?? -Infinity) > longest) cuts.push(time);
+  }
+  return [undefined, ...cuts].map((start, index) => ({
+    own: betweenSql(start, cuts[index]),
+    near: betweenSql(start, cuts[index], candidates[0]?.longest),
+  }));
+}
+
+/** Tables by name, each of which may read those before it. A function gives the rows of one slice. */
+type Steps = Record<string, string | ((slice: SpanSlice) => string)>;
+
+/**
+ * SQL that ends with the query `last`, which may read the steps. It takes no parameters, since it may
+ * be many statements. `start` opens a WITH clause, as `sampleAround` does.
+ */
+export function slicedSql(slices: SpanSlice[], steps: Steps, last: string, start = 'WITH'): string {
+  const tables = Object.entries(steps).map(([name, step]) => ({
+    name,
+    selects: typeof step === 'string' ? [step] : slices.map(step),
+  }));
+  if (slices.length === 1) {
+    const clauses = tables.map(
+      ({ name, selects }) => `${name} AS MATERIALIZED (${selects.join()})`,
+    );
+    return `${start} ${clauses.join()} FROM (${last})`;
+  }
+  // Temporary tables go with their connection.
+  const statements = tables.flatMap(({ name, selects }) =>
+    selects.map((select, index) =>
+      index === 0 ? `CREATE TEMP TABLE ${name} AS ${select}` : `INSERT INTO ${name} ${select}`,
+    ),
+  );
+  return [...statements, last].join(';');
+}
