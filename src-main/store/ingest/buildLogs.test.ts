@@ -4,7 +4,7 @@ import { rowsOf } from '../../library/testing/results';
 import { buildLogs } from './buildLogs';
 import { openStaging } from './staging';
 
-test('logs sorted in slices of time keep their order, messages and count', async () => {
+async function emptyStaging() {
   const files = [{ name: 'log.csv' }];
   const { signal } = new AbortController();
   const staging = await openStaging({
@@ -14,8 +14,13 @@ test('logs sorted in slices of time keep their order, messages and count', async
     options: {},
     signal,
   });
+  onTestFinished(() => staging.database.close());
+  return staging;
+}
+
+test('logs sorted in slices of time keep their order, messages and count', async () => {
+  const staging = await emptyStaging();
   const { database } = staging;
-  onTestFinished(() => database.close());
   // 6,000 rows in no order, three at each time, and then all of them again.
   await database.run(`
     INSERT INTO staged.log_rows BY NAME
@@ -40,4 +45,20 @@ test('logs sorted in slices of time keep their order, messages and count', async
        FROM store.logs JOIN store.messages USING (message_id) ORDER BY position`,
     ),
   ).toEqual(expected);
+});
+
+test.each([
+  ['are shared where they repeat throughout', 400_000, 1],
+  ['are not grouped where only the first ones repeat', 200_000, 400_000],
+])('messages %s', async (_, repeating, messages) => {
+  const staging = await emptyStaging();
+  staging.counts.logs.read = await staging.database.run(`
+    INSERT INTO staged.log_rows BY NAME
+    SELECT line AS place, 'cart-0' AS pod, false AS rejected, line AS time_us,
+      if(line < ${repeating}, 'ready', 'order ' || line) AS message
+    FROM range(400_000) AS lines(line)`);
+  await buildLogs(staging);
+  expect(await rowsOf(staging.database, 'SELECT count(*) AS messages FROM store.messages')).toEqual(
+    [{ messages }],
+  );
 });

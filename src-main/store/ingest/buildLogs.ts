@@ -14,6 +14,8 @@ import { timeSlices, withinSlice, type TimeSlice } from './timeSlices';
 const ROW_ID = 'coalesce(log_id, stamp)';
 /** The rows that show whether messages repeat, and the fewest for which it matters. */
 const SAMPLE_ROWS = 200_000;
+/** From all over the source, since its files and days may be unlike each other. */
+const SAMPLE_RUNS = 8;
 
 /** What a row states about itself, as one number. Few rows differ in it, so guesses are made once. */
 const STATED = `hash(${FILE}, service, pod, node, namespace, level_word)`;
@@ -177,8 +179,14 @@ async function firstPositions(staging: Staging, slices: TimeSlice[]): Promise<nu
 
 /** Finding the repeats among mostly distinct messages takes longer than it saves. */
 async function doMessagesRepeat(staging: Staging): Promise<boolean> {
+  const length = SAMPLE_ROWS / SAMPLE_RUNS;
+  const step = Math.max(length, Math.floor(staging.counts.logs.read / SAMPLE_RUNS));
+  const runs = Array.from(
+    { length: SAMPLE_RUNS },
+    (_, run) => `FROM staged.logs WHERE rowid >= ${run * step} AND rowid < ${run * step + length}`,
+  );
   const { distinct } = await staging.database.one(
-    `SELECT approx_count_distinct(message) AS "distinct" FROM staged.logs WHERE rowid < ${SAMPLE_ROWS}`,
+    `SELECT approx_count_distinct(message) AS "distinct" FROM (${runs.join(' UNION ALL ')})`,
     [],
     z.object({ distinct: z.int() }),
     staging,
