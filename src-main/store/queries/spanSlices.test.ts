@@ -1,7 +1,7 @@
-import { tmpdir } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
-import { Database } from '../database';
-import { SCHEMA } from '../schema';
+import { scratchFolder } from '../../testing/files';
+import { NOTHING_BUILT, PartialStore } from '../ingest/partialStore';
+import { openStaging } from '../ingest/staging';
 import { spanSlices } from './spanSlices';
 import { spanEdges } from './topologyFromSpans';
 import { ALL_TIME } from './traceRange';
@@ -19,11 +19,16 @@ const SHOP = `
   SELECT trace_id, min(start_us) AS start_us, 3_000_000 AS duration_us, count(*) AS span_count
   FROM spans GROUP BY trace_id ORDER BY start_us`;
 
+/** As an import shows it, since that has temporary views of its own. */
 async function shop() {
-  const store = await Database.inMemory(tmpdir());
-  onTestFinished(() => store.close());
-  await store.run(SCHEMA + SHOP);
-  return store;
+  const staging = await openStaging({
+    folder: scratchFolder(),
+    path: null,
+    files: [{ name: 'a' }],
+  });
+  onTestFinished(() => staging.database.close());
+  await staging.database.run(`USE store; ${SHOP}`);
+  return new PartialStore(staging, NOTHING_BUILT, ['spans']);
 }
 
 test.each([

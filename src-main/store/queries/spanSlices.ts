@@ -61,7 +61,10 @@ export async function spanSlices(
   }));
 }
 
-/** Tables by name, each of which may read those before it. A function gives the rows of one slice. */
+/**
+ * Tables, by names that the store does not use. Each may read those before it. A function gives the
+ * rows of one slice.
+ */
 type Steps = Record<string, string | ((slice: SpanSlice) => string)>;
 
 /**

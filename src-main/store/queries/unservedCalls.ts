@@ -38,7 +38,7 @@ const STEPS = {
     ) JOIN (${routesSql(MAY_CALL)}) USING (service, operation)
     WINDOW one_site AS (PARTITION BY service, route)
     QUALIFY bool_or(any_has) OVER one_site AND NOT bool_and(all_have) OVER one_site`,
-  calls: ({ own, near }: SpanSlice) => `
+  site_calls: ({ own, near }: SpanSlice) => `
     WITH asked AS MATERIALIZED (
       SELECT spans.rowid AS row, site, service, hash(trace_id) AS trace, ${LINK} AS link, start_us,
         start_us + duration_us AS end_us,
@@ -53,8 +53,8 @@ const STEPS = {
     ) USING (link)`,
   // A span of no kind at which a request enters its service is a handler, which need not call.
   outgoing: ({ own, near }: SpanSlice) => `
-    SELECT site FROM calls WHERE ${own} AND unsure_parent IS NULL
-    UNION SELECT site FROM calls
+    SELECT site FROM site_calls WHERE ${own} AND unsure_parent IS NULL
+    UNION SELECT site FROM site_calls
     WHERE ${own} AND unsure_parent IN (SELECT hash(trace_id, span_id, service) FROM spans WHERE ${near})`,
 };
 
@@ -62,14 +62,14 @@ const FINDING = `
   WITH runs AS MATERIALIZED (
     SELECT site, count(*) AS served, served >= ${MIN_MEAN_RUN} * count(*) FILTER (NOT follows) AS is_steady FROM (
       SELECT site, all_served, lag(all_served, 1, false) OVER (PARTITION BY site ORDER BY first_us, trace) AS follows
-      FROM (SELECT site, trace, min(start_us) AS first_us, bool_and(is_served) AS all_served FROM calls GROUP BY ALL)
+      FROM (SELECT site, trace, min(start_us) AS first_us, bool_and(is_served) AS all_served FROM site_calls GROUP BY ALL)
     ) WHERE all_served AND site IN (FROM outgoing) GROUP BY site
   ),
   usual AS (
-    SELECT site, if(min(callee) = max(callee), min(callee), NULL) AS usual_callee FROM calls
+    SELECT site, if(min(callee) = max(callee), min(callee), NULL) AS usual_callee FROM site_calls
     WHERE is_served AND site IN (SELECT site FROM runs WHERE is_steady) GROUP BY site
   ),
-  unanswered AS (FROM calls WHERE callee IS NULL AND end_us <= (${LAST_START}) - ${REPORTING_DELAY_US})
+  unanswered AS (FROM site_calls WHERE callee IS NULL AND end_us <= (${LAST_START}) - ${REPORTING_DELAY_US})
   SELECT
     (SELECT coalesce(to_json(list({callee: usual_callee, ids: ids}))::VARCHAR, '[]') FROM (
       SELECT usual_callee, list(row) AS ids FROM unanswered JOIN usual USING (site) GROUP BY ALL
