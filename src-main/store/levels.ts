@@ -105,9 +105,10 @@ const REDIS = String.raw`^\d+:[MSCX] (?:\d\d \w+ [\d :.]+ )?`;
 const SIGN_OF_ERROR = anyOf(
   'http2?: panic serving ',
   'Exception in thread "',
-  // A server error in the access logs of Envoy and HAProxy, as in those of web servers.
+  // A server error in the access logs of Envoy, HAProxy and Gin, as in those of web servers.
   String.raw`"[A-Z]+ \S+ HTTP/[\d.]+" 5\d\d `,
   String.raw`\S+:\d+ \[\S+\] \S+ \S+ (?:[+-]?\d+/){4}[+-]?\d+ 5\d\d `,
+  String.raw`\[GIN\] (?:[\d/]+ - [\d:]+ \| +)?5\d\d +\|`,
 );
 /** Lines that show their level without naming it. Each `HEADER` is slow to compile. */
 const SIGNS: [pattern: string, level: Level][] = [
