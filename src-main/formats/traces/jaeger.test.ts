@@ -30,6 +30,16 @@ const full = span('b', {
   warnings: ['clock skew'],
 });
 
+test('a trace is known without the names of its operations and the tags of its process', async () => {
+  const bare = {
+    spans: [span('a', { operationName: undefined })],
+    processes: { p1: { serviceName: 'cart' } },
+  };
+  expect((await readDocument(answer([bare]))).spans).toMatchObject([
+    { service: 'cart', operation: '' },
+  ]);
+});
+
 test('keeps every part of a span', async () => {
   expect((await readDocument(answer([trace(full)]))).spans).toEqual([
     {

@@ -159,7 +159,9 @@ function readTrace(output: AnswerOutput, trace: unknown, place: JsonPlace): void
 function isTrace(value: unknown): boolean {
   const { spans, processes } = membersOf(value);
   const isSpan = (span: unknown): boolean =>
-    isObject(span) && 'operationName' in span && ('spanID' in span || 'processID' in span);
+    isObject(span) &&
+    ('operationName' in span || 'startTime' in span) &&
+    ('spanID' in span || 'processID' in span);
   const isProcess = (process: unknown): boolean =>
     isObject(process) && 'serviceName' in process && 'tags' in process;
   return itemsOf(spans).some(isSpan) || Object.values(membersOf(processes)).some(isProcess);
