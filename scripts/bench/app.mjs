@@ -55,6 +55,21 @@ export async function call(page, name, input) {
 /** @param {string} selector */
 export const isThere = (selector) => document.querySelector(selector) !== null;
 
+const TAB_TIMEOUT_MS = 300_000;
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ * @param {string} selector what the tab shows once it has its answer
+ */
+export async function timeTab(page, name, selector) {
+  const watch = await stopwatch(page, 'click', isThere, selector, TAB_TIMEOUT_MS);
+  await page.locator(`.tab-links a[href*="/${name}"]`).click();
+  const ms = await watch.read();
+  await rest(page);
+  return ms;
+}
+
 /**
  * Opens a file from the login screen. Only the native dialog is stood in for.
  * @param {App} app

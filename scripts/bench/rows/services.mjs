@@ -1,12 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isThere, openArchive, visit, withApp } from '../app.mjs';
+import { openArchive, timeTab, visit, withApp } from '../app.mjs';
 import { timeDuckdb } from '../duckdbQuery.mjs';
 import { median, timeArena } from '../measure.mjs';
 import { sqlText, TRACE_ENTRY } from '../peers.mjs';
 import { amount } from '../report.mjs';
-import { stopwatch } from '../stopwatch.mjs';
 
 const RUNS = 3;
 /** A tab that reads no telemetry. */
@@ -46,9 +45,7 @@ const openTab = (home, zip) =>
     const { page } = app;
     await openArchive(app, zip);
     await visit(page, NOTES, '.tab-links');
-    const watch = await stopwatch(page, 'click', isThere, '.service-row .sparkline');
-    await page.locator('.tab-links a[href*="/services"]').click();
-    const ms = await watch.read();
+    const ms = await timeTab(page, 'services', '.service-row .sparkline');
     const shown = page.locator('.service-row [data-figure=requests] .service-value');
     const counts = (await shown.allInnerTexts()).map((text) => Number(text.replace(/\D/g, '')));
     return { ms, counts };

@@ -1,6 +1,16 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isThere, LOGS, openArchive, peakMemory, rest, TRACES, visit, withApp } from '../app.mjs';
+import {
+  isThere,
+  LOGS,
+  openArchive,
+  peakMemory,
+  rest,
+  timeTab,
+  TRACES,
+  visit,
+  withApp,
+} from '../app.mjs';
 import { ensureExport, SEARCH_TEXTS, traceIdsAt } from '../data.mjs';
 import { median, settleDisk } from '../measure.mjs';
 import { amount } from '../report.mjs';
@@ -12,20 +22,6 @@ const DAYS = 7;
 /** Shares of the zip, whose second half is its span file, stored as it is. */
 const TRACE_PLACES = [0.95, 0.65, 0.85, 0.55, 0.75];
 const FAULTS = 3;
-const TAB_TIMEOUT_MS = 300_000;
-
-/**
- * @param {import('../app.mjs').Page} page
- * @param {string} name
- * @param {string} selector what the tab shows once it has its answer
- */
-async function timeTab(page, name, selector) {
-  const watch = await stopwatch(page, 'click', isThere, selector, TAB_TIMEOUT_MS);
-  await page.locator(`.tab-links a[href*="/${name}"]`).click();
-  const ms = await watch.read();
-  await rest(page);
-  return ms;
-}
 
 /**
  * Imports an export and then uses it, all in one run of the app.
