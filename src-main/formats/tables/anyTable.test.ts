@@ -39,6 +39,15 @@ describe('logs', () => {
     expect(store.summary).toMatchObject({ format: 'csv', problems: [], assumptions: [] });
   });
 
+  test('names in a second pair of quotes lose them, and a message keeps its own', async () => {
+    const { logs } = await importFile(
+      `Date,Host,Service,Level,Message\n${ISO},"""node-a""","""cart""","""warn""","""up"""\n`,
+    );
+    expect(logs).toMatchObject([
+      { node: 'node-a', service: 'cart', level: 'warning', text: '"up"' },
+    ]);
+  });
+
   test('a date and a clock in two columns, with the zone assumed', async () => {
     const { logs, summary } = await importFile(
       'Date,Time,Level,Content\n2025-03-01,"10:00:00,250",INFO,up\n',

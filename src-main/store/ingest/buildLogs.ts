@@ -20,6 +20,10 @@ const SAMPLE_RUNS = 8;
 /** What a row states about itself, as one number. Few rows differ in it, so guesses are made once. */
 const STATED = `hash(${FILE}, service, pod, node, namespace, level_word)`;
 
+/** Datadog's CSV has a second pair of quotes around these names. */
+const unquotedSql = (name: string): string =>
+  String.raw`regexp_replace(${name}, '^"([^"]+)"$', '\1')`;
+
 const WRITERS = `
   CREATE TABLE writers AS
   SELECT
@@ -33,7 +37,8 @@ const WRITERS = `
       if(file_namespace IS NOT NULL OR ${serviceSql('file_pod')} = service, file_pod, NULL)
     ) AS known_pod
     FROM (
-      SELECT ${STATED} AS stated, first(${FILE}) AS file, first(COLUMNS('^(service|pod|node|namespace|level_word)$'))
+      SELECT ${STATED} AS stated, first(${FILE}) AS file,
+        ${unquotedSql(`first(COLUMNS('^(service|pod|node|namespace|level_word)$'))`)}
       FROM staged.logs WHERE NOT rejected GROUP BY stated
     ) JOIN log_files USING (file)
   )`;
