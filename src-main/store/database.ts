@@ -339,5 +339,6 @@ function explain(error: unknown, signal: AbortSignal | undefined): unknown {
   if (/(IO|Corruption) Error.*(corrupt|checksum|Could not read)/is.test(message)) {
     return new Failure('archive-store-damaged');
   }
+  if (message.startsWith('Out of Memory Error')) return new Failure('too-much-data');
   return error;
 }

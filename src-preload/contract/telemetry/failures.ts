@@ -53,6 +53,10 @@ export const archiveFailures = {
     en: 'The cached copy of this archive was damaged. Try again to rebuild it from its files.',
     zh: '该归档的缓存已损坏。请重试，将从原始文件重建。',
   },
+  'too-much-data': {
+    en: 'That needs more memory than the app allows itself. Try it on a shorter time range or on fewer files.',
+    zh: '该操作所需的内存超过了应用的上限。请缩短时间范围或减少文件后重试。',
+  },
   'archive-needs-space': {
     en: 'The import needs about {needed} MB of free disk space in {path}, which has {free} MB.',
     zh: '导入需要 {path} 有约 {needed} MB 可用空间，目前只有 {free} MB。',

@@ -29,9 +29,9 @@ test('more durations than fit in memory still give exact figures', async () => {
   const all = await databaseOf({ memory_limit: '100MB', threads: '1' });
   const rows = `SELECT 1 AS service, 0 AS step, range % 100000 + 1 AS duration_us, false AS is_error
     FROM range(15000000)`;
-  await expect(all(`SELECT quantile_disc(duration_us, 0.5) FROM (${rows})`)).rejects.toThrow(
-    'Out of Memory',
-  );
+  await expect(all(`SELECT quantile_disc(duration_us, 0.5) FROM (${rows})`)).rejects.toMatchObject({
+    code: 'too-much-data',
+  });
   expect(await all(`FROM (${figuresSql(rows, 'service')}) WHERE step IS NULL`)).toMatchObject([
     { requests: 15e6, p50: 50_000, p95: 95_000, p99: 99_000 },
   ]);
