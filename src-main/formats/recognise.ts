@@ -78,7 +78,7 @@ export async function headOf(
 export const isAboutOneFile = (error: unknown): error is Failure =>
   error instanceof Failure &&
   !hasCode(error, 'cancelled', 'disk-full', 'zip-bad-checksum', 'archive-file-shrank') &&
-  !hasCode(error, 'archive-line-too-long', 'archive-too-many-series') &&
+  !hasCode(error, 'archive-line-too-long', 'archive-too-many-series', 'too-much-data') &&
   !isPastLimit(error);
 
 /** The best claims on a file, or else why it cannot be read. */

@@ -185,7 +185,8 @@ async function firstPositions(staging: Staging, slices: TimeSlice[]): Promise<nu
 /** Finding the repeats among mostly distinct messages takes longer than it saves. */
 async function doMessagesRepeat(staging: Staging): Promise<boolean> {
   const length = SAMPLE_ROWS / SAMPLE_RUNS;
-  const step = Math.max(length, Math.floor(staging.counts.logs.read / SAMPLE_RUNS));
+  const { read, unstaged } = staging.counts.logs;
+  const step = Math.max(length, Math.floor((read - unstaged) / SAMPLE_RUNS));
   const runs = Array.from(
     { length: SAMPLE_RUNS },
     (_, run) => `FROM staged.logs WHERE rowid >= ${run * step} AND rowid < ${run * step + length}`,

@@ -22,7 +22,7 @@ const paramsOf = ({ name, pods, range }: MetricRequest): Record<string, SqlValue
 });
 
 /** What a request matches, whatever its range. */
-export async function describeMetric(
+async function describeMetric(
   store: Store,
   request: MetricRequest,
   context: WorkContext = {},

@@ -20,22 +20,29 @@ const SHOP = `
   FROM spans GROUP BY trace_id ORDER BY start_us`;
 
 /** As an import shows it, since that has temporary views of its own. */
-async function shop() {
+async function shop(changes = '') {
   const staging = await openStaging({
     folder: scratchFolder(),
     path: null,
     files: [{ name: 'a' }],
   });
   onTestFinished(() => staging.database.close());
-  await staging.database.run(`USE store; ${SHOP}`);
+  await staging.database.run(`USE store; ${SHOP}; ${changes}`);
   return new PartialStore(staging, NOTHING_BUILT, ['spans']);
 }
 
+// The answer to one call is timed by a clock that is far behind.
+const LONG_TRACE = `
+  UPDATE spans SET start_us = 0 WHERE trace_id = 't900' AND span_id = 'get';
+  UPDATE traces SET start_us = 0, duration_us = 903_000_000 WHERE trace_id = 't900';
+  CREATE OR REPLACE TABLE traces AS FROM traces ORDER BY start_us`;
+
 test.each([
-  [10_000, 1],
-  [290, 10],
-])('slices of %i spans give every call once, served or not', async (spansPerSlice, count) => {
-  const store = await shop();
+  [1, 10_000, ''],
+  [10, 290, ''],
+  [11, 290, LONG_TRACE],
+])('%i slices give every call once, served or not', async (count, spansPerSlice, changes) => {
+  const store = await shop(changes);
   expect(await spanSlices(store, ALL_TIME, { spansPerSlice })).toHaveLength(count);
   const edgesIn = (start, end) => spanEdges(store, { start, end }, new Set(), { spansPerSlice });
   const edge = { caller: 'web', callee: 'cart' };

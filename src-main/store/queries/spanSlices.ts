@@ -4,9 +4,11 @@ import { z } from 'zod';
 import type { QueryOptions, Store } from '../store';
 import type { MicroRange } from './traceRange';
 
-const SPANS_PER_SLICE = 2_000_000;
+export const SPANS_PER_SLICE = 2_000_000;
+/** Longer traces have a slice to themselves, or one of them would widen every slice. */
+const MAX_SHORT_TRACE_US = 60e6;
 
-/** Conditions on `start_us`. */
+/** Conditions on `spans`. */
 export interface SpanSlice {
   /** Each span meets that of exactly one slice. */
   own: string;
@@ -26,20 +28,23 @@ const CUTS = `
     WHERE start_us <= $to AND start_us + duration_us >= $from
   ),
   size AS (
-    SELECT min(row) AS first_row, max(duration_us) AS longest,
+    SELECT min(row) AS first_row, bool_or(duration_us > ${MAX_SHORT_TRACE_US}) AS has_long,
+      coalesce(max(duration_us) FILTER (duration_us <= ${MAX_SHORT_TRACE_US}), 0) AS margin,
       greatest(1, $spansPerSlice * count(*) // sum(span_count))::BIGINT AS traces_per_slice
     FROM touching
   )
-  SELECT start_us AS time, longest FROM touching, size
+  SELECT start_us AS time, margin, has_long AS "hasLong" FROM touching, size
   WHERE row > first_row AND (row - first_row) % traces_per_slice = 0 ORDER BY time`;
+
+const IS_LONG = `trace_id IN (SELECT trace_id FROM traces WHERE duration_us > ${MAX_SHORT_TRACE_US})`;
 
 const betweenSql = (start?: number, end?: number, margin = 0): string =>
   [
-    start === undefined ? 'true' : `start_us >= ${start} - ${margin}`,
-    end === undefined ? 'true' : `start_us < ${end} + ${margin}`,
+    start === undefined ? 'true' : `start_us >= ${start - margin}`,
+    end === undefined ? 'true' : `start_us < ${end + margin}`,
   ].join(' AND ');
 
-/** Cuts time into slices with about as many spans of the range each. None is shorter than a trace. */
+/** Cuts time into slices with about as many spans of the range each. None is shorter than its traces. */
 export async function spanSlices(
   store: Pick<Store, 'all'>,
   range: MicroRange,
@@ -48,17 +53,19 @@ export async function spanSlices(
   const candidates = await store.all(
     CUTS,
     { ...range, spansPerSlice },
-    z.object({ time: z.number(), longest: z.number() }),
+    z.object({ time: z.number(), margin: z.number(), hasLong: z.boolean() }),
     { signal },
   );
+  const { margin = 0, hasLong = false } = candidates[0] ?? {};
   const cuts: number[] = [];
-  for (const { time, longest } of candidates) {
-    if (time - (cuts.at(-1) ?? -Infinity) > longest) cuts.push(time);
+  for (const { time } of candidates) {
+    if (time - (cuts.at(-1) ?? -Infinity) > margin) cuts.push(time);
   }
-  return [undefined, ...cuts].map((start, index) => ({
-    own: betweenSql(start, cuts[index]),
-    near: betweenSql(start, cuts[index], candidates[0]?.longest),
+  const slices = [undefined, ...cuts].map((start, index) => ({
+    own: betweenSql(start, cuts[index]) + (hasLong ? ` AND NOT ${IS_LONG}` : ''),
+    near: betweenSql(start, cuts[index], margin),
   }));
+  return hasLong ? [...slices, { own: IS_LONG, near: IS_LONG }] : slices;
 }
 
 /**

@@ -31,7 +31,7 @@ const spanSchema = timedSchema.extend({
   shared: z.boolean(),
 });
 
-export const OF_TRACE = `FROM spans WHERE ${STARTS_IN_RANGE} AND trace_id = $id`;
+const OF_TRACE = `FROM spans WHERE ${STARTS_IN_RANGE} AND trace_id = $id`;
 const SPAN_ORDER = 'ORDER BY start_us, place, rowid';
 const SPAN_MEMBERS: Record<keyof Span, string> = {
   id: 'span_id',

@@ -38,6 +38,7 @@ const STEPS = {
     ) JOIN (${routesSql(MAY_CALL)}) USING (service, operation)
     WINDOW one_site AS (PARTITION BY service, route)
     QUALIFY bool_or(any_has) OVER one_site AND NOT bool_and(all_have) OVER one_site`,
+  // A span of no kind at which a request enters its service is a handler, which need not call.
   site_calls: ({ own, near }: SpanSlice) => `
     WITH asked AS MATERIALIZED (
       SELECT spans.rowid AS row, site, service, hash(trace_id) AS trace, ${LINK} AS link, start_us,
@@ -45,17 +46,16 @@ const STEPS = {
         if(kind = 'client', NULL, hash(trace_id, parent_id, service)) AS unsure_parent
       FROM spans JOIN names USING (service, operation) WHERE ${MAY_CALL} AND ${own}
     )
-    SELECT row, site, trace, start_us, end_us, unsure_parent, callee,
+    SELECT row, site, trace, start_us, end_us, callee,
+      unsure_parent IS NULL OR unsure_parent IN (
+        SELECT hash(trace_id, span_id, service) AS own_span FROM spans
+        WHERE ${near} AND own_span IN (SELECT unsure_parent FROM asked WHERE unsure_parent IS NOT NULL)
+      ) AS is_outgoing,
       coalesce(callee <> service OR (callee IS NOT NULL AND unsure_parent IS NULL), false) AS is_served
     FROM asked LEFT JOIN (
       SELECT ${PARENT_LINK} AS link, min(service) AS callee FROM spans
       WHERE ${near} AND ${PARENT_LINK} IN (SELECT link FROM asked) GROUP BY ALL
     ) USING (link)`,
-  // A span of no kind at which a request enters its service is a handler, which need not call.
-  outgoing: ({ own, near }: SpanSlice) => `
-    SELECT site FROM site_calls WHERE ${own} AND unsure_parent IS NULL
-    UNION SELECT site FROM site_calls
-    WHERE ${own} AND unsure_parent IN (SELECT hash(trace_id, span_id, service) FROM spans WHERE ${near})`,
 };
 
 const FINDING = `
@@ -63,7 +63,7 @@ const FINDING = `
     SELECT site, count(*) AS served, served >= ${MIN_MEAN_RUN} * count(*) FILTER (NOT follows) AS is_steady FROM (
       SELECT site, all_served, lag(all_served, 1, false) OVER (PARTITION BY site ORDER BY first_us, trace) AS follows
       FROM (SELECT site, trace, min(start_us) AS first_us, bool_and(is_served) AS all_served FROM site_calls GROUP BY ALL)
-    ) WHERE all_served AND site IN (FROM outgoing) GROUP BY site
+    ) WHERE all_served AND site IN (SELECT site FROM site_calls WHERE is_outgoing) GROUP BY site
   ),
   usual AS (
     SELECT site, if(min(callee) = max(callee), min(callee), NULL) AS usual_callee FROM site_calls
