@@ -1,3 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt, capture, log, ROOT } from './run.mjs';
 
@@ -16,4 +20,24 @@ export function installRealStack() {
   const reason = whyNoRealStack();
   if (reason !== null) log(`${reason}, so their tests are skipped.`);
   else if (!attempt(REAL_STACK, ['install'])) log('The tests of the real servers will fail.');
+}
+
+/** A folder for a stack that ends with `stop`, or else with this process, however that ends. */
+export function guardedFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'arena-stack-'));
+  // The guard deletes only a folder that has a stack's lock.
+  writeFileSync(join(folder, 'real-stack.lock'), '');
+  const guard = spawn(REAL_STACK, ['guard', folder], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const exit = once(guard, 'exit');
+  guard.unref();
+  const stop = async () => {
+    guard.ref();
+    guard.stdin.end();
+    const [code] = await exit;
+    if (code !== 0) throw new Error(`The stack in ${folder} did not stop`);
+  };
+  return { folder, stop };
 }

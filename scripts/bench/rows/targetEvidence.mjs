@@ -1,10 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { REAL_STACK } from '../../lib/realStack.mjs';
+import { guardedFolder, REAL_STACK } from '../../lib/realStack.mjs';
 import { log } from '../../lib/run.mjs';
 import { call, isThere, rest, withApp } from '../app.mjs';
 import { SERVICES } from '../generate/traffic.mjs';
@@ -37,19 +34,12 @@ const SEED_SECONDS = 10;
  * @param {(stack: Stack) => Promise<T>} work
  */
 async function withStack(work) {
-  const folder = mkdtempSync(join(tmpdir(), 'arena-stack-'));
-  writeFileSync(join(folder, 'real-stack.lock'), '');
-  const guard = spawn(REAL_STACK, ['guard', folder], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  const ended = once(guard, 'exit');
+  const { folder, stop } = guardedFolder();
   try {
     await timeProgram(REAL_STACK, ['up', folder, 'prometheus', 'jaeger', 'opensearch']);
     return await work(JSON.parse(readFileSync(join(folder, 'stack.json'), 'utf8')));
   } finally {
-    guard.stdin.end();
-    await ended;
+    await stop();
   }
 }
 

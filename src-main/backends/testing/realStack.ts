@@ -1,11 +1,9 @@
 // Real Prometheus, Jaeger, HotROD, OpenSearch and Kubernetes, for Vitest and Playwright alike.
-import { execFile, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { execFile, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { REAL_STACK, whyNoRealStack } from '../../../scripts/lib/realStack.mjs';
+import { guardedFolder, REAL_STACK, whyNoRealStack } from '../../../scripts/lib/realStack.mjs';
 
 /** `hotrod` brings `jaeger`, and `chaos-mesh` is `kubernetes` with its CRDs. */
 type Component = 'prometheus' | 'jaeger' | 'hotrod' | 'opensearch' | 'kubernetes' | 'chaos-mesh';
@@ -50,26 +48,6 @@ async function up(folder: string, components: Component[], env = {}): Promise<St
   const options = { env: { ...process.env, ...env } };
   await promisify(execFile)(REAL_STACK, ['up', folder, ...components.map(programOf)], options);
   return readStack(folder);
-}
-
-/** A folder for a stack that ends with `stop`, or else with this process, however that ends. */
-export function guardedFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'arena-stack-'));
-  // The guard deletes only a folder that has a stack's lock.
-  writeFileSync(join(folder, 'real-stack.lock'), '');
-  const guard = spawn(REAL_STACK, ['guard', folder], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  const exit = once(guard, 'exit');
-  guard.unref();
-  const stop = async () => {
-    guard.ref();
-    guard.stdin.end();
-    const [code] = await exit;
-    if (code !== 0) throw new Error(`The stack in ${folder} did not stop`);
-  };
-  return { folder, stop };
 }
 
 /** The stack that the whole run shares: use names of your own in it, and signal nothing. */

@@ -1,4 +1,5 @@
-import { guardedFolder, whyNoStack } from './realStack';
+import { guardedFolder } from '../../../scripts/lib/realStack.mjs';
+import { whyNoStack } from './realStack';
 
 /** Gives a test run the folder of its shared stack. Nothing starts until a test asks for it. */
 export default function setup() {

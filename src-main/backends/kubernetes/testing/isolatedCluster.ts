@@ -5,8 +5,8 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { REAL_STACK } from '../../../../scripts/lib/realStack.mjs';
-import { guardedFolder, realStack } from '../../testing/realStack';
+import { guardedFolder, REAL_STACK } from '../../../../scripts/lib/realStack.mjs';
+import { realStack } from '../../testing/realStack';
 import { clusterAdmin } from './cluster';
 
 const POD_ADDRESS = '192.0.2.10';
