@@ -11,7 +11,7 @@ import type { SourceFile } from '../../formats/files';
 import { isAboutOneFile, type ImportContext } from '../../formats/recognise';
 import type { TimedLog } from '../../formats/rows';
 import { FileSink } from '../../store/ingest/fileSink';
-import { FILE } from '../../store/ingest/places';
+import { FILE } from '../../store/places';
 import { Problems } from '../../store/problems';
 import { settleTimes } from '../../store/ingest/settleTimes';
 import { withStager } from '../../store/ingest/stager';

@@ -5,7 +5,7 @@ import { levelOfWordSql, levelWordInLineSql } from '../levels';
 import { foldCaseOfColumnSql, visibleTextSql } from '../messageText';
 import { isPodNameSql, originOfPath, serviceSql } from '../origin';
 import { filledColumns } from './emptyColumns';
-import { FILE } from './places';
+import { FILE } from '../places';
 import { NO_TIME } from '../timeSql';
 import { withWriteOrderSql } from '../writeOrder';
 import type { Staging } from './staging';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits';
 import { GUESS_TYPES } from './metricTypes';
-import { FILE, fileSql } from './places';
+import { FILE, fileSql } from '../places';
 import { toSeriesRows } from './seriesRows';
 import { splitSeries } from './splitSeries';
 import type { Staging } from './staging';

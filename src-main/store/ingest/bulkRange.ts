@@ -1,7 +1,7 @@
 import { DAY, millis, timeRange, toIso, type Millis, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Signal } from '../model';
-import { FILE, locate } from './places';
+import { FILE, locate } from '../places';
 import type { Problems } from '../problems';
 import { NO_TIME } from '../timeSql';
 import type { Staging } from './staging';

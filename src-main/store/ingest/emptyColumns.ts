@@ -2,7 +2,7 @@
 // optional columns that the files cannot fill, and a view puts them back.
 import type { Signal } from '../model';
 import { originOfPath } from '../origin';
-import type { StagedFile } from './places';
+import type { StagedFile } from '../places';
 
 const text = (names: string): Record<string, string> =>
   Object.fromEntries(names.split(' ').map((name) => [name, 'VARCHAR']));

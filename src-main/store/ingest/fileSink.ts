@@ -2,7 +2,7 @@ import type { Call, FaultLabel, LogRow, Point, Series, Signal, SpanRow } from '.
 import { originOfPath } from '../origin';
 import type { BulkQuery, BulkWriter, Problem, RowSink } from '../rowSink';
 import { LineIndex } from '../lineIndex';
-import { placeOfRecord, WRITERS_PER_FILE, type StagedFile } from './places';
+import { placeOfRecord, WRITERS_PER_FILE, type StagedFile } from '../places';
 import type { Problems } from '../problems';
 import { logRecord, pointRecord, rowQuery, spanRecord } from './rowRecords';
 import { originOfSeries } from './seriesRows';

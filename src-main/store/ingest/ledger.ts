@@ -3,7 +3,7 @@ import type { Ledger } from '@contract/telemetry/archive';
 import { z } from 'zod';
 import { LIMITS } from '../limits';
 import type { Signal } from '../model';
-import { locate } from './places';
+import { locate } from '../places';
 import { PROBLEM_CODES, type Problems } from '../problems';
 import type { Staging } from './staging';
 

@@ -4,7 +4,7 @@ import { momentOrLater } from '@contract/wallClock';
 import { z } from 'zod';
 import type { Signal } from '../model';
 import { LACKS, NO_TIME } from '../timeSql';
-import { FILE } from './places';
+import { FILE } from '../places';
 import { SIGNALS, STAGED, type Staging } from './staging';
 
 /** Clocks change on whole quarters of an hour. */

@@ -3,7 +3,7 @@ import { sqlPath, sqlText, type RunSql } from '../database';
 import { MIB } from '../limits';
 import type { BulkQuery } from '../rowSink';
 import { BatchFiles, type BatchFile } from './batchFiles';
-import { withPlacesSql, type Stretch } from './places';
+import { withPlacesSql, type Stretch } from '../places';
 import { STAGED, type Staging } from './staging';
 import { stageStructuredLogs, type Lines } from './structuredLogs';
 

@@ -16,7 +16,7 @@ import {
   isStructured,
   type EmptyColumns,
 } from './emptyColumns';
-import type { StagedFile } from './places';
+import type { StagedFile } from '../places';
 import { SeriesRegistry } from './seriesRegistry';
 import { SharedResources } from './sharedResources';
 import type { SignalOrder } from './signalOrder';

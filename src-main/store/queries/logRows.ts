@@ -4,7 +4,7 @@ import { escapeRegex, termsOf } from '@contract/query/terms';
 import type { Excerpt, LogDetail, LogFilter, LogRow, Mark } from '@contract/telemetry/logs';
 import { z } from 'zod';
 import { readAttributes } from '../attributes';
-import { fileOfPlace } from '../ingest/places';
+import { fileOfPlace } from '../places';
 import { hexLiteralSql } from '../query/binder';
 import type { Store } from '../store';
 import { startsAsJsonSql, unwrappedSql, wrapperFieldsSql } from '../wrappedMessages';

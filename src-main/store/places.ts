@@ -1,5 +1,5 @@
-import type { Signal } from '../model';
-import type { LineIndex } from '../lineIndex';
+import type { Signal } from './model';
+import type { LineIndex } from './lineIndex';
 
 /** More than fit in the largest source. */
 const RECORDS_PER_WRITER = 2 ** 32;
