@@ -2,7 +2,7 @@
 // time, so it can go slice by slice.
 import { z } from 'zod';
 import type { QueryOptions, Store } from '../store';
-import type { MicroRange } from './traceRange';
+import { startsInSql, type MicroRange } from './traceRange';
 
 export const SPANS_PER_SLICE = 2_000_000;
 /** Longer traces have a slice to themselves, or one of them would widen every slice. */
@@ -10,7 +10,7 @@ const MAX_SHORT_TRACE_US = 60e6;
 
 /** Conditions on `spans`. */
 export interface SpanSlice {
-  /** Each span meets that of exactly one slice. */
+  /** Each span of the range meets that of exactly one slice. */
   own: string;
   /** Every span of their traces meets this one. */
   near: string;
@@ -22,50 +22,51 @@ export interface SliceOptions extends QueryOptions {
 
 export const ONE_SLICE: SpanSlice[] = [{ own: 'true', near: 'true' }];
 
-const CUTS = `
+const PLAN = `
   WITH touching AS (
     SELECT rowid AS row, start_us, duration_us, span_count FROM traces
     WHERE start_us <= $to AND start_us + duration_us >= $from
   ),
   size AS (
-    SELECT min(row) AS first_row, bool_or(duration_us > ${MAX_SHORT_TRACE_US}) AS has_long,
+    SELECT min(row) AS first_row, coalesce(max(duration_us), 0) AS longest,
       coalesce(max(duration_us) FILTER (duration_us <= ${MAX_SHORT_TRACE_US}), 0) AS margin,
       greatest(1, $spansPerSlice * count(*) // sum(span_count))::BIGINT AS traces_per_slice
     FROM touching
   )
-  SELECT start_us AS time, margin, has_long AS "hasLong" FROM touching, size
-  WHERE row > first_row AND (row - first_row) % traces_per_slice = 0 ORDER BY time`;
+  SELECT longest, margin, (
+    SELECT coalesce(list(start_us), []) FROM touching, size
+    WHERE row > first_row AND (row - first_row) % traces_per_slice = 0 AND start_us > $from
+  ) AS times FROM size`;
+const planSchema = z.object({
+  longest: z.number(),
+  margin: z.number(),
+  times: z.array(z.number()),
+});
 
 const IS_LONG = `trace_id IN (SELECT trace_id FROM traces WHERE duration_us > ${MAX_SHORT_TRACE_US})`;
 
-const betweenSql = (start?: number, end?: number, margin = 0): string =>
-  [
-    start === undefined ? 'true' : `start_us >= ${start - margin}`,
-    end === undefined ? 'true' : `start_us < ${end + margin}`,
-  ].join(' AND ');
-
-/** Cuts time into slices with about as many spans of the range each. None is shorter than its traces. */
+/** Cuts the spans of a range into slices of about one size. None is shorter than its traces. */
 export async function spanSlices(
   store: Pick<Store, 'all'>,
   range: MicroRange,
   { spansPerSlice = SPANS_PER_SLICE, signal }: SliceOptions = {},
 ): Promise<SpanSlice[]> {
-  const candidates = await store.all(
-    CUTS,
-    { ...range, spansPerSlice },
-    z.object({ time: z.number(), margin: z.number(), hasLong: z.boolean() }),
-    { signal },
-  );
-  const { margin = 0, hasLong = false } = candidates[0] ?? {};
-  const cuts: number[] = [];
-  for (const { time } of candidates) {
-    if (time - (cuts.at(-1) ?? -Infinity) > margin) cuts.push(time);
+  const [plan] = await store.all(PLAN, { ...range, spansPerSlice }, z.unknown(), { signal });
+  const { longest, margin, times } = planSchema.parse(plan);
+  if (times.length === 0) return [{ own: startsInSql(range), near: startsInSql(range, longest) }];
+  const starts = [range.from];
+  for (const time of times.sort((a, b) => a - b)) {
+    if (time - (starts.at(-1) as number) > margin) starts.push(time);
   }
-  const slices = [undefined, ...cuts].map((start, index) => ({
-    own: betweenSql(start, cuts[index]) + (hasLong ? ` AND NOT ${IS_LONG}` : ''),
-    near: betweenSql(start, cuts[index], margin),
-  }));
-  return hasLong ? [...slices, { own: IS_LONG, near: IS_LONG }] : slices;
+  const slices = starts.map((from, index) => {
+    const part = { from, to: (starts[index + 1] ?? range.to + 1) - 1 };
+    return { own: startsInSql(part), near: startsInSql(part, margin) };
+  });
+  if (longest === margin) return slices;
+  return [
+    ...slices.map(({ own, near }) => ({ own: `${own} AND NOT ${IS_LONG}`, near })),
+    { own: `${startsInSql(range)} AND ${IS_LONG}`, near: IS_LONG },
+  ];
 }
 
 /**

@@ -5,7 +5,7 @@ import { sqlText } from '../database';
 import { LINK, PARENT_LINK, PARENT_LINK_ID } from '../spanLinks';
 import type { Store } from '../store';
 import { slicedSql, spanSlices, type SliceOptions, type SpanSlice } from './spanSlices';
-import { microsOf } from './traceRange';
+import { microsOf, startsInSql } from './traceRange';
 import { findUnserved, unservedSql } from './unservedCalls';
 
 const rowSchema = z.object({
@@ -33,7 +33,7 @@ const callsSql = (inRange: string, { own, near }: SpanSlice): string => `
   ),
   with_one_child AS (
     SELECT ${PARENT_LINK} AS link FROM spans WHERE ${inRange} AND ${near} AND ${PARENT_LINK} IN (
-      SELECT ${LINK} FROM spans WHERE ${inRange} AND ${own} AND coalesce(kind, '') NOT IN ('client', 'server')
+      SELECT ${LINK} FROM spans WHERE ${own} AND coalesce(kind, '') NOT IN ('client', 'server')
     ) GROUP BY ALL HAVING count(*) = 1
   ),
   askers AS (
@@ -42,7 +42,7 @@ const callsSql = (inRange: string, { own, near }: SpanSlice): string => `
       CASE WHEN is_outgoing THEN coalesce(
         unserved.callee, nullif(regexp_extract(attributes, '${PEER_SERVICE}', 1), '')
       ) END AS peer
-    FROM spans LEFT JOIN unserved ON unserved.row = spans.rowid WHERE ${inRange} AND ${own}
+    FROM spans LEFT JOIN unserved ON unserved.row = spans.rowid WHERE ${own}
   ),
   calls AS (
     SELECT asker.*, answer.service AS answerer, answer.duration_us AS answer_us, answer.is_error AS is_refused,
@@ -79,10 +79,9 @@ export async function spanEdges(
   options?: SliceOptions,
 ): Promise<Pick<ServiceEdge, 'caller' | 'callee' | 'spans' | 'unserved'>[]> {
   const bounds = microsOf(range);
-  const inRange = `start_us BETWEEN ${bounds.from} AND ${bounds.to}`;
   const steps = {
     unserved: unservedSql(sqlText(await findUnserved(store, [bounds], options))),
-    parts: (slice: SpanSlice) => callsSql(inRange, slice),
+    parts: (slice: SpanSlice) => callsSql(startsInSql(bounds), slice),
   };
   const sql = slicedSql(await spanSlices(store, bounds, options), steps, TOTALS);
   const rows = await store.all(sql, [], rowSchema, options);

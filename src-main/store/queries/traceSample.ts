@@ -2,7 +2,8 @@
 // grow with the store.
 import { z } from 'zod';
 import type { Store } from '../store';
-import { overlaps, type MicroRange } from './traceRange';
+import { SPANS_PER_SLICE, type SliceOptions } from './spanSlices';
+import { ALL_TIME, overlaps, type MicroRange } from './traceRange';
 
 const SPANS_PER_BLOCK = 15_000;
 /** Blocks from all over the store, since an outage may outlast any margin. */
@@ -47,18 +48,37 @@ const spansSql = (block: Block): string => `
   FROM main.spans WHERE start_us BETWEEN ${block.from} AND ${block.to}
     AND trace_id IN (SELECT trace_id ${tracesSql(block)})`;
 
+/** In order, and with those that overlap as one. */
+function timesOf(blocks: Block[]): MicroRange[] {
+  const times: MicroRange[] = [];
+  for (const { from, to } of blocks) {
+    const last = times.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else times.push({ from, to });
+  }
+  return times;
+}
+
+export interface Sample {
+  /** The start of a WITH clause, after which `traces` and `spans` hold only the sample. */
+  sql: string;
+  /** Where the sample may not fit in memory: the times of its spans, to be read in slices. */
+  times?: MicroRange[];
+}
+
 /** What `sampleAround` gives where a sample would save little. */
-export const WHOLE_STORE = 'WITH';
+export const WHOLE_STORE: Sample = { sql: 'WITH', times: [ALL_TIME] };
 
 /**
- * The start of a WITH clause, after which `traces` and `spans` hold only whole traces: those that
- * touch the ranges, a margin around them, and a few from elsewhere. Near ranges get the same text.
+ * Whole traces: those that touch the ranges, a margin around them, and a few from elsewhere. Near
+ * ranges get the same text.
  */
 export async function sampleAround(
   store: Pick<Store, 'all'>,
   ranges: MicroRange[],
   margin: number,
-): Promise<string> {
+  { spansPerSlice = SPANS_PER_SLICE }: SliceOptions = {},
+): Promise<Sample> {
   const blocks = knownBlocks.get(store) ?? (await store.all(BLOCKS, [], blockSchema));
   knownBlocks.set(store, blocks);
   const touches = (block: Block): boolean => overlaps(block, ranges);
@@ -71,6 +91,7 @@ export async function sampleAround(
   );
   if (2 * chosen.length >= blocks.length) return WHOLE_STORE;
   const parts = joinNeighbours(chosen);
-  return `WITH traces AS (${parts.map(tracesSql).join(' UNION ALL ')}),
+  const sql = `WITH traces AS (${parts.map(tracesSql).join(' UNION ALL ')}),
     spans AS MATERIALIZED (${parts.map(spansSql).join(' UNION ALL ')}),`;
+  return chosen.length * SPANS_PER_BLOCK > spansPerSlice ? { sql, times: timesOf(parts) } : { sql };
 }

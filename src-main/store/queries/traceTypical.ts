@@ -55,7 +55,7 @@ export async function typicalTrace(
     const sample = await sampleAround(store, [trace], margin);
     const params = { id: trace.id, unserved: await findUnservedIn(store, sample, options) };
     const schema = z.object({ id: z.string() });
-    const [typical] = await store.all(`${sample} ${TYPICAL}`, params, schema, options);
+    const [typical] = await store.all(`${sample.sql} ${TYPICAL}`, params, schema, options);
     if (typical) return typical.id;
     if (sample === WHOLE_STORE) break;
   }

@@ -36,7 +36,7 @@ afterAll(() => store.close());
 
 test('a sample of a large store finds the calls of a long outage, and a rare call', async () => {
   const { spans } = await store.one(
-    `${await sampleAround(store, at(50_000), MARGINS.narrow)} read AS (FROM spans) SELECT count(*) AS spans FROM read`,
+    `${(await sampleAround(store, at(50_000), MARGINS.narrow)).sql} read AS (FROM spans) SELECT count(*) AS spans FROM read`,
     [],
     z.object({ spans: z.int() }),
   );
@@ -44,6 +44,22 @@ test('a sample of a large store finds the calls of a long outage, and a rare cal
   expect(await unservedCalls(store, 't50001')).toEqual([{ spanId: 'cart', callee: 'cart' }]);
   expect(await unservedCalls(store, 't100000')).toEqual([{ spanId: 'bank', callee: 'bank' }]);
   expect(await unservedCalls(store, 't100001')).toEqual([]);
+});
+
+test('a sample that is too large to hold is read in slices, and finds the same calls', async () => {
+  const [ranges, inSlices] = [at(50_000), { spansPerSlice: 20_000 }];
+  const { times } = await sampleAround(store, ranges, MARGINS.narrow, inSlices);
+  expect(times.length).toBeGreaterThan(1);
+  // Findings are kept for each store, so this is another.
+  const idsIn = async (options) => {
+    const found = await findUnserved({ all: store.all.bind(store) }, ranges, options);
+    return JSON.parse(found)
+      .map(({ callee, ids }) => [callee, ids.sort()])
+      .sort();
+  };
+  const expected = await idsIn();
+  expect(expected.map(([callee]) => callee)).toContain('cart');
+  expect(await idsIn(inSlices)).toEqual(expected);
 });
 
 test('a typical trace is found beyond the outage, and for a rare request anywhere', async () => {

@@ -5,8 +5,8 @@ import { routesSql } from '../routes';
 import { LINK, PARENT_LINK } from '../spanLinks';
 import type { Store } from '../store';
 import { ONE_SLICE, slicedSql, spanSlices, type SliceOptions, type SpanSlice } from './spanSlices';
-import { ALL_TIME, overlaps, type MicroRange } from './traceRange';
-import { MARGINS, sampleAround, WHOLE_STORE } from './traceSample';
+import { overlaps, type MicroRange } from './traceRange';
+import { MARGINS, sampleAround, type Sample } from './traceSample';
 
 /**
  * An outage leaves long runs of served traces around it. A name that stands for calls to both traced
@@ -106,16 +106,14 @@ type Finding = z.infer<typeof findingSchema>;
 
 async function readFinding(
   store: Pick<Store, 'all'>,
-  sample: string,
+  { sql, times }: Sample,
   options?: SliceOptions,
 ): Promise<Finding> {
-  const slices = sample === WHOLE_STORE ? await spanSlices(store, ALL_TIME, options) : ONE_SLICE;
-  const [row] = await store.all(
-    slicedSql(slices, STEPS, FINDING, sample),
-    [],
-    z.unknown(),
-    options,
-  );
+  const slices = await Promise.all((times ?? []).map((one) => spanSlices(store, one, options)));
+  const finding = times
+    ? slicedSql(slices.flat(), STEPS, FINDING)
+    : slicedSql(ONE_SLICE, STEPS, FINDING, sql);
+  const [row] = await store.all(finding, [], z.unknown(), options);
   return findingSchema.parse(row);
 }
 
@@ -125,17 +123,17 @@ const findings = new WeakMap<object, LRUCache<string, Promise<Finding>>>();
 /** Queries share the work. When the one that began it is cancelled, the next begins again. */
 async function findIn(
   store: Pick<Store, 'all'>,
-  sample: string,
+  sample: Sample,
   options?: SliceOptions,
 ): Promise<Finding> {
   const recent =
     findings.get(store) ?? new LRUCache<string, Promise<Finding>>({ max: FINDINGS_KEPT });
   findings.set(store, recent);
-  const known = recent.get(sample);
+  const known = recent.get(sample.sql);
   if (known) return known.catch(() => findIn(store, sample, options));
   const finding = readFinding(store, sample, options);
-  recent.set(sample, finding);
-  finding.catch(() => recent.delete(sample));
+  recent.set(sample.sql, finding);
+  finding.catch(() => recent.delete(sample.sql));
   return finding;
 }
 
@@ -149,8 +147,8 @@ export async function findUnserved(
   ranges: MicroRange[],
   options?: SliceOptions,
 ): Promise<string> {
-  const narrow = await sampleAround(store, ranges, MARGINS.narrow);
+  const narrow = await sampleAround(store, ranges, MARGINS.narrow, options);
   const { unserved, doubtful } = await findIn(store, narrow, options);
   if (!doubtful.some((times) => overlaps(times, ranges))) return unserved;
-  return findUnservedIn(store, await sampleAround(store, ranges, MARGINS.wide), options);
+  return findUnservedIn(store, await sampleAround(store, ranges, MARGINS.wide, options), options);
 }
