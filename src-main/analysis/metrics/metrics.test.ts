@@ -258,6 +258,16 @@ describe('pods', () => {
   });
 });
 
+test("the app's own probes are neither a suspect nor a service", async () => {
+  const diagnosis = await diagnoseSeries({
+    'arena_probe_success{probe="front page"}': (time) => Number(time <= START),
+    'arena_probe_value{probe="front page"}': shift(5, 500),
+    'latency{pod="pay-0"}': shift(5, 50),
+  });
+  expect(diagnosis.suspects.map(({ service }) => service)).toEqual(['pay']);
+  expect(diagnosis.examined).toMatchObject({ services: 1, series: 1 });
+});
+
 test('one calm reading is no all-clear, and says what was missing', async () => {
   const sparse = { 'cpu{pod="pay-0"}': (time) => (time % 150 === 0 ? steady(5)(time) : null) };
   const { verdict, examined } = await diagnoseSeries(sparse, {

@@ -1,4 +1,5 @@
 import type { ByPhase, SeriesRef } from '@contract/evidence/evidence';
+import { PROBE_METRICS } from '@contract/targets/probes';
 import { MINUTE, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import type { Call } from '../../store/model';
@@ -129,6 +130,8 @@ export async function loadSeries(
          AND (family <> 'istio' OR side IS NULL OR NOT regexp_matches(name, '${MESH_EXTRAS}'))
          -- A bucket repeats what its histogram's count and sum say.
          AND NOT suffix(name, '_bucket')
+         -- A probe sees the system from outside, and so points at no part of it.
+         AND NOT list_contains($probes, name)
        GROUP BY series_id, is_counter,
          ceil((time_ms - $start) / if(time_ms BETWEEN $start AND $end, $coarse, $fine))
      )
@@ -141,7 +144,7 @@ export async function loadSeries(
        FROM (${withGainsSql(withBirthsSql('thinned'))}) JOIN series USING (series_id)
      )
      GROUP BY ALL ORDER BY kpiName, cmdbId, series_id`,
-    { ...window, coarse, fine },
+    { ...window, coarse, fine, probes: Object.values(PROBE_METRICS) },
     rowSchema,
     { signal },
   );

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { Diagnosis } from '@contract/evidence/evidence';
 import { Failure, toFailureData } from '@contract/failure';
 import { faultTypeOf, faultWindow, type Fault } from '@contract/faults/faults';
-import type { ProbeSample } from '@contract/targets/probes';
+import { PROBE_METRICS, type ProbeSample } from '@contract/targets/probes';
 import { millisToMicros, SECOND, seconds, type TimeRange } from '@contract/time';
 import { inputFor } from '../../analysis/windows';
 import type { Observed } from '../../backends/safety';
@@ -44,7 +44,6 @@ export const labelOf = ({ name, service, effect }: FaultOrder, observed: Observe
   duration: seconds((observed.end - observed.start) / SECOND),
 });
 
-/** As metrics of no service, so that the diagnosis blames none for them. */
 export function probeMetrics(samples: ProbeSample[]): Sample[] {
   return [...Map.groupBy(samples, ({ probe }) => probe)].flatMap(([probe, own]) => {
     const points = (name: string, read: (sample: ProbeSample) => number | null): Sample[] => {
@@ -52,8 +51,8 @@ export function probeMetrics(samples: ProbeSample[]): Sample[] {
       return own.map((one) => ({ series, time: millisToMicros(one.time), value: read(one) }));
     };
     return [
-      ...points('arena_probe_success', ({ ok }) => Number(ok)),
-      ...points('arena_probe_value', ({ value }) => value),
+      ...points(PROBE_METRICS.success, ({ ok }) => Number(ok)),
+      ...points(PROBE_METRICS.value, ({ value }) => value),
     ];
   });
 }

@@ -49,3 +49,6 @@ export interface ProbeSample {
   value: number | null;
   failure: FailureData | null;
 }
+
+/** The names under which a saved window holds its probes' results. */
+export const PROBE_METRICS = { success: 'arena_probe_success', value: 'arena_probe_value' };
