@@ -27,7 +27,7 @@ const LIKELY_FAULTS: Record<LikelyFault, Bilingual> = {
 export function describeFault({ faultKind, pod, node }: Suspect, language: Language): string {
   const kind = faultKind && LIKELY_FAULTS[faultKind];
   const sentences: (Bilingual | '' | null)[] = [
-    kind && { en: `It looks like ${kind.en}.`, zh: `看起来是${kind.zh}。` },
+    kind && { en: `It looks like ${kind.en}.`, zh: `看起来是${kind.zh.replace(/^\w/, ' $&')}。` },
     pod && { en: `Of its pods, only ${pod} is affected.`, zh: `其 Pod 中只有 ${pod} 受到影响。` },
     node && {
       en: `Other services on the node ${node} share the trouble, so check that node.`,
