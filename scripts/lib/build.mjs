@@ -35,6 +35,7 @@ export function ensureBuild() {
   log('Building');
   rmSync(STAMP, { force: true });
   const builder = join(ROOT, 'node_modules/electron-vite/bin/electron-vite.js');
+  if (!existsSync(builder)) throw new SetupError('The build needs its tools. Run npm ci first.');
   if (!attempt(process.execPath, [builder, 'build', '--logLevel', 'warn'])) {
     throw new SetupError('The build failed.');
   }
