@@ -190,10 +190,11 @@ export const sampleOf = (coverage: Coverage, budget: number): Sample => ({
 });
 
 /** Counts only time with data, since some archives hold scattered minutes. */
-export function perMinute(count: number, { coverage: { cells }, stride }: Sample): number {
+export function perMinute(count: number, { coverage: { cells, ranges }, stride }: Sample): number {
+  const end = ranges.at(-1)?.end ?? Infinity;
   const lengths = cells.map((start, index) => {
     const untilNext = (cells[index + 1] ?? Infinity) - start;
-    return untilNext <= MINUTE ? untilNext : CELL;
+    return untilNext <= MINUTE ? untilNext : Math.min(CELL, end - start);
   });
-  return (count * stride * MINUTE) / Math.max(CELL, sum(lengths));
+  return (count * stride * MINUTE) / (sum(lengths) || CELL);
 }

@@ -29,11 +29,12 @@ const COLUMNS = {
 };
 
 export interface LogLine extends z.infer<typeof COLUMNS.shared>, z.infer<typeof COLUMNS.own> {
-  /** The same for the lines of one service and pattern. */
+  /** The same for the lines of one service and pattern, if all or none are errors. */
   patternKey: string;
 }
 
-export const isErrorLine = ({ level }: LogLine): boolean => level === 'error' || level === 'fatal';
+export const isErrorLine = ({ level }: Pick<LogLine, 'level'>): boolean =>
+  level === 'error' || level === 'fatal';
 
 /** The longest stretch of a pattern that its lines hold letter for letter. */
 export function searchTextOf(pattern: string, example: string): string {
@@ -56,7 +57,8 @@ export function loadLines(scope: BlindScope, rows: string): Promise<LogLine[]> {
      FROM lines JOIN patterns USING (message_id)`,
     COLUMNS,
     ({ service, level, pattern }, { time, messageId, traceId, spanId }) => {
-      const patternKey = keyOf(service, pattern);
+      // An access log's failures differ from its other lines only in a number.
+      const patternKey = keyOf(service, pattern, String(isErrorLine({ level })));
       return (index) => ({
         service,
         level,

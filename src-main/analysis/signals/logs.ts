@@ -3,7 +3,7 @@ import { riseOf, shareOf, type Finding, type Look } from '../finding';
 import type { Observed } from '../observe';
 import { CELL, perMinute } from '../observe/coverage';
 import { isErrorLine, type LogLine } from '../observe/logs';
-import { byPhase, groupPhases } from '../phases';
+import { byPhase, groupPhases, keyOf } from '../phases';
 import { median, tally } from '../statistics';
 
 /** A pattern has surged or vanished when its rate changed by this factor. */
@@ -14,6 +14,8 @@ const WEIGHTS = { error: 0.6, other: 0.4 };
 
 export interface ChangedPattern extends Pick<PatternChange, 'change' | 'counts' | 'perMinute'> {
   line: LogLine;
+  /** These are the errors of a pattern that has other lines too. */
+  isAsError: boolean;
   strength: number;
   looks: ByPhase<Look[]>;
 }
@@ -25,7 +27,11 @@ export function findChangedPatterns(observed: Observed): ChangedPattern[] {
   const cellOf = ({ time }: LogLine): number =>
     window.start + Math.floor((time - window.start) / CELL) * CELL;
 
-  return groupPhases(logs, ({ patternKey }) => patternKey).flatMap((lines) => {
+  const groups = groupPhases(logs, ({ patternKey }) => patternKey);
+  const textOf = ({ service, pattern }: LogLine): string => keyOf(service, pattern);
+  const levelsOf = tally(groups.map(({ first }) => textOf(first)));
+
+  const changed = groups.flatMap((lines): ChangedPattern | [] => {
     if (Math.max(lines.before.length, lines.during.length) < MIN_LINES) return [];
     const rates = byPhase((phase) => perMinute(lines[phase].length, logSamples[phase]));
     const rose = rates.during > rates.before;
@@ -49,6 +55,7 @@ export function findChangedPatterns(observed: Observed): ChangedPattern[] {
     const weight = rose && isErrorLine(line) ? WEIGHTS.error : WEIGHTS.other;
     return {
       line,
+      isAsError: isErrorLine(line) && levelsOf.get(textOf(line)) === 2,
       change: rose ? (isNew ? 'appeared' : 'surged') : 'vanished',
       counts: byPhase((phase) => lines[phase].length * logSamples[phase].stride),
       perMinute: rates,
@@ -56,17 +63,28 @@ export function findChangedPatterns(observed: Observed): ChangedPattern[] {
       looks,
     };
   });
+  // Lines that turned into errors did not vanish.
+  const turned = new Set(
+    changed.flatMap((one) => (one.isAsError && one.change !== 'vanished' ? textOf(one.line) : [])),
+  );
+  return changed.filter(({ line, change }) => change !== 'vanished' || !turned.has(textOf(line)));
 }
 
 export function toLogFinding(changed: ChangedPattern, observed: Observed): Finding {
-  const { line, change, strength, looks, perMinute: rates } = changed;
+  const { line, isAsError, change, strength, looks, perMinute: rates } = changed;
   const { pattern, service } = line;
   const { window, baseline } = observed;
   // The lines of a pattern that vanished are in the baseline.
   const range = change === 'vanished' ? (baseline.logs.at(-1) ?? window) : window;
   return {
     service,
-    facts: { kind: `log-${change}`, pattern, before: rates.before, during: rates.during },
+    facts: {
+      kind: `log-${change}`,
+      pattern,
+      before: rates.before,
+      during: rates.during,
+      ...(isAsError && { isAsError }),
+    },
     strength,
     mayFollow: 'any',
     link: { to: 'line', line, pattern, range },

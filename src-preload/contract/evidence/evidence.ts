@@ -93,7 +93,12 @@ export type ReasonFacts =
       /** The step is missing only from straight after this one. */ after?: string;
     } & Shares)
   /** Lines a minute. */
-  | ({ kind: 'log-appeared' | 'log-surged' | 'log-vanished'; pattern: string } & Levels);
+  | ({
+      kind: 'log-appeared' | 'log-surged' | 'log-vanished';
+      pattern: string;
+      /** Only the pattern's error lines are counted. */
+      isAsError?: true;
+    } & Levels);
 
 export type Reason = ReasonFacts & {
   /** From 0 to 1. */

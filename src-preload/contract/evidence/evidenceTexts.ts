@@ -49,6 +49,11 @@ function wordLevels({ series, before, during }: Extract<Reason, { series: Series
   };
 }
 
+const quoteLine = ({ pattern, isAsError }: { pattern: string; isAsError?: true }): Bilingual => ({
+  en: `${quote(pattern)}${isAsError ? ' as an error' : ''}`,
+  zh: `${isAsError ? '错误' : ''}日志${quote(pattern)}`,
+});
+
 function word(reason: Reason): Bilingual {
   switch (reason.kind) {
     case 'metric-rose':
@@ -100,18 +105,18 @@ function word(reason: Reason): Bilingual {
     }
     case 'log-appeared':
       return {
-        en: `It began to log ${quote(reason.pattern)}, ${formatNumber(reason.during)} times a minute.`,
-        zh: `开始出现日志${quote(reason.pattern)}，每分钟 ${formatNumber(reason.during)} 条。`,
+        en: `It began to log ${quoteLine(reason).en}, ${formatNumber(reason.during)} times a minute.`,
+        zh: `开始出现${quoteLine(reason).zh}，每分钟 ${formatNumber(reason.during)} 条。`,
       };
     case 'log-surged':
       return {
-        en: `The log line ${quote(reason.pattern)} rose from ${formatNumber(reason.before)} to ${formatNumber(reason.during)} a minute.`,
-        zh: `日志${quote(reason.pattern)}从每分钟 ${formatNumber(reason.before)} 条增至 ${formatNumber(reason.during)} 条。`,
+        en: `The log line ${quoteLine(reason).en} rose from ${formatNumber(reason.before)} to ${formatNumber(reason.during)} a minute.`,
+        zh: `${quoteLine(reason).zh}从每分钟 ${formatNumber(reason.before)} 条增至 ${formatNumber(reason.during)} 条。`,
       };
     case 'log-vanished':
       return {
-        en: `The log line ${quote(reason.pattern)} fell from ${formatNumber(reason.before)} to ${formatNumber(reason.during)} a minute.`,
-        zh: `日志${quote(reason.pattern)}从每分钟 ${formatNumber(reason.before)} 条降至 ${formatNumber(reason.during)} 条。`,
+        en: `The log line ${quoteLine(reason).en} fell from ${formatNumber(reason.before)} to ${formatNumber(reason.during)} a minute.`,
+        zh: `${quoteLine(reason).zh}从每分钟 ${formatNumber(reason.before)} 条降至 ${formatNumber(reason.during)} 条。`,
       };
     default:
       return wordShares(reason);
