@@ -46,6 +46,16 @@ test('a request is slowed against its own route, and never both slowed and faile
   expect(slices.reduce((sum, { slowed }) => sum + slowed, 0)).toBe(30);
 });
 
+test('no slice mixes a short fault with the time before it', async () => {
+  const store = await storeOf(
+    shopRows({ periods: [[287, 320]], troubleAt: lasting(300, 306, { failing: 'stock' }) }),
+  );
+  const window = between(300, 306);
+  const { impact } = await measureEvidence({ store, window, otherWindows: [] });
+  const failing = impact.slices.filter(({ failed }) => failed > 0);
+  expect([failing[0].start, failing.at(-1).end]).toEqual([window.start, window.end]);
+});
+
 const counter = (rate) =>
   Array.from({ length: 41 }, (_, step) => ({ time: T0 + 15 * step, value: rate(15 * step) }));
 const faulty = (second) => Math.min(120, Math.max(0, second - 300));

@@ -1,5 +1,5 @@
 import { SLOWED, type TracedImpact } from '@contract/report/incident';
-import { micros, SECOND, timeRange, type TimeRange } from '@contract/time';
+import { micros, millis, SECOND, timeRange, type TimeRange } from '@contract/time';
 import { z } from 'zod';
 import { microsOf } from '../../store/queries/traceRange';
 import { findUnserved, IS_UNSERVED } from '../../store/queries/unservedCalls';
@@ -7,7 +7,9 @@ import { routesSql } from '../../store/routes';
 import { withinSql, type Scope } from '../observe/coverage';
 import { MAX_TRACE_DURATION } from '../observe/spans';
 
-const MIN_SLICE = 10 * SECOND;
+/** Shorter slices would draw chance, unless the period itself is short. */
+const USUAL_SLICE = 10 * SECOND;
+const MIN_SLICES_OF_PERIOD = 3;
 const MAX_SLICES = 60;
 const MAX_ROUTES = 8;
 /** A rarer kind of request is measured against all requests of the baseline. */
@@ -42,10 +44,11 @@ export async function countTraces(
     read.map(({ start, end }) => timeRange(start, end + MAX_TRACE_DURATION)),
   );
   const isRoot = `parent_id IS NULL AND ${mayBeRead}`;
-  const step = Math.max(
-    MIN_SLICE,
-    Math.ceil((axis.end - axis.start) / MAX_SLICES / SECOND) * SECOND,
+  const wanted = Math.max(
+    Math.min(USUAL_SLICE, (period.end - period.start) / MIN_SLICES_OF_PERIOD),
+    (axis.end - axis.start) / MAX_SLICES,
   );
+  const step = Math.ceil(wanted / SECOND) * SECOND;
   const { during, after, usual, first, last, slices, routes } = await store.one(
     `WITH requests AS MATERIALIZED (
        SELECT start_us, duration_us, coalesce(root_service, '') AS service,
@@ -86,7 +89,8 @@ export async function countTraces(
          HAVING failed + slowed > 0 ORDER BY failed + slowed DESC, service, route LIMIT ${MAX_ROUTES}
        ) counted) AS routes`,
     {
-      start: axis.start,
+      // No slice then mixes the period with the time before it.
+      start: period.start,
       step,
       unserved: await findUnserved(store, read.map(microsOf), { signal }),
     },
@@ -103,10 +107,11 @@ export async function countTraces(
     slices: slices
       .map(({ slice, ...figures }) => ({
         ...figures,
-        ...timeRange(axis.start + slice * step, axis.start + (slice + 1) * step),
+        start: millis(period.start + slice * step),
+        end: millis(period.start + (slice + 1) * step),
       }))
-      // The stub of a last slice would draw as a fall in traffic.
-      .filter(({ end }) => end <= axis.end),
+      // The stub of a slice at either end would draw as a fall in traffic.
+      .filter(({ start, end }) => start >= axis.start && end <= axis.end),
     routes,
   };
 }
