@@ -15,7 +15,7 @@ const PROOF_OF_END = 2;
 const MAX_HOLE = 2 * MINUTE;
 
 /** The run of looks that is likeliest to follow the window's rate and not the baseline's. */
-function extentOf({ looks }: Finding): Extent | null {
+function extentOf({ looks, link }: Finding): Extent | null {
   const smoothed = (some: Look[]): number => (shareOf(some).hits + 0.1) / (some.length + 0.2);
   const [usual, raised] = [smoothed(looks.before), smoothed(looks.during)];
   const gain = ({ odd }: Look): number =>
@@ -33,7 +33,9 @@ function extentOf({ looks }: Finding): Extent | null {
   if (!first || !last) return null;
   const proof = -all.slice(best.last + 1).reduce((total, look) => total + gain(look), 0);
   const isOver = !!next && proof >= PROOF_OF_END && next.time - last.time <= MAX_HOLE;
-  return { start: first.time, end: last.time, isOver };
+  // A rate tells of the time up to its reading, but a gauge was still odd then.
+  const isGauge = link.to === 'metric' && !link.series.isRate;
+  return { start: first.time, end: isOver && isGauge ? next.time : last.time, isOver };
 }
 
 /** When the strongest findings began and ended. Metrics count only where nothing finer does. */

@@ -258,6 +258,15 @@ describe('pods', () => {
   });
 });
 
+test('a gauge has recovered by its first normal reading, and not by its last odd one', async () => {
+  const up = (time) => Number(time <= START || time > 750);
+  const diagnosis = await diagnoseSeries(
+    { 'up{pod="pay-0"}': up },
+    { window: between(START, 750) },
+  );
+  expect(diagnosis.timeToRecovery).toBe(STEP * 1000);
+});
+
 test("the app's own probes are neither a suspect nor a service", async () => {
   const diagnosis = await diagnoseSeries({
     'arena_probe_success{probe="front page"}': (time) => Number(time <= START),
