@@ -1,3 +1,4 @@
+import { MINUTE } from '@contract/time';
 import { z } from 'zod';
 import { withGainsSql } from '../../store/rates';
 import type { QueryOptions } from '../../store/store';
@@ -18,7 +19,8 @@ const BINNED = `(
 
 const TRACKS = `
   SELECT coalesce(nullif(service, ''), owner, '') AS owner, times, "values",
-    if(is_counter, to_json([pod, name])::VARCHAR, NULL) AS counter
+    if(is_counter, to_json([pod, name])::VARCHAR, NULL) AS counter,
+    is_counter AND contains(lower(name), 'restart') AS "countsRestarts"
   FROM (
     SELECT series_id, ${listSql('time_ms')} AS times, ${listSql('level')} AS "values"
     FROM (SELECT *, if(is_counter, rate, value) AS level FROM (${withGainsSql(BINNED)}))
@@ -31,6 +33,7 @@ const rowSchema = z.object({
   values: listSchema,
   /** The same for a pod's counters of one name. Null for a gauge. */
   counter: z.string().nullable(),
+  countsRestarts: z.boolean(),
 });
 type Row = z.infer<typeof rowSchema>;
 
@@ -48,6 +51,23 @@ function withZerosBeforeBirth(siblings: Row[]): Row[] {
   });
 }
 
+/** Kubernetes waits up to five minutes before it restarts a pod again. */
+const MAX_PAUSE_IN_LOOP = 6 * MINUTE;
+
+/** Each restart shows in one reading only. From a loop's first to its last, this gives their count. */
+function toCrashLoops({ owner, times, values }: Row): Track {
+  const loops: number[][] = [];
+  for (const index of values.keys().filter((index) => (values[index] ?? 0) > 0)) {
+    const last = loops.at(-1);
+    const pause = (times[index] ?? 0) - (times[last?.at(-1) ?? -1] ?? -Infinity);
+    if (last && pause <= MAX_PAUSE_IN_LOOP) last.push(index);
+    else loops.push([index]);
+  }
+  const counts = values.map(() => 0);
+  for (const loop of loops) counts.fill(loop.length, loop[0], (loop.at(-1) ?? 0) + 1);
+  return { owner, kind: 'failures', times, values: counts };
+}
+
 /** Every series, whatever its name. Counters are given as rates. */
 export async function metricTracks(
   store: Queryable,
@@ -62,5 +82,8 @@ export async function metricTracks(
   const rows = await store.all(TRACKS, { width: bins.width }, rowSchema, options);
   return [...Map.groupBy(rows, ({ counter }) => counter)]
     .flatMap(([counter, alike]) => (counter === null ? alike : withZerosBeforeBirth(alike)))
-    .map(({ owner, times, values }) => ({ owner, kind: 'metric', times, values }));
+    .map((row) => {
+      const { owner, times, values } = row;
+      return row.countsRestarts ? toCrashLoops(row) : { owner, kind: 'metric', times, values };
+    });
 }

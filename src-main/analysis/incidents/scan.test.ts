@@ -35,6 +35,15 @@ function series(step, periods, valueAt, about = {}) {
 const during = (from, to, value, usual) => (second) =>
   second > from && second <= to ? value : usual;
 
+test.each([
+  ['a crash loop is an incident', [1800, 1830, 1890, 2010], [[1785, 2010]]],
+  ['restarts far apart are none', [1000, 2000, 3000], []],
+])('%s', async (_, restarts, windows) => {
+  const count = (second) => restarts.filter((time) => time <= second).length;
+  const metrics = series(15, [[0, 3600]], count, { name: 'container_restarts_total' });
+  expectWindows(await scanRows({ metrics }), windows, 0);
+});
+
 describe('metrics of any name', () => {
   test.each([
     [1, 600, [240, 420]],
