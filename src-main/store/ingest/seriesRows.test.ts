@@ -30,3 +30,20 @@ test('a series belongs to the pod that its exporter names, and not to the scrape
     namespace: 'shop',
   });
 });
+
+test.each(['deployment', 'statefulset', 'daemonset'])(
+  "a %s's series is not its exporter's",
+  (kind) => {
+    const labels = {
+      job: 'kube-state-metrics',
+      pod: 'kube-state-metrics-0',
+      namespace: 'shop',
+      [kind]: 'cart',
+    };
+    expect(originOfSeries({ name: `kube_${kind}_status_replicas`, labels })).toEqual({
+      service: 'cart',
+      pod: 'cart',
+      namespace: 'shop',
+    });
+  },
+);

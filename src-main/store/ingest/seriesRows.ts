@@ -5,6 +5,8 @@ import { originOf } from '../origin';
 
 /** These exporters describe other pods than their own, so their `service` and `job` are not the pod's. */
 const ABOUT_OTHERS = /^(?:container|kube)_/;
+/** These describe a whole workload, and name it in a label of its kind. Any pod is the exporter's. */
+const ABOUT_WORKLOAD = /^kube_(deployment|statefulset|daemonset)_/;
 const MESH_LABELS = [
   'reporter',
   'source_workload',
@@ -60,6 +62,10 @@ export function originOfSeries(series: Series): Origin {
   // Prometheus renames an exporter's own label where the scraped pod has one too.
   const { exported_pod = labels.pod, exported_namespace = labels.namespace } = labels;
   const labelled = originOf({ ...labels, pod: exported_pod, namespace: exported_namespace });
+  const namespace = series.namespace ?? labelled.namespace;
+  const described = labels[ABOUT_WORKLOAD.exec(name)?.[1] ?? ''];
+  if (described && series.service === undefined)
+    return { service: described, pod: described, namespace };
   const { side, caller, callee } = meshOf(series);
   const pod = series.pod ?? labelled.pod;
   const node = series.node ?? labelled.node;
@@ -76,7 +82,7 @@ export function originOfSeries(series: Series): Origin {
     service,
     pod: [pod, workload, labels.instance, service, node].find(Boolean),
     node,
-    namespace: series.namespace ?? labelled.namespace,
+    namespace,
   };
 }
 
