@@ -60,6 +60,12 @@ test.each([
   [WHOLE.replace(/faults:.*\n/, ''), 'line 4: traces.service is reached through a cluster'],
   [WHOLE.replace(/metrics:.*\n/, ''), 'line 8: probes[1] is a PromQL probe'],
   [WHOLE.replace('every: 2s', 'every: soon'), 'line 8: probes[0].every must be a duration'],
+  [WHOLE.replace('every: 2s', 'every: 5'), 'line 8: probes[0].every must be a duration'],
+  [WHOLE.replace('failures: 2', 'timeout: 1.5'), 'line 9: probes[1].timeout must be a duration'],
+  [
+    `${HEAD}faults: { kind: commands, services: {}, templates: { a: { start: [a], stop: [b], timeout: 30 } } }\n`,
+    'line 3: faults.templates.a.timeout must be a duration',
+  ],
 ])('mistake %# is named with its line', (text, message) => {
   const refusal = refusalOf(text);
   expect(refusal.message).toContain(message);

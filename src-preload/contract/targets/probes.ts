@@ -4,10 +4,13 @@ import type { FailureData } from '../failure';
 import { DAY, type Millis } from '../time';
 import { connectionSchema, nameSchema } from './connection';
 
-export const durationSchema = z.string().refine((text) => {
+const DURATION_RULE = 'must be a duration of up to 24h, such as 2s';
+
+/** A bare number is told the same rule, since quotes alone would not mend it. */
+export const durationSchema = z.string(DURATION_RULE).refine((text) => {
   const length = parseDuration(text) ?? 0;
   return length > 0 && length <= DAY;
-}, 'must be a duration of up to 24h, such as 2s');
+}, DURATION_RULE);
 
 const common = {
   name: nameSchema,
