@@ -51,7 +51,14 @@ export const summarySchema: z.ZodType<ArchiveSummary> = z.object({
   ),
   problemCount: z.int(),
   assumptions: z
-    .array(z.object({ file: z.string(), zone: z.string().nullable(), year: z.int().nullable() }))
+    .array(
+      z.object({
+        file: z.string(),
+        zone: z.string().nullable(),
+        year: z.int().nullable(),
+        ambiguous: z.int().optional(),
+      }),
+    )
     .default([]),
   assumptionCount: z.int().default(0),
   tables: z.array(tablePreviewSchema).default([]),

@@ -9,13 +9,15 @@ const offsetAt = (time: number, zone: string): number =>
 
 export const wallOf = (time: number, zone: string): number => time + offsetAt(time, zone);
 
-/** The first moment with this reading. Null if a clock change skips it. */
-export function momentOf(wall: number, zone: string): Millis | null {
-  const moments = [wall - DAY, wall + DAY]
-    .map((near) => wall - offsetAt(near, zone))
-    .filter((time) => wallOf(time, zone) === wall);
-  return moments.length > 0 ? millis(Math.min(...moments)) : null;
+/** The moments with this reading, in order: none if a clock change skips it, two if one repeats it. */
+export function momentsOf(wall: number, zone: string): Millis[] {
+  const moments = new Set([wall - DAY, wall + DAY].map((near) => wall - offsetAt(near, zone)));
+  return [...moments].filter((time) => wallOf(time, zone) === wall).map(millis);
 }
+
+/** The first moment with this reading. Null if a clock change skips it. */
+export const momentOf = (wall: number, zone: string): Millis | null =>
+  momentsOf(wall, zone)[0] ?? null;
 
 /** As `momentOf`, but a skipped reading counts as if the clocks had not moved yet. */
 export const momentOrLater = (wall: number, zone: string): Millis =>

@@ -25,6 +25,45 @@ test('a zone is assumed and said, can be set, follows the clock change, and is r
   expect(await library.withStore(id, timesIn)).toEqual(['2025-03-08 19:45', '2025-03-08 21:45']);
 });
 
+test('times that the clocks showed twice are read as the earlier, counted and reported', async () => {
+  const clocks = ['01:59', '02:00', '02:59', '02:01', '03:00'];
+  const path = await fileOf(clocks.map((at) => `2025-10-26 ${at}:00 INFO a\n`).join(''), 'api.log');
+  const library = testLibrary();
+  const { id, summary } = await library.import([path], {}, { zone: 'Europe/Berlin' });
+  expect((await library.withStore(id, timesIn)).map((time) => time.slice(11))).toEqual([
+    '23:59',
+    '00:00',
+    '00:01',
+    '00:59',
+    '02:00',
+  ]);
+  expect(describeAssumptions(summary, 'en')[1]).toMatch(
+    /^Rows with an ambiguous time in api.log: 3\. .*Europe\/Berlin.* the earlier moment/,
+  );
+  expect(describeAssumptions(summary, 'zh')[1]).toContain('api.log 中有 3 行的时间有歧义');
+  const fixed = await library.import([path], {}, { zone: '+01:00' });
+  expect(describeAssumptions(fixed.summary, 'en')).toHaveLength(1);
+});
+
+test.each([
+  [
+    'cpu.csv',
+    'time,cpu,memory\n2025-10-26 02:30:00,1,2\n2025-10-26 03:30:00,3,4\n',
+    'Europe/Berlin',
+  ],
+  [
+    'syslog',
+    'Nov  2 01:30:00 node-a cron[1]: a\nNov  2 02:30:00 node-a cron[1]: b\n',
+    'America/New_York',
+  ],
+  // The earlier moment has the digits of UTC, so nothing is shifted.
+  ['app.log', '2025-10-26 00:30:00 INFO a\n2025-10-26 00:30:00Z INFO b\n', 'Atlantic/Azores'],
+])('%s has one row with an ambiguous time', async (file, text, zone) => {
+  const path = await fileOf(text, file);
+  const { summary } = await testLibrary().import([path], {}, { zone, year: 2025 });
+  expect(summary.assumptions).toMatchObject([{ file, zone, ambiguous: 1 }]);
+});
+
 test("a year comes from the user, the other files or the file's own time, and turns over", async () => {
   const path = await fileOf(NEW_YEAR, 'syslog');
   await utimes(path, new Date('2024-02-01'), new Date('2024-02-01'));

@@ -1,6 +1,6 @@
 import type { Assumption } from '@contract/telemetry/archive';
 import { DAY, MINUTE } from '@contract/time';
-import { momentOrLater } from '@contract/wallClock';
+import { momentOrLater, momentsOf } from '@contract/wallClock';
 import { z } from 'zod';
 import type { Signal } from '../model';
 import { LACKS, NO_TIME } from '../timeSql';
@@ -33,6 +33,10 @@ const allStaged = (columns: string, where: string): string =>
     ' UNION ALL ',
   );
 
+/** Whether a staged row belongs to a row of `shifts`. */
+const isInQuarterSql = (time: string): string =>
+  `(${FILE}, time_lacks, ${time} // ${QUARTER * 1000} * ${QUARTER}) = (file, lacks, wall)`;
+
 async function middleOfDatedRows(staging: Staging): Promise<number | null> {
   const dated = allStaged(
     'time_us',
@@ -45,6 +49,19 @@ async function middleOfDatedRows(staging: Staging): Promise<number | null> {
     staging,
   );
   return middle;
+}
+
+/** By file. A row of a wide table is staged once for each of its values, and counts once. */
+async function countAmbiguousRows(staging: Staging): Promise<Map<number, number>> {
+  const counts = await staging.database.all(
+    `SELECT file, count(DISTINCT place) AS rows
+     FROM (${allStaged('place, time_us, time_lacks', 'time_lacks > 0 AND NOT rejected')})
+     JOIN shifts ON is_ambiguous AND ${isInQuarterSql('time_us')} GROUP BY file`,
+    [],
+    z.object({ file: z.int(), rows: z.int() }),
+    staging,
+  );
+  return new Map(counts.map(({ file, rows }) => [file, rows]));
 }
 
 /**
@@ -66,7 +83,7 @@ async function completeTimes(staging: Staging): Promise<Assumption[]> {
     options.year === undefined && quarters.some(({ lacks }) => lacks === LACKS.year);
   const middle = needsYear ? await middleOfDatedRows(staging) : null;
 
-  const assumptions: Assumption[] = [];
+  const assumptions = new Map<number, Assumption>();
   const shifts = [...Map.groupBy(quarters, ({ file }) => file)].flatMap(([file, own]) => {
     const { name = '', modifiedAt = 0 } = files[file] ?? {};
     const first = own.find(({ lacks }) => lacks === LACKS.year)?.wall;
@@ -75,27 +92,38 @@ async function completeTimes(staging: Staging): Promise<Assumption[]> {
         ? inYear(first, options.year) - DISORDER
         : (middle ?? modifiedAt + CLOCK_LEAD - HALF_YEAR) - HALF_YEAR;
     const dated = (wall: number): number => firstFrom(Math.max(DAY, earliest), wall);
-    assumptions.push({ file: name, zone, year: first === undefined ? null : yearOf(dated(first)) });
+    assumptions.set(file, {
+      file: name,
+      zone,
+      year: first === undefined ? null : yearOf(dated(first)),
+    });
     return own.map(({ lacks, wall }) => {
-      const moment = momentOrLater(lacks === LACKS.year ? dated(wall) : wall, zone);
-      return { file, lacks, wall, shift_us: (Math.max(0, moment) - wall) * 1000 };
+      const reading = lacks === LACKS.year ? dated(wall) : wall;
+      const [moment = momentOrLater(reading, zone), later] = momentsOf(reading, zone);
+      const shift_us = (Math.max(0, moment) - wall) * 1000;
+      return { file, lacks, wall, shift_us, is_ambiguous: later !== undefined };
     });
   });
 
-  const needed = shifts.filter(({ shift_us }) => shift_us !== 0);
-  if (needed.length === 0) return assumptions;
+  const needed = shifts.filter(({ shift_us, is_ambiguous }) => shift_us !== 0 || is_ambiguous);
+  if (needed.length === 0) return [...assumptions.values()];
   await database.run(
-    'CREATE TABLE shifts (file INTEGER, lacks TINYINT, wall BIGINT, shift_us BIGINT)',
+    'CREATE TABLE shifts (file INTEGER, lacks TINYINT, wall BIGINT, shift_us BIGINT, is_ambiguous BOOLEAN)',
   );
   await database.insert('shifts', needed, staging);
+  const counts = needed.some(({ is_ambiguous }) => is_ambiguous)
+    ? await countAmbiguousRows(staging)
+    : null;
   for (const { table, time } of Object.values(STAGED)) {
     await database.run(
-      `UPDATE ${table} SET ${time} = ${time} + shift_us FROM shifts
-         WHERE (${FILE}, time_lacks, ${time} // ${QUARTER * 1000} * ${QUARTER}) = (file, lacks, wall)`,
+      `UPDATE ${table} SET ${time} = ${time} + shift_us FROM shifts WHERE ${isInQuarterSql(time)}`,
       staging,
     );
   }
-  return assumptions;
+  // A summary lists only the first files, so those with ambiguous rows lead.
+  return Array.from(assumptions, ([file, own]) =>
+    counts?.has(file) ? { ...own, ambiguous: counts.get(file) } : own,
+  ).sort((a, b) => (b.ambiguous ?? 0) - (a.ambiguous ?? 0));
 }
 
 const nearestTimeSql = (group: string): string => `coalesce(

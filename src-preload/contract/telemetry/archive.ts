@@ -33,6 +33,8 @@ export interface Assumption {
   zone: string | null;
   /** That of its first row, where the file names none. */
   year: number | null;
+  /** The rows, if any, whose time the zone's clocks showed twice. It is read as the earlier. */
+  ambiguous?: number;
 }
 
 export interface ArchiveSummary {
