@@ -55,6 +55,8 @@ const anyOf = (...patterns: string[]): string => `(?:${patterns.join('|')})`;
 const BRACKETED_WORD = `(?i:${LEVEL_WORD}|alert|emergency|note)`;
 /** Datadog's `status` is a level. An order's or a ticket's may be `critical`, and is none. */
 export const STATUS_LEVEL = 'error|warning|warn|notice|info|debug';
+/** The level word of an access record that failed. It gives `error` unless the message has a level. */
+export const SERVER_ERROR_WORD = '5xx';
 const CAPITALS = `(?:${LEVEL_WORD.toUpperCase()}|ALERT|EMERGENCY|FINE)`;
 
 const STAMP_PART = anyOf(

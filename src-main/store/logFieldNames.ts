@@ -39,6 +39,28 @@ export const LOG_FIELDS = {
   mongoLevel: ['s'],
 };
 
+const alsoInAttributes = (...names: string[]): string[] =>
+  names.flatMap((name) => [name, `attributes.${name}`]);
+
+/** A line with both is a record of an access log. OpenTelemetry's and ECS's names come first. */
+// prettier-ignore
+export const ACCESS_FIELDS = {
+  httpStatus: [
+    ...alsoInAttributes('http.response.status_code', 'http.status_code'), 'httpRequest.status',
+    'DownstreamStatus', 'response_code', 'response_status', 'http_status', 'status_code',
+    'res.statusCode', 'response.status', 'status',
+  ],
+  httpRequest: [
+    ...alsoInAttributes('http.request.method', 'http.method', 'url.path', 'url.full', 'http.target', 'http.url'),
+    'url.original', 'httpRequest.requestMethod', 'request', 'request_method', 'request_uri',
+    'request_path', 'http_method', 'method', 'path', 'uri', 'url', 'req.method', 'request.method',
+  ],
+};
+export const SERVER_ERROR = String.raw`5\d\d`;
+/** How a value of `httpRequest` starts. A payment's `method` is `card`. */
+export const HTTP_REQUEST =
+  '^(?:(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|CONNECT|TRACE)(?: |$)|/|https?://)';
+
 /** journalctl writes this field as a list of bytes if it has colour codes or is no UTF-8. */
 export const JOURNAL_MESSAGE = 'MESSAGE';
 

@@ -282,3 +282,10 @@ test.skipIf(!process.seteuid)('a file or folder that may not be read is a gap', 
     ['b', 'a/cart.log'].map((name) => ({ code: 'file-denied', params: { path: at(name) } })),
   );
 });
+
+test('an access record keeps its fields, and states no level of its own', async () => {
+  const fields = JSON.stringify({ time: iso(T0), request: 'GET /a', status: 502 });
+  expect(await setUp({ 'a.log': `${fields}\n` }).rows()).toMatchObject([
+    { fields, level: undefined },
+  ]);
+});

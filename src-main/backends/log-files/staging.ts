@@ -17,6 +17,7 @@ import { settleTimes } from '../../store/ingest/settleTimes';
 import { withStager } from '../../store/ingest/stager';
 import { openStaging, type Staging } from '../../store/ingest/staging';
 import { membersOf, parseJson } from '../../store/jsonShapes';
+import { SERVER_ERROR_WORD } from '../../store/levels';
 import { MIB } from '../../store/limits';
 import type { Origin } from '../../store/model';
 import { NO_TIME } from '../../store/timeSql';
@@ -194,6 +195,9 @@ export function summarise(pieces: Piece[], settings: Settings): Promise<Summary[
 /** Rows leave DuckDB as JSON, 2 to the power of this at a time, since single values are slow. */
 const ROW_BITS = 12;
 
+/** The mark of a server error is not the line's own word, and a store finds it again in `fields`. */
+const STATED_LEVEL = `nullif(level_word, '${SERVER_ERROR_WORD}')`;
+
 type StagedRow = [time: Micros, ...texts: (string | null)[]];
 
 function toRow([time, ...texts]: StagedRow): TimedLog {
@@ -226,7 +230,7 @@ export function rowsOf(
     const found = pieces.map((): TimedLog[] => []);
     const groups = staging.database.stream(
       `SELECT ${FILE} AS piece, '[' || string_agg(json_array(
-         time_us, message, log_id, level_word, trace_id, span_id, ${ORIGIN}, fields, attributes
+         time_us, message, log_id, ${STATED_LEVEL}, trace_id, span_id, ${ORIGIN}, fields, attributes
        ), ',' ORDER BY place) || ']' AS json
        FROM (FROM ${TIMED} AND time_us BETWEEN ${first} AND ${last})
        LEFT JOIN store.log_attributes USING (place)

@@ -85,6 +85,47 @@ test('a number in `time` gives way to a field that can only be a time', async ()
   expect(await allRows(await read(linesOf(rows)))).toMatchObject(rows.map(() => ({ time: MS })));
 });
 
+test('an access record that states no level is an error if its status is 5xx', async () => {
+  const lines = [
+    [{ request: 'GET /a', status: 502 }, 'error'],
+    [{ request_uri: '/a', status: '500' }, 'error'],
+    [{ method: 'POST', response_code: 503 }, 'error'],
+    [{ RequestPath: '/a', DownstreamStatus: 504, OriginStatus: 0 }, 'error'],
+    [{ http: { response: { status_code: 599 } }, url: { path: '/a' } }, 'error'],
+    [{ 'http.response.status_code': 500, 'http.request.method': 'GET' }, 'error'],
+    [{ attributes: { 'http.status_code': 500, 'http.url': 'https://a/b' } }, 'error'],
+    [{ method: 'Pay', path: '/a', status: 'failed', statusCode: 500 }, 'error'],
+    [{ request: 'GET /a', status: 200, bytes: 512 }, 'none'],
+    [{ request: 'GET /a', status: 404 }, 'none'],
+    [{ request: 'GET /a', status: 5000, bytes: 512 }, 'none'],
+    [{ request: 'GET /a', status: 502, level: 'info' }, 'info'],
+    [{ request: 'GET /a', status: 502, msg: 'WARN tried again' }, 'warning'],
+    [{ order: 7, status: 503 }, 'none'],
+    [{ order: 7, status: 503, method: 'card', request: { id: 1 } }, 'none'],
+  ];
+  const text = linesOf(lines.map(([line]) => ({ time: ISO, ...line })));
+  const rows = await allRows(await read(`${text}{"path":"/a","status":500,"cut}\n`));
+  expect(rows.map(({ level }) => level)).toEqual([...lines.map(([, level]) => level), 'none']);
+});
+
+test.each([
+  ['logfmt', `time=${ISO} msg=served method=GET path=/a status=502\n`],
+  [
+    "Loki's answer",
+    JSON.stringify({
+      status: 'success',
+      data: {
+        resultType: 'streams',
+        result: [
+          { stream: { app: 'web' }, values: [[`${T0}000000000`, '{"path":"/a","status":502}']] },
+        ],
+      },
+    }),
+  ],
+])('a server error in %s is an error too', async (_, text) => {
+  expect(await allRows(await read(text))).toMatchObject([{ level: 'error' }]);
+});
+
 test('a time in two parts is joined, and a status is a level only if it is a level word', async () => {
   const store = await read(
     linesOf([

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sideBySide } from '../../jobs/sideBySide';
 import type { RunSql } from '../database';
-import { levelOfWordSql, levelWordInLineSql } from '../levels';
+import { levelOfWordSql, levelWordInLineSql, SERVER_ERROR_WORD } from '../levels';
 import { foldCaseOfColumnSql, visibleTextSql } from '../messageText';
 import { isPodNameSql, originOfPath, serviceSql } from '../origin';
 import { filledColumns } from './emptyColumns';
@@ -30,7 +30,8 @@ const WRITERS = `
     stated, node, coalesce(namespace, file_namespace) AS namespace,
     coalesce(known_pod, service, file_pod) AS pod,
     coalesce(service, ${serviceSql('coalesce(known_pod, file_pod)')}) AS service,
-    ${levelOfWordSql('level_word')} AS stated_level
+    ${levelOfWordSql('level_word')} AS stated_level,
+    CASE WHEN level_word = '${SERVER_ERROR_WORD}' THEN 'error' END AS status_level
   FROM (
     SELECT * REPLACE (if(${isPodNameSql('node')}, NULL, node) AS node), coalesce(
       pod, if(${isPodNameSql('node')}, node, NULL),
@@ -70,7 +71,7 @@ const DISTINCT_MESSAGES = `
   ${insertMessagesSql('known_messages')}`;
 
 const LOG_COLUMNS = `position, nullif(time_us, ${NO_TIME}) // 1000 AS time_ms, pod, service,
-  coalesce(stated_level, line_level) AS level, message_id`;
+  coalesce(stated_level, line_level, status_level) AS level, message_id`;
 
 function columnsSql({ emptyColumns }: Staging): string {
   const filled = filledColumns(emptyColumns, 'store.logs').map((name) =>

@@ -1,12 +1,15 @@
 // The one rule for what the fields of a structured log line mean.
 import { sqlText, type RunSql } from '../database';
-import { STATUS_LEVEL } from '../levels';
+import { SERVER_ERROR_WORD, STATUS_LEVEL } from '../levels';
 import {
+  ACCESS_FIELDS,
   DASH_MEANS_NONE,
   fieldKey,
   fieldKeySql,
+  HTTP_REQUEST,
   JOURNAL_MESSAGE,
   LOG_FIELDS,
+  SERVER_ERROR,
   TRACE_PATH,
 } from '../logFieldNames';
 import { packedDateSql, unixMicrosSql, unpackTime } from '../timeSql';
@@ -23,8 +26,8 @@ const MIN_SURE_TIME = 1e9;
 type Role = keyof typeof LOG_FIELDS;
 
 const MAX_QUOTED_LENGTH = 40;
-const pointer = (key: string): string =>
-  sqlText(`/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`);
+const pointer = (...path: string[]): string =>
+  sqlText(path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join(''));
 
 /** A column that may hold a role's value, and the SQL that tells whether it does. */
 interface Candidate {
@@ -85,6 +88,13 @@ class Fields {
     );
   }
 
+  /** JSON pointers to where the batch may have these names. They add nothing to `parsed`. */
+  pointers(names: string[]): string[] {
+    return [
+      ...new Set(names.flatMap((name) => this.pathsOf(name)).map((path) => pointer(...path))),
+    ];
+  }
+
   /** Adds to `rows` the columns that `first` refers to, and `is_json`. Each text is parsed once. */
   parsed(rows: string, isAllJson: boolean): string {
     // A struct cannot hold two keys that differ only in case, so those take a further parse.
@@ -118,13 +128,19 @@ class Fields {
     return this.scalars.has(member) ? 'VARCHAR' : (this.structures.get(member) ?? 'VARCHAR');
   }
 
-  private candidatesOf(name: string, role: Role): Candidate[] {
+  private pathsOf(name: string): string[][] {
     const [top = '', ...inner] = name.split('.');
-    const flat = this.spellingsOf(name).map((key) => this.scalar(key, role));
-    const nested = (inner.length > 0 ? this.spellingsOf(top) : []).flatMap((key) =>
-      [inner, [inner.join('.')]].map((path) => this.nested(key, path)),
+    const nested = (inner.length > 0 ? this.spellingsOf(top) : []).flatMap((key) => [
+      [key, ...inner],
+      [key, inner.join('.')],
+    ]);
+    return [...this.spellingsOf(name).map((key) => [key]), ...nested];
+  }
+
+  private candidatesOf(name: string, role: Role): Candidate[] {
+    const all = this.pathsOf(name).map(([key = '', ...inner]) =>
+      inner.length > 0 ? this.nested(key, inner) : this.scalar(key, role),
     );
-    const all = [...flat, ...nested];
     if (!DASH_MEANS_NONE.has(role)) return all;
     return all.map(({ value, test }) => ({ value, test: `${test} AND ${value} <> '-'` }));
   }
@@ -185,6 +201,22 @@ const filledSql = (template: string): string => String.raw`list_reduce(
     json_extract_string(fields, '/' || regexp_extract(hole, '\w+')),
     json_extract_string(fields, '/Properties/' || regexp_extract(hole, '\w+')), hole
   )), ${template})`;
+
+/**
+ * The level word of an access record with a server error. Its fields stay out of the first parse,
+ * which every line pays for: only a line with no level and such a number is parsed again.
+ */
+function serverErrorSql(fields: Fields): string {
+  const statuses = fields.pointers(ACCESS_FIELDS.httpStatus);
+  const requests = fields.pointers(ACCESS_FIELDS.httpRequest);
+  if (statuses.length === 0 || requests.length === 0) return 'NULL';
+  const texts = (pointers: string[]): string =>
+    `list_filter(json_extract_string(fields, [${pointers.join()}]), lambda text: text <> '')`;
+  return String.raw`CASE WHEN is_json AND regexp_matches(fields, ':\s*"?${SERVER_ERROR}[\s",}]') THEN CASE
+    WHEN regexp_full_match(${texts(statuses)}[1], '${SERVER_ERROR}')
+      AND list_bool_or(list_transform(${texts(requests)}, lambda text: regexp_matches(text, '${HTTP_REQUEST}')))
+    THEN '${SERVER_ERROR_WORD}' END END`;
+}
 
 const WITH_DAY = String.raw`CASE
   WHEN found_day IS NOT NULL AND regexp_matches(found_time, '^\d\d?:\d\d') THEN found_day || ' ' || found_time
@@ -256,7 +288,8 @@ export function liftedSql({ keys, isAllJson, hasTracePaths }: Shape, { options }
       coalesce(
         level_word, found_level, if(found_serilogTime IS NULL, NULL, 'info'),
         if(found_mongoTime IS NULL, NULL, left(found_mongoLevel, 1)),
-        CASE WHEN regexp_full_match(found_status, '${STATUS_LEVEL}', 'i') THEN found_status END
+        CASE WHEN regexp_full_match(found_status, '${STATUS_LEVEL}', 'i') THEN found_status END,
+        ${serverErrorSql(fields)}
       ) AS level_word,
       coalesce(trace_id, ${id('traceId')}${hasTracePaths ? `, ${ID_IN_PATH}` : ''}) AS trace_id,
       coalesce(span_id, ${id('spanId')}) AS span_id,
