@@ -21,6 +21,7 @@ export async function giveLabels(
   const config = await readConfig(packageFolder).catch(() => null);
   if (!config?.serverLabels) return faults;
   const listed = asOnServer(faults);
-  if (userFolder) await writeFiles(userFolder, [groundTruthFile(listed.filter(isListedOnServer))]);
-  return listed;
+  if (!userFolder) return listed;
+  await writeFiles(userFolder, [groundTruthFile(listed.filter(isListedOnServer))]);
+  return listed.map((fault) => (isListedOnServer(fault) ? fault : { ...fault, withheld: true }));
 }

@@ -29,13 +29,19 @@ export function blindCases(faults: readonly Fault[]): BlindCase[] {
   }));
 }
 
-/** Gives each case the first unused row with its label, so that extra rows cannot help. */
+/**
+ * Gives each case the first unused row with its label, so that extra rows cannot help. A case uses
+ * up one row, or as many as `rowCounts` says.
+ */
 export function matchRows<Row extends { label: string }>(
   caseLabels: readonly string[],
   rows: readonly Row[],
+  rowCounts: readonly number[] = [],
 ): { matches: (Row | undefined)[]; ignoredRows: IgnoredRow[] } {
   const unused = Map.groupBy(rows, ({ label }) => label);
-  const matches = caseLabels.map((label) => unused.get(label)?.shift());
+  const matches = caseLabels.map(
+    (label, index) => unused.get(label)?.splice(0, rowCounts[index] ?? 1)[0],
+  );
   const [used, known] = [new Set(matches), new Set(caseLabels)];
   const ignoredRows = rows.flatMap((row, index): IgnoredRow[] => {
     const reason = known.has(row.label) ? 'repeated' : 'unknown';

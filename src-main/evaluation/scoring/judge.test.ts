@@ -54,6 +54,28 @@ describe('root cause with labels', () => {
     expect(first(judgement.intervals)[1]).toBeCloseTo(100 * wilson(0.2, 3)[1]);
   });
 
+  test("rows that mirror the ground truth's, one for each pod, answer their own fault", () => {
+    const rows = [...Array(3).fill(row('cart', 'cart')), row('mail', 'mail'), row('x', 'cart')];
+    expect(ranks(judgeRows(rows))).toEqual([1, 1, null]);
+    expect(ranks(judgeRows(rows.toSpliced(3, 1)))).toEqual([1, null, null]);
+    expect(ranks(judgeRows(rows.slice(2)))).toEqual([1, 1, null]);
+  });
+
+  test("simultaneous faults take their rows in the ground truth's order", () => {
+    const both = [fault(1, 'cart', 'cpu', [0, 1]), fault(1, 'cart', 'loss', [2])];
+    for (const faults of [both, both.toReversed()]) {
+      const rows = faults.flatMap(({ type, pods }) => pods.map(() => row(type, 'cart')));
+      const { cases } = judge('rca', rows, { blind: false, faults });
+      expect(cases.map(({ answer }) => answer[0])).toEqual(cases.map((one) => one.fault.type));
+    }
+  });
+
+  test('a fault that the package was not told of takes no row', () => {
+    const faults = [{ ...fault(0, 'cart', 'http-abort'), withheld: true }, ...DATA_SET.faults];
+    const rows = [...Array(3).fill(row('cart', 'cart')), row('x cart', 'cart')];
+    expect(ranks(judge('rca', rows, { blind: false, faults }))).toEqual([null, 1, null, 2]);
+  });
+
   test('no rows are all misses, where AIOpsArena fails', () => {
     const { scores } = judgeRows([]);
     expect(scores.textbook.mean_average_rank.mar).toBe(6);

@@ -5,6 +5,7 @@ import {
   type IndicatorScores,
   type RootCauseLevel,
 } from '@contract/evaluation/scores';
+import { sum } from '@contract/sum';
 import { serviceOf } from '@contract/telemetry/serviceName';
 import { matchRows, numberFaults, type NumberedFault } from './cases';
 import { byFault, cautiousInterval, mapScores } from './intervals';
@@ -63,22 +64,46 @@ const unscored = (): IndicatorScores =>
     ]),
   );
 
+interface LabelledCase {
+  one: NumberedFault;
+  label: string;
+  truth: string[];
+}
+
+/** The ground truth has a row for each pod, and a service's rows in a result may mirror those. */
+function rowCountsOf(cases: LabelledCase[], labels: string[], level: RootCauseLevel): number[] {
+  const told = Map.groupBy(
+    cases.filter(({ one }) => !one.fault.withheld),
+    ({ label }) => label,
+  );
+  const rows = Map.groupBy(labels, (label) => label);
+  return cases.map(({ one: { fault }, label }) => {
+    if (fault.withheld) return 0;
+    const pods = sum((told.get(label) ?? []).map(({ one }) => one.fault.pods.length));
+    return level === 'service' && rows.get(label)?.length === pods ? fault.pods.length : 1;
+  });
+}
+
 /** Rows carry a ground-truth label each. The reference scores take those on trust. */
 export const judgeLabelledRootCause: Judge = ({ result, faults }) => {
   const rows = readLabelledRows(result);
   const labels = rows.map(({ label }) => label);
   const level = levelOf(labels, faults);
-  const expected = numberFaults(faults).flatMap((one) => {
+  const expected = numberFaults(faults).flatMap((one): LabelledCase | LabelledCase[] => {
     const { pods, service, listedAs = service } = one.fault;
     if (level === 'pod') return pods.map((label) => ({ one, label, truth: [label] }));
     const label = labels.includes(service) ? service : listedAs;
     return { one, label, truth: namesOf(one.fault, faults) };
   });
-  const caseLabels = expected.map(({ label }) => label);
-  const { matches, ignoredRows } = matchRows(caseLabels, rows);
-  const cases = expected.map(({ one, truth }, index) =>
-    caseResult(one, truth, matches[index]?.answer),
+  // Simultaneous faults are numbered by a hash, but answered in the ground truth's order.
+  const listed = expected.toSorted(
+    ({ one: { fault: a } }, { one: { fault: b } }) =>
+      a.start - b.start || faults.indexOf(a) - faults.indexOf(b),
   );
+  const caseLabels = listed.map(({ label }) => label);
+  const { matches, ignoredRows } = matchRows(caseLabels, rows, rowCountsOf(listed, labels, level));
+  const answers = new Map(listed.map((one, index) => [one, matches[index]?.answer]));
+  const cases = expected.map((each) => caseResult(each.one, each.truth, answers.get(each)));
   const reference = rows.length > 0 ? scoreRootCauseResult(result, 'reference') : unscored();
   const scores = { textbook: scoreCases(cases), reference };
   return { level, scores, intervals: intervalsOf(cases), cases, ignoredRows };

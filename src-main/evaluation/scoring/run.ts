@@ -6,6 +6,8 @@ import type { Presence } from './timeline';
 export interface ListedFault extends Fault {
   /** What the ground truth calls the service, if not its name: a server lists `redis-cart` as `redis`. */
   listedAs?: string;
+  /** The ground truth that the package got leaves it out. */
+  withheld?: true;
 }
 
 export interface RunToJudge {
