@@ -4,9 +4,9 @@ import { sum } from '@contract/sum';
 import { ratio, rounded, withF1, type F1Scores } from './arithmetic';
 import { checkSameLength, readClassIndex, readList, readMembers, readNumber } from './reading';
 
-type Pair<Label> = readonly [truth: Label, predicted: Label];
+type Pair<Label> = readonly [truth: Label, predicted: Label | null];
 
-/** The classes are those that occur on either side, as in scikit-learn. */
+/** The classes are those that occur on either side, as in scikit-learn. Null is no answer. */
 export function scoreLabels<Label extends string | number>(
   pairs: readonly Pair<Label>[],
   mode: ScoreMode,
@@ -14,6 +14,7 @@ export function scoreLabels<Label extends string | number>(
   const byTruth = Map.groupBy(pairs, ([truth]) => truth);
   const byPrediction = Map.groupBy(pairs, ([, predicted]) => predicted);
   const classes = [...new Set(pairs.flat())]
+    .filter((label) => label !== null)
     .sort((a, b) => (a < b ? -1 : 1))
     .map((label) => {
       const cases = byTruth.get(label) ?? [];

@@ -114,7 +114,17 @@ describe('blind classification', () => {
       [[], false],
     ]);
     expect(scores.textbook.f1_micro.precision).toBeCloseTo(1 / 3);
-    expect(scores.reference.f1_macro).toEqual({ precision: 0.25, recall: 0.12, f1_score: 0.17 });
+    expect(scores.reference.f1_macro).toEqual({ precision: 0.33, recall: 0.17, f1_score: 0.22 });
+  });
+
+  test('no answer is not a class', () => {
+    const { scores } = judge('classification', [
+      { case: 'case-1', failure_type: 'cpu' },
+      { case: 'case-2', failure_type: 'loss' },
+    ]);
+    // The F1 of cpu is 2/3, and that of loss is 1.
+    expect(scores.textbook.f1_macro.f1_score).toBeCloseTo(5 / 6);
+    expect(scores.textbook.f1_micro.f1_score).toBeCloseTo(2 / 3);
   });
 });
 

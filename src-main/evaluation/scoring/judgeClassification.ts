@@ -5,10 +5,10 @@ import { bootstrap, wilson } from './intervals';
 import { checkColumns, readAnswer, readLabel, readRows } from './reading';
 import type { Judge } from './run';
 
-/** No answer counts as a wrong class of its own, so that micro F1 stays the share of hits. */
+/** A case without an answer is a miss of its own class, and micro F1 stays the share of hits. */
 const scoreCases = (cases: CaseResult[], mode: ScoreMode = 'textbook'): IndicatorScores =>
   scoreLabels(
-    cases.map(({ fault, answer }) => [fault.type, answer[0] ?? ''] as const),
+    cases.map(({ fault, answer }) => [fault.type, answer[0] ?? null] as const),
     mode,
   );
 
