@@ -96,7 +96,8 @@ export const judgeBlindAnomaly: Judge = (run) => {
   const [truth, predicted] = [both(timeline.faulty, scored), both(alarms.marks, scored)];
   const scores = timeline.score(predicted);
 
-  const blocks = blocksOf(truth).map(tallier(truth, predicted));
+  const stretches = blocksOf(truth);
+  const blocks = stretches.map(tallier(truth, predicted));
   const intervals = bootstrap(blocks, (drawn) => scoreTally(drawn.reduce(addTallies)), run.seed);
   if (blocks.length > 0) {
     const recall = wilson(scores.textbook.event_based_f1?.recall ?? 0, blocks.length);
@@ -108,6 +109,13 @@ export const judgeBlindAnomaly: Judge = (run) => {
     const hit = predicted.slice(start, end).includes(1);
     return { ...one, truth: [], answer: [], rank: null, hit };
   });
+  const blockCases = stretches.map((block) => {
+    const first = cases.find(({ fault }) => {
+      const { start, end } = grid.stepsOf(fault);
+      return start < block.end && end > block.start;
+    });
+    return first?.case ?? null;
+  });
   const leftOut = leftOutOf(timeline, run.faults.length - cases.length);
   const trivial = findTrivial(alarms, timeline);
   return {
@@ -117,6 +125,7 @@ export const judgeBlindAnomaly: Judge = (run) => {
     cases,
     ignoredRows: [],
     blockF1: blocks.map((block) => scoreTally(block).point_based_f1?.f1_score ?? 0),
+    blockCases,
     ...(leftOut && { leftOut }),
     ...(trivial && { trivial }),
   };

@@ -11,11 +11,13 @@ import type { AlgorithmType, Judgement } from '@contract/evaluation/scores';
 import type { StudyResults } from '@contract/evaluation/studies';
 import { faultsNeeded, SIGNIFICANCE_LEVEL } from '@contract/evaluation/studySummary';
 import type { StudySummary, Verdict } from '@contract/evaluation/studySummary';
+import type { Fault } from '@contract/faults/faults';
 import { sum } from '@contract/sum';
 import { mean } from '../scoring/arithmetic';
 import { byFault } from '../scoring/intervals';
 import { scoreRanks } from '../scoring/rootCause';
 import { holm, permutationTest } from './permutationTest';
+import { faultIds } from './sharedFaults';
 import { allOrNone, type Variant } from './variants';
 
 /** Means of the same scores can differ in their last bits. */
@@ -33,6 +35,13 @@ function faultScores({ type, cases, blockF1 = [] }: Judgement, column: ScoreColu
       ? (scoreIn(scoreRanks(ofFault.map(({ rank }) => rank)), column) ?? 0)
       : mean(ofFault.map(({ hit }) => Number(hit))),
   );
+}
+
+/** The fault behind each of `faultScores`. */
+function faultsOf({ type, cases, blockF1 = [], blockCases = [] }: Judgement): (Fault | null)[] {
+  const faults = new Map(cases.map((one) => [one.case, one.fault]));
+  if (type !== 'anomaly') return [...faults.values()];
+  return blockF1.map((_, block) => faults.get(blockCases[block] ?? '') ?? null);
 }
 
 /** For each data set, each fault's mean score over the seeds. Null if any is unknown. */
@@ -57,15 +66,21 @@ function sampleOf(
 
 const shapeOf = (sample: number[][]): string => sample.map(({ length }) => length).join();
 
-/** Each difference is weighted as in the table, where every data set counts the same. */
-function differencesOf(first: number[][], second: number[][]): number[] {
+/**
+ * Each difference is weighted as in the table, where every data set counts the same. Those of one
+ * fault in several data sets add up to one.
+ */
+function differencesOf(first: number[][], second: number[][], ids: string[][]): number[] {
   const datasets = first.filter(({ length }) => length > 0).length;
-  return first.flatMap((scores, dataset) =>
-    scores.map((score, fault) => {
-      const difference = score - (second[dataset]?.[fault] ?? 0);
-      return Math.abs(difference) < TIE_TOLERANCE ? 0 : difference / scores.length / datasets;
-    }),
+  const parts = first.flatMap((scores, dataset) =>
+    scores.map((score, fault) => ({
+      id: ids[dataset]?.[fault],
+      difference: (score - (second[dataset]?.[fault] ?? 0)) / scores.length / datasets,
+    })),
   );
+  return [...Map.groupBy(parts, ({ id }) => id).values()]
+    .map((ofFault) => sum(ofFault.map(({ difference }) => difference)))
+    .map((difference) => (Math.abs(difference) < TIE_TOLERANCE ? 0 : difference));
 }
 
 /**
@@ -81,14 +96,20 @@ export function pairedTests(
   const isRepeat = datasets.map((one) => one !== datasets.find(({ hash }) => hash === one.hash));
   const sampled = variants.flatMap((variant) => {
     const sample = sampleOf(variant, column, isRepeat);
-    return sample ? [{ label: variant.label, sample }] : [];
+    return sample ? [{ ...variant, sample }] : [];
   });
   const common = sampled[0]?.sample ?? [];
   const tested = sampled.filter(({ sample }) => shapeOf(sample) === shapeOf(common));
+  const ids = faultIds(
+    datasets.flatMap(({ range }, index) => {
+      const run = sampled[0]?.complete?.[index]?.[0];
+      return run && !isRepeat[index] ? { range, faults: faultsOf(run.judgement) } : [];
+    }),
+  );
   const sign = isLowerBetter(column) ? -1 : 1;
   const pairs = tested.flatMap((first, index) =>
     tested.slice(index + 1).map((second) => {
-      const differences = differencesOf(first.sample, second.sample);
+      const differences = differencesOf(first.sample, second.sample, ids);
       const count = (side: number): number =>
         differences.filter((difference) => Math.sign(sign * difference) === side).length;
       const difference = sum(differences);
@@ -103,7 +124,8 @@ export function pairedTests(
       };
     }),
   );
-  const faults = common.flat().length;
+  const copies = [...Map.groupBy(ids.flat(), (id) => id).values()];
+  const faults = copies.length;
   const adjusted = holm(pairs.map(({ p }) => p));
   const verdictOf = (p: number): Verdict => {
     if (p <= SIGNIFICANCE_LEVEL) return 'significant';
@@ -118,6 +140,7 @@ export function pairedTests(
       return { ...pair, adjustedP, verdict: verdictOf(adjustedP) };
     }),
     repeated: datasets.filter((_, index) => isRepeat[index]).map(({ label }) => label),
+    sharedFaults: copies.filter(({ length }) => length > 1).length,
     untested: variants.map(({ label }) => label).filter((label) => !labels.has(label)),
   };
 }

@@ -7,7 +7,8 @@ import { marks, T0 } from '../scoring/testing/results';
 import { datasetOf, faultsOf, resultsOf, runOf } from './testing/results';
 import scipy from './testing/scipyValues.json';
 
-const [five, nine] = [datasetOf('five', 5), datasetOf('nine', 9)];
+const later = { start: (T0 + 3600) * 1000, end: (T0 + 4500) * 1000 };
+const [five, nine] = [datasetOf('five', 5, { range: later }), datasetOf('nine', 9)];
 const firstPlace = (spreads) => spreads?.accuracy_at_k['accuracy@1'];
 const filesOf = (results, options) =>
   Object.fromEntries(reportFiles(results, options).map(({ name, text }) => [name, text]));
@@ -58,6 +59,49 @@ test('nor is a copy of a data set', () => {
   const runs = both.flatMap((one) => [runOf('good', one, 1, '11111'), runOf('bad', one, 1, '0')]);
   const { tests } = summarizeStudy(resultsOf(both, runs));
   expect(tests).toMatchObject({ faults: 5, pairs: [{ p: 1 / 16 }], repeated: ['copy'] });
+});
+
+const duel = (datasets, good, bad, more) =>
+  resultsOf(
+    datasets,
+    datasets.flatMap((one) => [
+      runOf('good', one, 1, good(one), more),
+      runOf('bad', one, 1, bad(one), more),
+    ]),
+  );
+const rankers = (datasets) =>
+  duel(
+    datasets,
+    ({ faults }) => '1'.repeat(faults),
+    () => '0',
+  );
+
+test('nor is a fault that is in two data sets', () => {
+  const part = datasetOf('part', 4);
+  for (const both of [
+    [part, nine],
+    [nine, part],
+  ]) {
+    expect(summarizeStudy(rankers(both)).tests).toMatchObject({
+      faults: 9,
+      sharedFaults: 4,
+      pairs: [{ wins: 9, p: 1 / 256, difference: expect.closeTo(100) }],
+    });
+    expect(filesOf(rankers(both))['tests.md']).toContain('count once in the tests: 4.');
+  }
+  const alarms =
+    (digits) =>
+    ({ faults }) => ({ start: T0, step: 60, y_pred: marks(digits.repeat(faults)) });
+  const detectors = duel([part, nine], alarms('010'), alarms('000'), { type: 'anomaly' });
+  expect(summarizeStudy(detectors).tests).toMatchObject({ faults: 9, pairs: [{ p: 1 / 256 }] });
+});
+
+test('another campaign at the same times is new evidence, though a fault matches by chance', () => {
+  const other = datasetOf('other', 3, { types: ['loss', 'cpu', 'delay'] });
+  expect(summarizeStudy(rankers([nine, other])).tests).toMatchObject({
+    faults: 12,
+    sharedFaults: 0,
+  });
 });
 
 test('every pair counts in the correction, and a lower mean rank wins', () => {

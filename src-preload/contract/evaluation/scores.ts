@@ -135,6 +135,8 @@ export interface Judgement {
   ignoredRows: IgnoredRow[];
   /** Only for a detector: the point F1 of each fault with the time around it, for paired tests. */
   blockF1?: number[];
+  /** The first case in each of those blocks. */
+  blockCases?: (string | null)[];
   /** Only for a detector, where the data has gaps. */
   leftOut?: LeftOut;
   /** Only for a detector whose alarms are those of a trivial rule. It gets no place. */

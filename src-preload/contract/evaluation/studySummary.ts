@@ -91,6 +91,8 @@ export interface StudySummary {
     untested: string[];
     /** Data sets with the content of an earlier one. Their faults are no new evidence. */
     repeated: string[];
+    /** How many of the paired faults are in more than one of the other data sets. */
+    sharedFaults: number;
   };
   sweeps: Sweep[];
 }

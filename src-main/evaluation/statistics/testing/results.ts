@@ -13,8 +13,10 @@ export const datasetOf = (name, count, more = {}) => ({
   ...more,
 });
 
-export const faultsOf = ({ faults }) =>
-  Array.from({ length: faults }, (_, index) => fault(1 + 3 * index, 'cart', 'cpu'));
+export const faultsOf = ({ faults, range, types = [] }) =>
+  Array.from({ length: faults }, (_, index) =>
+    fault((range.start / 1000 - T0) / 60 + 1 + 3 * index, 'cart', types[index] ?? 'cpu'),
+  );
 
 /** A judged run. For `rca`, `result` has a digit for each fault: the cause's rank, or 0 for a miss. */
 export function runOf(algorithm, dataset, seed, result, { type = 'rca', ...more } = {}) {

@@ -221,7 +221,7 @@ const pFigure = (value: number): Figure => ({
 });
 
 function testsTable(summary: StudySummary, context: Context): Table {
-  const { column, faults, pairs, untested, repeated } = summary.tests;
+  const { column, faults, pairs, untested, repeated, sharedFaults } = summary.tests;
   const { say, language } = context;
   const marked = new Map(summary.rows.map((row) => [row.label, markedLabel(row)]));
   const names = (side: 'first' | 'second'): Figure[] =>
@@ -263,6 +263,7 @@ function testsTable(summary: StudySummary, context: Context): Table {
       pairs.some(({ verdict }) => verdict === 'too-few') &&
         say('tooFew', { needed: faultsNeeded(pairs.length) }),
       repeated.length > 0 && say('repeated', { names: repeated.join(', ') }),
+      sharedFaults > 0 && say('sharedFaults', { count: sharedFaults }),
       untested.length > 0 && say('untested', { rows: untested.join('; ') }),
     ].filter((note) => note !== false),
     notes: [
