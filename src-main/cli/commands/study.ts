@@ -79,6 +79,8 @@ async function study(file: string, flags: StudyFlags): Promise<void> {
   if (results.runs.some(({ status }) => status === 'failed')) process.exitCode = 1;
   if (flags.json) await printJson(jsonOf(results));
   else if (!shard) await printRanking(results, report);
+  // Otherwise the notes below the ranking have said it.
+  if (flags.json || shard) warnOfData(results);
   warnOfFailures(results.runs, out);
   warn(tally(results.runs));
   warn(
@@ -97,11 +99,12 @@ const jsonOf = ({ runs, datasets }: StudyResults): object => ({
     ...run,
     failure: failure && { ...failure, message: describeFailure(failure, 'en') },
   })),
-  datasets: datasets.map(({ name, hash, faults, simulated, leaks, baseline }) => ({
+  datasets: datasets.map(({ name, hash, faults, simulated, warnings, leaks, baseline }) => ({
     name,
     hash,
     faults,
     simulated,
+    warnings: warnings?.en ?? [],
     leaks,
     baseline,
   })),
@@ -115,6 +118,13 @@ async function printRanking(results: StudyResults, options: ReportOptions): Prom
     for (const note of notes) await print(plain(note));
     await print('');
   }
+}
+
+function warnOfData({ datasets, trainingSets }: StudyResults): void {
+  const lines = [...datasets, ...trainingSets].flatMap(({ label, warnings }) =>
+    (warnings?.en ?? []).map((text) => `${label}: ${text}`),
+  );
+  for (const line of new Set(lines)) warn(line);
 }
 
 /** One line for each cause, since a mistake in the code fails every run of its algorithm. */

@@ -21,6 +21,7 @@ import type { DataFacts, Jobs, ShopWindow, UploadedArchive } from '../runner/job
 import { storeFiles } from './storeFiles';
 import { adoptStore, importStore, importTree } from './stores';
 import { faultsOf, groundTruthFile, telemetryFiles, treeIn } from './tree';
+import { warningsOf } from './warnings';
 
 interface Folders {
   data: string;
@@ -91,7 +92,7 @@ async function finish(
 }
 
 async function fromArchive(
-  { archive, options, isCheckedAnew }: UploadedArchive,
+  { archive, options, isCheckedAnew, withWarnings }: UploadedArchive,
   folders: Folders,
 ): Promise<DataFacts> {
   const { data, scratch } = folders;
@@ -109,7 +110,11 @@ async function fromArchive(
     isCheckedAnew,
   );
   const facts = await finish(data, telemetry, { range, faults, simulated });
-  return { ...facts, archiveId: (await readSource(archive)).id };
+  return {
+    ...facts,
+    archiveId: (await readSource(archive)).id,
+    ...(withWarnings && { warnings: warningsOf(summary, faults.length - facts.faults.length) }),
+  };
 }
 
 async function fromWindow(

@@ -1,6 +1,7 @@
 import type { DatasetType } from '@contract/evaluation/algorithms';
 import type { Fault } from '@contract/faults/faults';
 import type { BlindCase, Judgement } from '@contract/evaluation/scores';
+import type { Language } from '@contract/language';
 import type { ImportOptions } from '@contract/telemetry/archive';
 import type { Millis, TimeRange } from '@contract/time';
 import type { RunToJudge } from '../scoring';
@@ -22,6 +23,8 @@ export interface UploadedArchive {
   options?: ImportOptions;
   /** Gives even a data set of the first release today's checks, and so other scores. */
   isCheckedAnew?: boolean;
+  /** Asks for `warnings` among the facts. */
+  withWarnings?: boolean;
 }
 
 /** What is known of data once it is collected. */
@@ -38,6 +41,8 @@ export interface DataFacts {
   presence?: Presence;
   /** The attributes of its full rows that look like labels. */
   labelAttributes?: string[];
+  /** What was lost or assumed in reading the archive. */
+  warnings?: Record<Language, string[]>;
 }
 
 /** The work that the lab does in a child process. `data` is a folder that holds `origin_data`. */

@@ -76,6 +76,9 @@ export function summarizeStudy(
     type,
     rankedBy,
     datasets,
+    trainingSets: results.trainingSets.filter(
+      ({ name }) => !datasets.some((one) => one.name === name),
+    ),
     seeds,
     rows: ranked.map(({ row: variant, place }) => ({ ...variant.row, place })),
     baseline: baselineOf(datasets),

@@ -43,7 +43,12 @@ async function collect(session: Session, spec: DataSpec, target: string): Promis
   await workspace.scratch(async (folder) => {
     const data = join(folder, 'data');
     await mkdir(data);
-    const source = { archive: spec.paths, options: spec.options, isCheckedAnew: true };
+    const source = {
+      archive: spec.paths,
+      options: spec.options,
+      isCheckedAnew: true,
+      withWarnings: true,
+    };
     const input = { source, signals: DATASET_TYPES, data };
     const facts = await runner.job('collect', input, { folder, signal, output: console.error });
     await writeFile(join(data, FACTS_FILE), JSON.stringify(facts));
@@ -99,6 +104,7 @@ export function describeData(data: ReadyData, all: ReadyData[], type: AlgorithmT
     range: facts.range,
     faults: facts.faults.length,
     simulated: facts.simulated,
+    warnings: facts.warnings,
     leaks: findLeaks(facts, type),
     baseline: trivialBaseline(type, facts),
   };

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, inject, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { T0, zipBytes } from '../../library/testing/exports';
+import { groundTruthJson, T0, zipBytes } from '../../library/testing/exports';
 import { unzip } from '../../server/testing/zips';
 import { scratchFolder } from '../../testing/files';
 import { IS_WINDOWS } from '../../testing/systems';
@@ -65,7 +65,7 @@ test('shards that run together cover the grid once, and a last run merges them',
   ]);
   expect(reused(results)).toEqual([true, true, true]);
   expect(firstPlaces(results).slice(1)).toEqual([75, 25]);
-  expect(results.datasets).toMatchObject([{ label: 'shop', faults: 4 }]);
+  expect(results.datasets).toMatchObject([{ label: 'shop', faults: 4, warnings: { en: [] } }]);
   expect(JSON.parse(textOf(results.runs[2].predictionsPath))[0].top1).toBe('ledger');
   expect(await openResults(out)).toMatchObject(results);
   expect(readdirSync(join(out, 'report')).join()).toMatch(/scores\.tex.*\.svg/);
@@ -174,6 +174,21 @@ test('a split package learns from the named data, and training on the tested dat
     { dataset: 'earlier', overlaps: false },
     { dataset: 'shop.zip', overlaps: true },
   ]);
+});
+
+test('rejected rows and labels outside the telemetry are in the notes', async () => {
+  writeFiles(join(project, 'torn'), {
+    ...labelledLogs([]),
+    'kpi_cpu.csv': `timestamp,cmdb_id,kpi_name,value\n${T0},cart-0,cpu,1\nnever,cart-0,cpu,2\n`,
+    'groundtruth.json': groundTruthJson(
+      [120, 86_400].map((at) => ({ time: T0 + at, pod: 'cart-0' })),
+    ),
+  });
+  const notes = terminalTables(await run({ datasets: ['torn'] }))[0].notes.join('\n');
+  for (const text of [notes, textOf('report/scores.md')]) {
+    expect(text).toMatch(/torn: Problems in the input: \d+; rows rejected: 1\./);
+    expect(text).toContain('outside the telemetry: 1.');
+  }
 });
 
 test('what would spoil every run is refused before the first', async () => {

@@ -1,4 +1,5 @@
 import type { FailureData } from '../failure';
+import type { Language } from '../language';
 import type { Millis, Seconds, TimeRange } from '../time';
 import type { Baseline, Leak } from './dataChecks';
 import type { EnvironmentLock } from './environments';
@@ -17,6 +18,8 @@ export interface StudyDataset {
   range: TimeRange;
   faults: number;
   simulated: boolean;
+  /** What was lost or assumed in reading it. Results of earlier releases do not say. */
+  warnings?: Record<Language, string[]> | undefined;
   /** For the study's type. */
   leaks: Leak[];
   baseline: Baseline | null;

@@ -77,6 +77,8 @@ export interface StudySummary {
   type: AlgorithmType;
   rankedBy: ScoreColumn;
   datasets: SummaryDataset[];
+  /** Those that are not tested too. */
+  trainingSets: StudyDataset[];
   seeds: number[];
   /** Best first. Rows without a place come last. */
   rows: SummaryRow[];

@@ -48,6 +48,7 @@ export function runOf(algorithm, dataset, seed, result, { type = 'rca', ...more 
 export const resultsOf = (datasets, runs, sweeps = {}) => ({
   type: runs.find(({ judgement }) => judgement)?.judgement.type ?? 'rca',
   datasets,
+  trainingSets: [],
   algorithms: [...new Set(runs.map(({ algorithm }) => algorithm))].map((name) => ({
     name,
     sweep: sweeps[name] ?? {},

@@ -115,7 +115,10 @@ const markNotes = (rows: SummaryRow[], { say }: Context): string[] =>
     .filter((mark) => rows.some((row) => row[mark]))
     .map((mark) => say(mark));
 
-function warningsOf({ rows, datasets }: StudySummary, { say, language }: Context): string[] {
+function warningsOf(
+  { rows, datasets, trainingSets }: StudySummary,
+  { say, language }: Context,
+): string[] {
   const incomplete = rows
     .filter(({ scores }) => !scores)
     .map(({ label, runs }) => say('finishedRuns', { label, ...runs }));
@@ -123,6 +126,9 @@ function warningsOf({ rows, datasets }: StudySummary, { say, language }: Context
   return [
     ...(incomplete.length > 0 ? [say('incomplete', { rows: incomplete.join('; ') })] : []),
     ...(levels.size > 1 ? [say('mixedLevels')] : []),
+    ...[...datasets, ...trainingSets].flatMap(({ label: name, warnings }) =>
+      (warnings?.[language] ?? []).map((text) => say('aboutDataset', { name, text })),
+    ),
     ...datasets.flatMap(({ label: name, leaks, leftOut }) =>
       [
         ...leaks.map(({ message }) => message[language]),
