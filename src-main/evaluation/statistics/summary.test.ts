@@ -2,8 +2,9 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { reportFiles, summarizeStudy, terminalTables } from '.';
 import { trivialBaseline } from '../checks';
+import { judgeRun } from '../scoring';
 import { AWKWARD_NAMES, compileLatex, HAS_LATEX } from '../scoring/testing/latex';
-import { marks, T0 } from '../scoring/testing/results';
+import { marks, row, T0 } from '../scoring/testing/results';
 import { datasetOf, faultsOf, resultsOf, runOf } from './testing/results';
 import scipy from './testing/scipyValues.json';
 
@@ -186,6 +187,23 @@ test('the ranked table has the baseline, the leaks and the marks', () => {
     hit: '0',
     simulated: 'true',
   });
+});
+
+test('the notes name ignored rows, unanswered cases and runs that saw the labels', () => {
+  const results = repeated(five, [1], { clean: '11110', shifted: '1', empty: '1', sighted: '1' });
+  const facts = { type: 'rca', range: five.range, faults: faultsOf(five) };
+  const fromZero = [0, 1, 2, 3, 4].map((id) => ({ case: `case-${id}`, top1: 'cart' }));
+  [fromZero, [], Array(5).fill(row('cart', 'cart'))].forEach((result, at) => {
+    results.runs[at + 1].judgement = judgeRun({ ...facts, blind: at < 2, result });
+  });
+  for (const text of [terminalTables(results)[0].notes.join(' '), filesOf(results)['scores.md']]) {
+    expect(text).toMatch(
+      /shifted: no answer to 1 of 5 cases\. Rows ignored.*: 1, the first for "case-0"/,
+    );
+    expect(text).toContain('empty: no answer to 5 of 5 cases.');
+    expect(text).toContain('read the labels when tested: sighted.');
+    expect(text).not.toMatch(/(clean|sighted): no answer/);
+  }
 });
 
 function sweptStudy(name = 'mine') {

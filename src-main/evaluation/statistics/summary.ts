@@ -13,6 +13,20 @@ import { allOrNone, variantsOf, type FinishedRun, type Variant } from './variant
 
 const scoresOf = ({ judgement }: FinishedRun): IndicatorScores => judgement.scores.textbook;
 
+function answersOf(runs: FinishedRun[]): SummaryRow['answers'] {
+  // A detector does not answer case by case.
+  const cases = runs.flatMap(({ judgement }) =>
+    judgement.type === 'anomaly' ? [] : judgement.cases,
+  );
+  const ignored = runs.flatMap(({ judgement }) => judgement.ignoredRows);
+  return {
+    cases: cases.length,
+    unanswered: cases.filter(({ answer }) => !answer.some(Boolean)).length,
+    ignoredRows: ignored.length,
+    firstIgnored: ignored[0]?.label ?? null,
+  };
+}
+
 /** A mean of the runs that happened to finish would flatter, since hard cases fail first. */
 function rowOf(variant: Variant, { datasets, seeds }: StudyResults): Omit<SummaryRow, 'place'> {
   const { label, algorithm, params, finished, byDataset, complete } = variant;
@@ -29,6 +43,8 @@ function rowOf(variant: Variant, { datasets, seeds }: StudyResults): Omit<Summar
     runs: { finished: finished.length, expected: datasets.length * seeds.length },
     seconds: times && mean(times),
     peakMemoryBytes: peaks && Math.max(...peaks),
+    answers: answersOf(finished),
+    sighted: finished.some(({ judgement }) => !judgement.blind && !judgement.selfReported),
     selfReported: finished.some(({ judgement }) => judgement.selfReported),
     trainedOnTestData: finished.some(({ training }) => training?.overlaps),
     trivial: finished.some(({ judgement }) => judgement.trivial),

@@ -35,7 +35,11 @@ export interface SummaryRow {
   seconds: number | null;
   /** The largest of a run, on the same terms. */
   peakMemoryBytes: number | null;
+  /** Over its finished runs. */
+  answers: { cases: number; unanswered: number; ignoredRows: number; firstIgnored: string | null };
   selfReported: boolean;
+  /** Its answers were checked, but it could read the labels. */
+  sighted: boolean;
   trainedOnTestData: boolean;
   /** In some run, its alarms were those of a trivial rule. */
   trivial: boolean;

@@ -110,21 +110,32 @@ function simulatedNotes({ datasets }: StudySummary, { say }: Context): string[] 
   return simulated.length > 0 ? [say('simulated', { names: simulated.join(', ') })] : [];
 }
 
-const markNotes = (rows: SummaryRow[], { say }: Context): string[] =>
-  (['selfReported', 'trainedOnTestData', 'trivial'] as const)
-    .filter((mark) => rows.some((row) => row[mark]))
-    .map((mark) => say(mark));
+function markNotes(rows: SummaryRow[], { say }: Context): string[] {
+  const sighted = rows.filter((row) => row.sighted).map(({ label }) => label);
+  return [
+    ...(['selfReported', 'trainedOnTestData', 'trivial'] as const)
+      .filter((mark) => rows.some((row) => row[mark]))
+      .map((mark) => say(mark)),
+    ...(sighted.length > 0 ? [say('sighted', { rows: sighted.join('; ') })] : []),
+  ];
+}
 
-function warningsOf(
-  { rows, datasets, trainingSets }: StudySummary,
-  { say, language }: Context,
-): string[] {
+function answerNotes({ label, answers }: SummaryRow, { say }: Context): string[] {
+  const { cases, unanswered, ignoredRows, firstIgnored } = answers;
+  if (unanswered + ignoredRows === 0) return [];
+  const counts = { label, cases, unanswered, ignoredRows, first: firstIgnored ?? '' };
+  return [say('unanswered', counts) + (ignoredRows > 0 ? say('ignoredRows', counts) : '')];
+}
+
+function warningsOf({ rows, datasets, trainingSets }: StudySummary, context: Context): string[] {
+  const { say, language } = context;
   const incomplete = rows
     .filter(({ scores }) => !scores)
     .map(({ label, runs }) => say('finishedRuns', { label, ...runs }));
   const levels = new Set(rows.flatMap((row) => row.levels));
   return [
     ...(incomplete.length > 0 ? [say('incomplete', { rows: incomplete.join('; ') })] : []),
+    ...rows.flatMap((row) => answerNotes(row, context)),
     ...(levels.size > 1 ? [say('mixedLevels')] : []),
     ...[...datasets, ...trainingSets].flatMap(({ label: name, warnings }) =>
       (warnings?.[language] ?? []).map((text) => say('aboutDataset', { name, text })),
