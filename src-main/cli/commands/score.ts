@@ -6,7 +6,7 @@ import {
 } from '@contract/evaluation/scores';
 import { Option, type Command } from 'commander';
 import { readFile } from 'node:fs/promises';
-import { printJson, printTable } from '../output';
+import { printJson, printTable, warn } from '../output';
 
 interface ScoreFlags {
   type: AlgorithmType;
@@ -29,10 +29,19 @@ export function addScoreCommand(program: Command): void {
     .option('--reference', "give an AIOpsArena server's numbers, with its bugs and rounding")
     .option('--json', 'print JSON')
     .action(async (path: string, { type, reference, json }: ScoreFlags) => {
-      const { scoreResult } = await import('../../evaluation/scoring');
-      const scores = scoreResult(type, await readText(path), reference ? 'reference' : 'textbook');
+      const { classesWithoutColumn, refuseBlindResult, scoreResult } =
+        await import('../../evaluation/scoring');
+      const text = await readText(path);
+      refuseBlindResult(type, text);
+      const scores = scoreResult(type, text, reference ? 'reference' : 'textbook');
       // AIOpsArena fails on an empty series, where the scorer gives null.
       if (rowsOf(scores).some(({ value }) => value === null)) throw new Failure('result-empty');
+      const unscored = type === 'classification' ? classesWithoutColumn(text) : [];
+      if (unscored.length > 0) {
+        warn(
+          `arena: y_true holds ${unscored.join(', ')}, for which probabilities has no column. Those cases are misses. Classes are numbered from 0.`,
+        );
+      }
       await (json ? printJson(scores) : show(scores));
     });
 }

@@ -2,7 +2,14 @@ import { Failure } from '@contract/failure';
 import type { IndicatorScores, ScoreMode } from '@contract/evaluation/scores';
 import { sum } from '@contract/sum';
 import { ratio, rounded, withF1, type F1Scores } from './arithmetic';
-import { checkSameLength, readClassIndex, readList, readMembers, readNumber } from './reading';
+import {
+  checkSameLength,
+  decode,
+  readClassIndex,
+  readList,
+  readMembers,
+  readNumber,
+} from './reading';
 
 type Pair<Label> = readonly [truth: Label, predicted: Label | null];
 
@@ -41,8 +48,7 @@ export function scoreLabels<Label extends string | number>(
 const firstLargest = (scores: number[]): number =>
   scores.indexOf(scores.reduce((max, score) => Math.max(max, score)));
 
-/** Scores a result in the platform's form, by the labels that it carries. */
-export function scoreClassificationResult(value: unknown, mode: ScoreMode): IndicatorScores {
+function readClasses(value: unknown): { pairs: Pair<number>[]; columns: number } {
   const result = readMembers(value, '{"y_true": [0, 2, …], "probabilities": [[0.7, 0.3, …], …]}');
   const truth = readList(result.y_true, 'y_true', readClassIndex);
   const cases = readList(result.probabilities, 'probabilities', (scores, path) =>
@@ -55,5 +61,15 @@ export function scoreClassificationResult(value: unknown, mode: ScoreMode): Indi
   );
   if (first.length === 0) throw new Failure('result-empty');
   const pairs = truth.map((label, index) => [label, firstLargest(cases[index] ?? [])] as const);
-  return scoreLabels(pairs, mode);
+  return { pairs, columns: first.length };
+}
+
+/** Scores a result in the platform's form, by the labels that it carries. */
+export const scoreClassificationResult = (value: unknown, mode: ScoreMode): IndicatorScores =>
+  scoreLabels(readClasses(value).pairs, mode);
+
+/** The true classes that have no column. They are scored, as a model may not know every class. */
+export function classesWithoutColumn(result: unknown): number[] {
+  const { pairs, columns } = readClasses(decode(result));
+  return [...new Set(pairs.map(([truth]) => truth))].filter((truth) => truth >= columns);
 }

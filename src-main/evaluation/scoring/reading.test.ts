@@ -2,7 +2,7 @@ import { toResult } from '@contract/failure';
 import { ALGORITHM_TYPE_KEYS } from '@contract/evaluation/scores';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scoreResult } from '.';
+import { classesWithoutColumn, refuseBlindResult, scoreResult } from '.';
 
 const KEYS = [
   'y_true',
@@ -55,3 +55,20 @@ test.each(ALGORITHM_TYPE_KEYS)(
     expect(outcomes).toEqual(new Set([true, false]));
   },
 );
+
+test('a true class without a column is scored as on AIOpsArena, and can be named', () => {
+  const result = { y_true: [1, 2, 2], probabilities: Array(3).fill([0, 1]) };
+  expect(scoreResult('classification', result).f1_micro.f1_score).toBeCloseTo(1 / 3);
+  expect(classesWithoutColumn(JSON.stringify(result))).toEqual([2]);
+  expect(classesWithoutColumn({ ...result, y_true: [0, 1, 1] })).toEqual([]);
+});
+
+test.each([
+  ['rca', { case: 'case-1', top1: 'cart' }, 'groundtruth'],
+  ['classification', { case: 'case-1', failure_type: 'cpu' }, 'y_true'],
+  ['anomaly', { start: 1, step: 15, y_pred: [1] }, 'y_true'],
+])("a blind %s run's answers are sent to the study", (type, answer, labels) => {
+  const check = (value) => () => refuseBlindResult(type, type === 'anomaly' ? value : [value]);
+  expect(check(answer)).toThrow(new RegExp(`lacks ${labels}.*arena study`));
+  expect(check({ ...answer, [labels]: 0 })).not.toThrow();
+});

@@ -26,7 +26,7 @@ export function decode(result: unknown): unknown {
   return value;
 }
 
-const isMembers = (value: unknown): value is Members =>
+export const isMembers = (value: unknown): value is Members =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function readMembers(value: unknown, shape: string): Members {

@@ -41,6 +41,10 @@ export const scoringFailures = {
     en: 'The result lacks {path}.',
     zh: '结果缺少 {path}。',
   },
+  'result-blind': {
+    en: 'The result lacks {path}. It looks like the answers of a blind run, which "arena study" scores against the labels of the data set.',
+    zh: '结果缺少 {path}。它看起来是盲测运行的答案，这类答案由“arena study”按数据集的标签评分。',
+  },
   'result-not-list': {
     en: 'In the result, {path} must be a list, but is {found}.',
     zh: '结果中的 {path} 必须是列表，实际为 {found}。',
