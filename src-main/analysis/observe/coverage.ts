@@ -11,6 +11,7 @@ import { largest, smallest } from '../statistics';
 export const CELL = 5 * SECOND;
 /** A system is not yet itself for this long after a fault. */
 export const SETTLING = MINUTE;
+const MIN_SHARE_OF_WHOLE_CELL = 2 / 3;
 const LEAD_IN = MINUTE;
 /** Later data may still bear the fault's mark, so it counts as this much further away. */
 const LATER_PENALTY = 4;
@@ -43,6 +44,8 @@ export interface Coverage {
   /** The start of each cell that has rows, in time order. */
   cells: number[];
   weight: number;
+  /** How much of the outermost cell seems to lie beyond the recording. */
+  unrecorded: number;
 }
 
 const cellSchema = z.object({ start: z.number(), rows: z.number(), weight: z.number() });
@@ -100,11 +103,22 @@ export async function findCoverage(
       ranges: ranges[phase],
       cells: cells.map(({ start }) => start),
       weight: sum(cells.map(({ weight }) => weight)),
+      unrecorded: {
+        before: unrecordedOf(cells),
+        during: 0,
+        after: unrecordedOf(cells.toReversed()),
+      }[phase],
     };
   });
 }
 
 const rowsIn = (cells: Cell[]): number => sum(cells.map(({ rows }) => rows));
+
+/** A recording starts and stops within a cell, which then has far fewer rows than the others. */
+function unrecordedOf([outermost, ...others]: Cell[]): number {
+  const share = ((outermost?.rows ?? 0) * others.length) / rowsIn(others);
+  return share < MIN_SHARE_OF_WHOLE_CELL ? (1 - share) * CELL : 0;
+}
 
 const reaches = (cells: Cell[], min: SignalTable['enough']): boolean =>
   cells.length >= min.cells && rowsIn(cells) >= min.rows;
@@ -190,11 +204,14 @@ export const sampleOf = (coverage: Coverage, budget: number): Sample => ({
 });
 
 /** Counts only time with data, since some archives hold scattered minutes. */
-export function perMinute(count: number, { coverage: { cells, ranges }, stride }: Sample): number {
+export function perMinute(
+  count: number,
+  { coverage: { cells, ranges, unrecorded }, stride }: Sample,
+): number {
   const end = ranges.at(-1)?.end ?? Infinity;
   const lengths = cells.map((start, index) => {
     const untilNext = (cells[index + 1] ?? Infinity) - start;
     return untilNext <= MINUTE ? untilNext : Math.min(CELL, end - start);
   });
-  return (count * stride * MINUTE) / (sum(lengths) || CELL);
+  return (count * stride * MINUTE) / (sum(lengths) - unrecorded || CELL);
 }

@@ -5,17 +5,20 @@ import { storeOf } from '../../library/testing/stores';
 import { diagnose } from '../diagnose';
 import { between } from '../testing/shop';
 
-/** Two lines a second for ten minutes. */
-async function reasonsIn(messageAt, from, to) {
+/** Two lines a second, up to the tenth minute. */
+async function reasonsIn(messageAt, from, to, firstSecond = 0) {
   const logs = Array.from({ length: 1200 }, (_, line) => ({
     time: T0 + line / 2,
     pod: 'web-0',
     message: messageAt(line / 2 >= from && line / 2 < to),
   }));
-  const { verdict, suspects } = await diagnose(await storeOf({ logs }), {
-    window: between(from, to),
-    otherWindows: [],
-  });
+  const { verdict, suspects } = await diagnose(
+    await storeOf({ logs: logs.slice(2 * firstSecond) }),
+    {
+      window: between(from, to),
+      otherWindows: [],
+    },
+  );
   return [verdict, ...suspects[0].reasons.map((reason) => describeReason(reason, 'en'))];
 }
 
@@ -25,6 +28,13 @@ test('a line that turns into an error is an effect, though its pattern stays', a
     'effect',
     expect.stringMatching(/^It began to log “.*GET.*” as an error, 120 times a minute\.$/),
   ]);
+});
+
+test('a rate counts only the time since the recording began', async () => {
+  const messageAt = (isDown) => (isDown ? 'ERROR no database' : 'INFO served');
+  expect(await reasonsIn(messageAt, 300, 600, 269)).toContain(
+    'The log line “INFO served” fell from 120 to 0 a minute.',
+  );
 });
 
 test('a rate counts only the time within the window', async () => {
