@@ -64,6 +64,16 @@ test('arena diagnose ranks each fault window, or a given one', async ({ scratch 
   expect(none.stderr).toContain('Give a window with --at');
 });
 
+test('a window that starts well into an incident gets a warning', async ({ scratch }) => {
+  const rows = shopRows({ troubleAt: lasting(360, 540, { down: 'stock' }), periods: [[0, 720]] });
+  const zip = await writeExportZip(join(scratch, 'data.zip'), rows);
+  for (const command of [['diagnose'], ['report', '--out', join(scratch, 'report.md')]]) {
+    const at = (second) => arena([...command, zip, '--at', iso(second)], { home: scratch });
+    expect((await at(480)).stderr).toContain(`An incident seems to begin earlier, at ${iso(360)}.`);
+    expect(await at(370)).toMatchObject({ code: 0, stderr: expect.not.stringContaining('arena:') });
+  }
+});
+
 test('arena accuracy counts hits and misses, on files and on the lab', async ({ scratch }) => {
   const zip = await writeShop(scratch);
   const run = (...args) => arena(['accuracy', ...args], { home: scratch });

@@ -1,5 +1,5 @@
 import type { EvidenceInput } from '@contract/evidence/evidence';
-import { describeScan } from '@contract/evidence/incidents';
+import { describeScan, type Scan } from '@contract/evidence/incidents';
 import { faultWindow } from '@contract/faults/faults';
 import { withGaps } from '@contract/telemetry/gaps';
 import { gapsOfArchive } from '@contract/telemetry/manifest';
@@ -9,10 +9,14 @@ import { inputAmong } from '../../analysis/incidents/input';
 import { inputFor } from '../../analysis/windows';
 import type { Store } from '../../store/store';
 import { diagnosisJson, printDiagnosis } from '../diagnosisOutput';
+import { warnOfEarlierStart } from '../earlierStart';
 import { integerFlag, lengthFlag, timeFlag } from '../flags';
 import { FILES_HELP, withImportFlags, type ImportFlags } from '../importFlags';
 import { openArchive } from '../openArchive';
 import { print, printJson, warn, withProgress } from '../output';
+
+/** A scan of so many takes about a second. */
+const MAX_ROWS_SCANNED_UNASKED = 1_000_000;
 
 interface Options extends ImportFlags {
   at?: Millis;
@@ -67,13 +71,22 @@ async function chooseWindows(
   options: Options,
 ): Promise<{ input: EvidenceInput; ongoing?: boolean }[]> {
   const { at, for: length = MINUTE } = options;
-  const { faults } = store.summary;
-  if (at !== undefined) return [{ input: inputFor(timeRange(at, at + length), faults) }];
+  const { faults, logs, spans, metrics } = store.summary;
+  const findIncidents = async (): Promise<Scan> => {
+    const { scan } = await import('../../analysis/incidents/scan');
+    return withProgress('Scanning', ({ signal }) => scan(store, { signal }));
+  };
+  if (at !== undefined) {
+    const window = timeRange(at, at + length);
+    if (faults.length === 0 && logs.kept + spans.kept + metrics.kept <= MAX_ROWS_SCANNED_UNASKED) {
+      warnOfEarlierStart(window, await findIncidents());
+    }
+    return [{ input: inputFor(window, faults) }];
+  }
   if (faults.length > 0 && !options.scan) {
     return faults.map((fault) => ({ input: inputFor(faultWindow(fault), faults) }));
   }
-  const { scan } = await import('../../analysis/incidents/scan');
-  const found = await withProgress('Scanning', ({ signal }) => scan(store, { signal }));
+  const found = await findIncidents();
   const { length: count } = found.incidents;
   const note = describeScan(found, 'en');
   if (count === 0) warn(`arena: ${note} Give a window with --at.`);

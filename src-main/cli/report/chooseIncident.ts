@@ -11,6 +11,7 @@ import { archivePage } from '../../analysis/page/archivePage';
 import { inputFor } from '../../analysis/windows';
 import type { WorkContext } from '../../jobs/work';
 import type { Store } from '../../store/store';
+import { warnOfEarlierStart } from '../earlierStart';
 
 /** Of a long list, only so many are analysed in search of one with an effect. */
 const MAX_TRIED = 10;
@@ -55,6 +56,7 @@ export async function chooseIncident(
   if (at !== undefined) {
     const knownEnd = all.find(({ window }) => window.start === at)?.window.end;
     const end = length === undefined ? (knownEnd ?? at + MINUTE) : at + length;
+    if (found) warnOfEarlierStart(timeRange(at, end), found);
     return { incident: await explain(timeRange(at, end)), others: [] };
   }
   if (all.length === 0) all.push(...writeUps.map(({ window, title }) => ({ window, name: title })));
