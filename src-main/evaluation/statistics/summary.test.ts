@@ -198,11 +198,11 @@ test('the notes name ignored rows, unanswered cases and runs that saw the labels
   });
   for (const text of [terminalTables(results)[0].notes.join(' '), filesOf(results)['scores.md']]) {
     expect(text).toMatch(
-      /shifted: no answer to 1 of 5 cases\. Rows ignored.*: 1, the first for "case-0"/,
+      /shifted: no answer to 1 of 5 cases\. shifted: rows ignored.*: 1, the first for "case-0"/,
     );
     expect(text).toContain('empty: no answer to 5 of 5 cases.');
     expect(text).toContain('read the labels when tested: sighted.');
-    expect(text).not.toMatch(/(clean|sighted): no answer/);
+    expect(text).not.toMatch(/(clean|sighted): (no answer|rows)|empty: rows/);
   }
 });
 

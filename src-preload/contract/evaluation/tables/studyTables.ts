@@ -122,9 +122,10 @@ function markNotes(rows: SummaryRow[], { say }: Context): string[] {
 
 function answerNotes({ label, answers }: SummaryRow, { say }: Context): string[] {
   const { cases, unanswered, ignoredRows, firstIgnored } = answers;
-  if (unanswered + ignoredRows === 0) return [];
   const counts = { label, cases, unanswered, ignoredRows, first: firstIgnored ?? '' };
-  return [say('unanswered', counts) + (ignoredRows > 0 ? say('ignoredRows', counts) : '')];
+  return (['unanswered', 'ignoredRows'] as const)
+    .filter((kind) => answers[kind] > 0)
+    .map((kind) => say(kind, counts));
 }
 
 function warningsOf({ rows, datasets, trainingSets }: StudySummary, context: Context): string[] {

@@ -28,7 +28,7 @@ const en = {
   sighted: 'Not blind, and so able to read the labels when tested: {rows}.',
   unanswered: '{label}: no answer to {unanswered} of {cases} cases.',
   ignoredRows:
-    ' Rows ignored, as they match no case or repeat one: {ignoredRows}, the first for "{first}".',
+    '{label}: rows ignored, as they match no case or repeat one: {ignoredRows}, the first for "{first}".',
   baselineOn: 'Trivial baseline on {name}: {rule}.',
   aboutDataset: '{name}: {text}',
   mixedLevels: 'Some runs name pods and others services, so their scores do not compare.',
@@ -74,7 +74,8 @@ const zh: typeof en = {
   trivial: '§ 其告警与某条平凡规则相同，因此不计名次。',
   sighted: '非盲测，测试时可以读取真值：{rows}。',
   unanswered: '{label}：{cases} 个案例中有 {unanswered} 个未作答。',
-  ignoredRows: '有 {ignoredRows} 行因不对应任何案例或重复作答而被忽略，第一行为“{first}”。',
+  ignoredRows:
+    '{label}：有 {ignoredRows} 行因不对应任何案例或重复作答而被忽略，第一行为“{first}”。',
   baselineOn: '{name} 上的平凡基线：{rule}。',
   aboutDataset: '{name}：{text}',
   mixedLevels: '部分运行定位到 Pod，部分定位到服务，得分不可直接比较。',
