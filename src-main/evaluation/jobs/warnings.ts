@@ -17,7 +17,7 @@ export function warningsOf(
   };
   const labels: Bilingual = {
     en: `Labelled faults left out, because they lie outside the telemetry: ${labelsLeftOut}.`,
-    zh: `因不在遥测数据的时间范围内而未计入的已标注故障：${labelsLeftOut} 个。`,
+    zh: `因不在监控数据的时间范围内而未计入的已标注故障：${labelsLeftOut} 个。`,
   };
   const inLanguage = (language: Language): string[] => [
     ...describeAssumptions(summary, language),
