@@ -158,7 +158,11 @@ test('the window tells what a probe did, what cannot be undone, and what a crash
     await lab.post('/chaosmesh/inject', freezeForm({ name: 'dud', command: 'broken' }));
     await expect(notices).toContainText('dud');
     await app.goto('/faultInjection');
-    await app.page.locator('.fault-card.failed[data-name=dud]').press('Enter');
+    const card = app.page.locator('.fault-card.failed[data-name=dud]');
+    // Unlike a click, a key does not wait for the page to be drawn.
+    await expect(app.page.locator('.time-grid')).toHaveAttribute('aria-busy', 'false');
+    await expect(card).toBeVisible();
+    await card.press('Enter');
     await expect(app.page.getByRole('dialog')).toContainText(/Failed.*false ended with status 1/);
     await app.checkScreen('game-day-panel');
     await app.button('Stop watched').click();
