@@ -15,7 +15,7 @@ import { FILES_HELP, withImportFlags, type ImportFlags } from '../importFlags';
 import { openArchive } from '../openArchive';
 import { print, printJson, warn, withProgress } from '../output';
 
-/** A scan of so many takes about a second. */
+/** Scanning a larger archive would take far longer than diagnosing one window of it. */
 const MAX_ROWS_SCANNED_UNASKED = 1_000_000;
 
 interface Options extends ImportFlags {

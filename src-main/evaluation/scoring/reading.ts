@@ -1,5 +1,6 @@
 import { Failure, type FailureCode } from '@contract/failure';
 import { parseLikePython } from '@contract/evaluation/pythonJson';
+import { isObject } from '../../store/jsonShapes';
 
 export type Members = Record<string, unknown>;
 type Reader<T> = (value: unknown, path: string) => T;
@@ -26,11 +27,8 @@ export function decode(result: unknown): unknown {
   return value;
 }
 
-export const isMembers = (value: unknown): value is Members =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 export function readMembers(value: unknown, shape: string): Members {
-  if (isMembers(value)) return value;
+  if (isObject(value)) return value;
   throw new Failure('result-wrong-shape', { shape });
 }
 

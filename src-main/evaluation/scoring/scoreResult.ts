@@ -1,8 +1,9 @@
 import type { AlgorithmType, IndicatorScores, ScoreMode } from '@contract/evaluation/scores';
 import { Failure } from '@contract/failure';
+import { isObject } from '../../store/jsonShapes';
 import { scoreAnomalyResult } from './anomaly';
 import { scoreClassificationResult } from './classification';
-import { decode, isMembers } from './reading';
+import { decode } from './reading';
 import { scoreRootCauseResult } from './rootCause';
 
 const SCORERS = {
@@ -16,7 +17,7 @@ export function refuseBlindResult(type: AlgorithmType, result: unknown): void {
   const keys = new Set(
     [decode(result)]
       .flat()
-      .filter(isMembers)
+      .filter(isObject)
       .flatMap(Object.keys)
       .map((key) => key.toLowerCase()),
   );
